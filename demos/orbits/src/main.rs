@@ -1,0 +1,3 @@
+//! A solar system with no window.
+
+fn main() {}
