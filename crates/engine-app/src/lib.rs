@@ -1,0 +1,1 @@
+//! Runs a game in a window, offscreen or headless.
