@@ -1,1 +1,73 @@
-//! A deterministic game simulation.
+//! The heart of the engine: a world of entities, the systems that change it, and the loop that
+//! runs them. It touches no window, GPU, file, socket, thread or clock, so the same seed and the
+//! same input give the same game everywhere.
+//!
+//! ```
+//! use engine_core::*;
+//!
+//! fn launch(world: &mut World, _: &mut Ctx) {
+//!     world.spawn((Position(vec2(0.0, 0.0)), Velocity(vec2(60.0, 0.0))));
+//! }
+//!
+//! fn fly(world: &mut World, ctx: &mut Ctx) {
+//!     let dt = ctx.time.dt();
+//!     world.query::<(&mut Position, &Velocity)>().for_each(|(at, speed)| at.0 += speed.0 * dt);
+//! }
+//!
+//! let game = Game::new("Flight").on_start(launch).system(Phase::Update, fly);
+//! let mut simulation = Simulation::new(game)?;
+//! simulation.run(60);
+//! assert_eq!(simulation.world().read::<&Position>().first().unwrap().x, 60.0);
+//! # Ok::<(), GameError>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | describe a game | [`Game`], [`Plugin`], [`Phase`] |
+//! | write a system | [`World`], [`Query`], [`Ctx`], [`Input`], [`Timer`], [`Rng`], [`math`] |
+//! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
+//! | test, rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
+//! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Frame`], [`AssetSource`] |
+
+#[macro_use]
+mod tuples;
+
+mod assets;
+mod hash;
+mod input;
+pub mod math;
+mod present;
+mod query;
+mod rng;
+mod run;
+mod scene;
+mod schedule;
+mod storage;
+mod store;
+mod time;
+mod type_map;
+mod world;
+
+pub use assets::{Asset, AssetId, AssetSource, AssetState, AssetTable};
+pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
+pub use input::{
+    Bot, Button, Input, InputError, InputEvent, InputQueue, Key, Message, MouseButton, PlayerId,
+    Pointer, PointerAction, PointerEvent, PointerId, TickInput, Value,
+};
+pub use present::{Drawable, Drawing, Frame, ImageEntry, Images, Present, Previous};
+pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
+pub use rng::{RandomRange, Rng};
+pub use run::{
+    Advance, GameLoop, LoopHandle, LoopState, LoopStatus, Simulation, Snapshot, Subscription,
+};
+pub use scene::{
+    Camera, Color, Filter, Geometry, Image, ImageError, OnScreen, Position, Rect, Region, Rotation,
+    Scale, Screen, ScreenView, Shape, Sprite, Stroke, Teleported, Text, Velocity,
+};
+pub use schedule::{
+    Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Outbox, Phase, Plugin, Systems,
+};
+pub use storage::{Bundle, Component, Entity};
+pub use store::Store;
+pub use time::{Time, Timer, TimerError};
+pub use world::{World, WorldError};

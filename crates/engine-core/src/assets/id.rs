@@ -1,0 +1,84 @@
+//! Asset ids: a fixed hash of the normalised name.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::hash::mix;
+
+/// Stands for an asset's name. It is the same in every run and on every platform.
+///
+/// ```
+/// # use engine_core::AssetId;
+/// assert_eq!(AssetId::of("./art\\hero.png"), AssetId::of("art//hero.png"));
+/// assert_ne!(AssetId::of("art/Hero.png"), AssetId::of("art/hero.png"));
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct AssetId(u64);
+
+impl AssetId {
+    /// The id of a name. This loads nothing; [`AssetTable::id`](crate::AssetTable::id) does.
+    pub const fn of(name: &str) -> Self {
+        // FNV-1a, and then a finaliser so that any few of the bits make a good hash.
+        let mut hash: u64 = 0xCBF2_9CE4_8422_2325;
+        let mut bytes = Normalised::new(name);
+        while let Some(byte) = bytes.next_byte() {
+            hash = (hash ^ byte as u64).wrapping_mul(0x0100_0000_01B3);
+        }
+        Self(mix(hash))
+    }
+
+    /// The id as a well-mixed number.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Debug for AssetId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AssetId({:016x})", self.0)
+    }
+}
+
+/// The bytes of a name with `\` as `/`, and without `./` steps or doubled slashes. Those of `://`
+/// and of a leading `//` stay.
+pub(super) struct Normalised<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Normalised<'a> {
+    pub(super) const fn new(name: &'a str) -> Self {
+        Self { bytes: name.as_bytes(), at: 0 }
+    }
+
+    const fn is_slash(&self, at: usize) -> bool {
+        at < self.bytes.len() && matches!(self.bytes[at], b'/' | b'\\')
+    }
+
+    const fn next_byte(&mut self) -> Option<u8> {
+        while self.at < self.bytes.len() {
+            let at = self.at;
+            let starts_step = at == 0 || self.is_slash(at - 1);
+            self.at += 1;
+            if !self.is_slash(at) {
+                if !(starts_step && self.bytes[at] == b'.' && self.is_slash(at + 1)) {
+                    return Some(self.bytes[at]);
+                }
+                self.at += 1;
+            } else if !starts_step || at < 2 || self.bytes[at - 2] == b':' {
+                return Some(b'/');
+            }
+        }
+        None
+    }
+}
+
+impl Iterator for Normalised<'_> {
+    type Item = u8;
+
+    fn next(&mut self) -> Option<u8> {
+        self.next_byte()
+    }
+}

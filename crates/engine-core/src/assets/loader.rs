@@ -1,0 +1,57 @@
+//! The loop's side of loading: it asks the source, keeps the pixels and tells the simulation.
+
+use std::collections::BTreeSet;
+
+use crate::{Asset, AssetId, AssetSource, AssetState, AssetTable, Faults, Images, uvec2};
+
+#[derive(Default)]
+pub(crate) struct Loader {
+    pub(crate) source: Option<Box<dyn AssetSource>>,
+    pub(crate) wait: bool,
+    /// All that any simulation or present system has asked for. It outlasts restores and swaps.
+    pub(crate) table: AssetTable,
+    pub(crate) images: Images,
+    in_flight: BTreeSet<AssetId>,
+}
+
+impl Loader {
+    pub(crate) fn set_source(&mut self, source: Box<dyn AssetSource>) {
+        self.source = Some(source);
+        self.in_flight.clear();
+    }
+
+    /// Requests what `wanted` or the loader's own table still lacks, and takes in what is done.
+    pub(crate) fn poll(&mut self, wanted: &AssetTable, faults: &mut Faults) {
+        for (_, name) in wanted.loading() {
+            self.table.id(name);
+        }
+        self.table.report_collision(faults);
+        let Some(source) = &mut self.source else { return };
+        for (id, name) in self.table.loading() {
+            if self.in_flight.insert(id) {
+                source.request(id, name);
+            }
+        }
+        while let Some((id, result)) = source.next(self.wait && !self.in_flight.is_empty()) {
+            self.in_flight.remove(&id);
+            match result {
+                Ok(Asset::Image(image)) => {
+                    let size = uvec2(image.width(), image.height()).as_vec2();
+                    self.table.settle(id, AssetState::Ready { size });
+                    self.images.insert(id, image);
+                }
+                Err(message) => {
+                    self.table.settle(id, AssetState::Failed);
+                    self.images.insert_placeholder(id);
+                    faults.report(message);
+                }
+            }
+        }
+    }
+
+    /// What has been settled here that `wanted` has yet to hear of.
+    pub(crate) fn news(&self, wanted: &AssetTable) -> impl Iterator<Item = (AssetId, AssetState)> {
+        let states = wanted.loading().map(|(id, _)| (id, self.table.state(id)));
+        states.filter(|&(_, state)| state != AssetState::Loading)
+    }
+}

@@ -1,0 +1,74 @@
+//! The one way into the simulation: device events are queued, and each tick takes what has come.
+
+mod bot;
+mod button;
+mod device;
+mod message;
+mod queue;
+mod state;
+
+use std::fmt;
+
+pub use bot::Bot;
+pub use button::{Button, Key, MouseButton};
+pub use device::InputEvent;
+pub use message::{Message, Value};
+pub use queue::InputQueue;
+pub(crate) use queue::is_screen_size;
+use serde::{Deserialize, Serialize};
+pub use state::{Input, PlayerId, Pointer, PointerAction, PointerEvent, PointerId};
+
+use crate::{AssetId, AssetState, Vec2};
+
+/// All that one tick gets from outside. A run is decided by its game, its seed and these.
+///
+/// The default is a tick in which nothing is held or happens. An [`InputQueue`] makes the others.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TickInput {
+    /// In the order of their ids.
+    pub(crate) players: Vec<Input>,
+    pub(crate) messages: Vec<Message>,
+    pub(crate) screen: Option<Vec2>,
+    pub(crate) assets: Vec<(AssetId, AssetState)>,
+}
+
+/// Input that was refused. The queue is as it was.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum InputError {
+    /// The event holds a number that is NaN, infinite or beyond any screen.
+    Event(InputEvent),
+    /// A side is NaN, infinite, zero or negative.
+    ScreenSize(Vec2),
+    /// The message of this name holds NaN or infinity, or lists nested over 32 deep.
+    Message(String),
+    /// The message of this name found the queue full.
+    Full(String),
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Event(event) => write!(
+                f,
+                "the input {event:?} was refused. Its numbers must be finite, in logical pixels."
+            ),
+            Self::ScreenSize(size) => {
+                write!(f, "the screen cannot be {size}. Each side must be finite and above zero.")
+            }
+            Self::Message(name) => write!(
+                f,
+                "the message {name:?} was refused. Its numbers must be finite, and its lists nested at most {} deep.",
+                message::MAX_DEPTH
+            ),
+            Self::Full(name) => write!(
+                f,
+                "the message {name:?} was refused: at most {} messages, of {} bytes in all, can wait for a tick. Send it after the next one.",
+                InputQueue::MAX_MESSAGES,
+                InputQueue::MAX_MESSAGE_BYTES
+            ),
+        }
+    }
+}
+
+impl std::error::Error for InputError {}

@@ -1,0 +1,131 @@
+//! What has come from outside since the last tick.
+
+use std::time::Duration;
+
+use super::device::Devices;
+use crate::{Input, InputError, InputEvent, Message, PlayerId, ScreenView, TickInput, Vec2};
+
+/// Collects input until a tick takes it, in bounded memory however long that is.
+///
+/// A [`GameLoop`](crate::GameLoop) has one behind its handle. A test can use one directly:
+///
+/// ```
+/// # use engine_core::*;
+/// fn sow(world: &mut World, ctx: &mut Ctx) {
+///     for at in ctx.input.taps() {
+///         world.spawn((Position(at),));
+///     }
+/// }
+///
+/// let mut simulation = Simulation::new(Game::new("Sow").system(Phase::Update, sow))?;
+/// let mut queue = InputQueue::default();
+/// queue.push(InputEvent::TouchStart { id: 7, at: vec2(30.0, 40.0) })?;
+/// queue.push(InputEvent::TouchEnd { id: 7, at: vec2(30.0, 40.0) })?;
+/// simulation.tick_from(&mut queue);
+/// assert_eq!(simulation.world().read::<&Position>().first(), Some(&Position(vec2(30.0, 40.0))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct InputQueue {
+    /// In the order of their ids. Player 0 is always there.
+    players: Vec<Devices>,
+    messages: Vec<Message>,
+    message_bytes: usize,
+    screen: Option<Vec2>,
+    /// The real time that the ticks so far have covered.
+    now: Duration,
+}
+
+impl Default for InputQueue {
+    fn default() -> Self {
+        Self {
+            players: vec![Devices::new(PlayerId::default())],
+            messages: Vec::new(),
+            message_bytes: 0,
+            screen: None,
+            now: Duration::ZERO,
+        }
+    }
+}
+
+impl InputQueue {
+    /// The most messages that can wait for a tick.
+    pub const MAX_MESSAGES: usize = 4096;
+    /// The most that those can hold between them.
+    pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
+
+    /// Queues an event from the first player, timed by the ticks that have been taken.
+    pub fn push(&mut self, event: InputEvent) -> Result<(), InputError> {
+        self.push_at(PlayerId::default(), event, self.now)
+    }
+
+    /// Queues an event from any player, with its time since the start of the game.
+    pub fn push_at(
+        &mut self,
+        player: PlayerId,
+        event: InputEvent,
+        time: Duration,
+    ) -> Result<(), InputError> {
+        if !event.is_sane() {
+            return Err(InputError::Event(event));
+        }
+        let index = self.players.partition_point(|devices| devices.player() < player);
+        if self.players.get(index).is_none_or(|devices| devices.player() != player) {
+            self.players.insert(index, Devices::new(player));
+        }
+        self.players[index].handle(event, time);
+        Ok(())
+    }
+
+    /// Queues a message.
+    pub fn dispatch(&mut self, message: Message) -> Result<(), InputError> {
+        let Some(bytes) = message.bytes() else { return Err(InputError::Message(message.name)) };
+        let total = self.message_bytes + bytes;
+        if self.messages.len() == Self::MAX_MESSAGES || total > Self::MAX_MESSAGE_BYTES {
+            return Err(InputError::Full(message.name));
+        }
+        self.message_bytes = total;
+        self.messages.push(message);
+        Ok(())
+    }
+
+    /// Queues a new size of the screen, in logical pixels.
+    pub fn set_screen_size(&mut self, size: Vec2) -> Result<(), InputError> {
+        if !is_screen_size(size) {
+            return Err(InputError::ScreenSize(size));
+        }
+        self.screen = Some(size);
+        Ok(())
+    }
+
+    /// The size that the next tick will be told of.
+    pub(crate) fn new_screen_size(&self) -> Option<Vec2> {
+        self.screen
+    }
+
+    /// Moves what has come into the input of one tick. `view` places the pointers in the world,
+    /// and `tick_rate` times long presses.
+    pub fn take(&mut self, view: &ScreenView, tick_rate: u32, input: &mut TickInput) {
+        input.players.resize_with(self.players.len(), Input::default);
+        for (devices, input) in self.players.iter_mut().zip(&mut input.players) {
+            devices.take(view, tick_rate, input);
+        }
+        input.messages.clear();
+        input.messages.append(&mut self.messages);
+        input.screen = self.screen.take();
+        input.assets.clear();
+        self.message_bytes = 0;
+        self.now += Duration::from_secs(1) / tick_rate.max(1);
+    }
+
+    /// Drops the messages and what happened, and keeps what is held.
+    pub(crate) fn forget_changes(&mut self) {
+        self.players.iter_mut().for_each(Devices::forget_changes);
+        self.messages.clear();
+        self.message_bytes = 0;
+    }
+}
+
+pub(crate) fn is_screen_size(size: Vec2) -> bool {
+    size.is_finite() && size.min_element() > 0.0
+}

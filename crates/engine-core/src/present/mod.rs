@@ -1,0 +1,71 @@
+//! Presentation: once a frame, the world is read and a [`Frame`] is filled for the renderers.
+
+mod frame;
+mod images;
+mod previous;
+
+use std::time::Duration;
+
+pub(crate) use frame::CameraTrack;
+pub use frame::{Drawable, Drawing, Frame};
+pub use images::{ImageEntry, Images};
+pub use previous::Previous;
+
+use crate::{AssetTable, EventLog, Faults, Rng, Screen, Store, Time, Vec2, WorldError};
+
+/// What a present system is handed besides the world. Nothing here can change the simulation.
+///
+/// ```
+/// # use engine_core::*;
+/// # #[derive(Clone)] struct Score(u32);
+/// fn show_score(world: &World, present: &mut Present) {
+///     let text = Text::new(format!("Score {}", world.resource::<Score>().0));
+///     present.draw_on_screen(text.anchor(Vec2::ZERO), vec2(12.0, 12.0));
+/// }
+/// ```
+#[non_exhaustive]
+pub struct Present<'a> {
+    /// The frame being filled.
+    pub frame: &'a mut Frame,
+    /// Where things were a tick ago, to blend from.
+    pub previous: &'a Previous,
+    /// State of the present systems' own, which lasts from frame to frame.
+    pub store: &'a mut Store,
+    /// The images that sprites can show. Insert one to draw pixels made in code.
+    pub images: &'a mut Images,
+    /// Turns names into assets.
+    pub assets: &'a mut AssetTable,
+    /// The events sent since the last frame, or in the last second if that was longer ago.
+    pub events: &'a EventLog,
+    /// Random numbers apart from the simulation's.
+    pub rng: &'a mut Rng,
+    /// Problems to report without stopping the game.
+    pub faults: &'a mut Faults,
+    /// The clocks, as of the last tick.
+    pub time: Time,
+    /// The size of the screen: the newest, even if no tick has seen it yet.
+    pub screen: Screen,
+    /// The time that has passed since the last frame.
+    pub elapsed: Duration,
+}
+
+impl Present<'_> {
+    /// Draws a [`Sprite`](crate::Sprite), [`Shape`](crate::Shape) or [`Text`](crate::Text) in the
+    /// world, for this frame only. It is not interpolated, and goes over entities of the same z.
+    pub fn draw(&mut self, what: impl Into<Drawable>, at: Vec2) {
+        self.add(Drawing::new(what, at));
+    }
+
+    /// Like [`Present::draw`], but over the world and from the screen's top left.
+    pub fn draw_on_screen(&mut self, what: impl Into<Drawable>, at: Vec2) {
+        self.add(Drawing { on_screen: true, ..Drawing::new(what, at) });
+    }
+
+    /// Draws something turned or stretched. What is invalid is left out, and reported as a fault.
+    pub fn add(&mut self, drawing: Drawing) {
+        match drawing.check() {
+            Ok(()) => self.frame.canvas.push(drawing),
+            Err(reason) => self.faults.report(WorldError::Invalid { component: "Drawing", reason }),
+        }
+    }
+}

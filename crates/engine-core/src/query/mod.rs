@@ -1,0 +1,203 @@
+//! Queries: every entity that has certain components, and a view of all else.
+
+#![allow(unsafe_code)]
+
+mod iter;
+mod terms;
+mod view;
+
+pub use iter::Iter;
+use terms::{Access, Fetch};
+pub use terms::{ReadOnly, Terms, With, Without};
+pub use view::View;
+
+use crate::storage::{PAGE, WORDS};
+use crate::{Component, Entity, World};
+
+/// The entities that match the terms `Q`. Made by [`World::query`] and [`World::read`].
+///
+/// ```
+/// # use engine_core::*;
+/// #[derive(Clone)]
+/// struct Frozen;
+///
+/// let mut world = World::new();
+/// let ship = world.spawn((Position(vec2(0.0, 0.0)), Velocity(vec2(3.0, 0.0))));
+/// let rock = world.spawn((Position(vec2(0.0, 0.0)), Velocity(vec2(3.0, 0.0)), Frozen));
+///
+/// let moving = world.query::<(&mut Position, &Velocity)>().without::<Frozen>();
+/// moving.for_each(|(position, velocity)| position.0 += velocity.0);
+///
+/// assert_eq!(world.get::<Position>(ship).unwrap().x, 3.0);
+/// assert_eq!(world.get::<Position>(rock).unwrap().x, 0.0);
+/// ```
+///
+/// The compiler checks the borrows, so the world cannot change shape under a query. Queue such
+/// changes on [`Commands`](crate::Commands).
+///
+/// ```compile_fail,E0499
+/// # use engine_core::*;
+/// # let mut world = World::new();
+/// for (entity, _) in world.query::<(Entity, &Position)>() {
+///     world.despawn(entity);
+/// }
+/// ```
+///
+/// Nor can one component be borrowed twice:
+///
+/// ```compile_fail,E0499
+/// # use engine_core::*;
+/// # let mut world = World::new();
+/// # let entity = world.spawn((Position::default(),));
+/// let mut query = world.query::<&mut Position>();
+/// let (first, second) = (query.get_mut(entity), query.get_mut(entity));
+/// # drop((first, second));
+/// ```
+#[must_use = "a query does nothing until it is iterated"]
+pub struct Query<'w, Q: Terms> {
+    /// Shared in form only: when `Q` writes, the query was made from `&mut World`.
+    world: &'w World,
+    columns: Q::Columns<'w>,
+}
+
+impl World {
+    /// The entities that match `Q`, with their components to read or write.
+    ///
+    /// # Panics
+    /// If `Q` writes a component and names it a second time, whatever the world holds.
+    #[inline]
+    #[track_caller]
+    pub fn query<Q: Terms>(&mut self) -> Query<'_, Q> {
+        // All of this is constant, so an optimised build keeps none of it.
+        Q::access(&mut |written: Access| {
+            let mut uses = 0;
+            Q::access(&mut |other: Access| uses += usize::from(other.id == written.id));
+            assert!(
+                !written.writes || uses == 1,
+                "a query writes `{}` and names it again. Name it once: `&mut` can read too.",
+                (written.name)()
+            );
+        });
+        Query::new(self)
+    }
+
+    /// A query that only reads, so that several can be open at once.
+    ///
+    /// ```compile_fail,E0277
+    /// # use engine_core::*;
+    /// World::new().read::<&mut Position>();
+    /// ```
+    #[inline]
+    pub fn read<Q: ReadOnly>(&self) -> Query<'_, Q> {
+        Query::new(self)
+    }
+}
+
+impl<'w, Q: Terms> Query<'w, Q> {
+    #[inline]
+    fn new(world: &'w World) -> Self {
+        Self { world, columns: Q::columns(world) }
+    }
+
+    /// Keeps the entities that have a `T`.
+    #[inline]
+    pub fn with<T: Component>(self) -> Query<'w, With<Q, T>> {
+        Query::new(self.world)
+    }
+
+    /// Keeps the entities that have no `T`.
+    #[inline]
+    pub fn without<T: Component>(self) -> Query<'w, Without<Q, T>> {
+        Query::new(self.world)
+    }
+
+    /// Also gives a view of every component that the query does not write, and of the resources.
+    #[inline]
+    pub fn with_rest(self) -> (Self, View<'w>) {
+        let view = View::beside::<Q>(self.world);
+        (self, view)
+    }
+
+    /// Calls `visit` with each match, in slot order. This is the fastest way through a query.
+    #[inline]
+    pub fn for_each(self, visit: impl FnMut(Q::Item<'w>)) {
+        self.into_iter().for_each(visit);
+    }
+
+    /// The number of matches.
+    #[inline]
+    pub fn count(self) -> usize {
+        self.into_iter().count()
+    }
+
+    /// Whether nothing matches.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.first().is_none()
+    }
+
+    /// The match in the lowest slot: the way to reach "the player" or "the ball".
+    #[inline]
+    pub fn first(self) -> Option<Q::Item<'w>> {
+        self.into_iter().next()
+    }
+
+    /// The matches, leaving the query to be used again.
+    #[inline]
+    pub fn iter_mut(&mut self) -> Iter<'_, Q> {
+        Query::new(self.world).into_iter()
+    }
+
+    /// The components of one entity, if it is alive and matches.
+    #[inline]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        // SAFETY: the item borrows the query exclusively.
+        unsafe { fetch::<Q>(self.world, Q::shorten(self.columns), entity) }
+    }
+}
+
+impl<'w, Q: ReadOnly> Query<'w, Q> {
+    /// The matches, leaving the query to be used again.
+    #[inline]
+    pub fn iter(&self) -> Iter<'w, Q> {
+        Self { ..*self }.into_iter()
+    }
+
+    /// The components of one entity, if it is alive and matches. For many look-ups this is
+    /// faster than [`World::get`], which finds the column each time.
+    #[inline]
+    pub fn get(&self, entity: Entity) -> Option<Q::Item<'w>> {
+        // SAFETY: `Q` writes nothing.
+        unsafe { fetch::<Q>(self.world, self.columns, entity) }
+    }
+}
+
+/// # Safety
+/// `columns` are those of `world`, and nothing else refers to what `Q` writes on `entity`.
+#[inline]
+unsafe fn fetch<'w, Q: Fetch>(
+    world: &'w World,
+    columns: Q::Columns<'w>,
+    entity: Entity,
+) -> Option<Q::Item<'w>> {
+    let slot = entity.slot();
+    if slot / PAGE >= Q::end(columns) || !world.contains(entity) {
+        return None;
+    }
+    let page = Q::page(columns, slot / PAGE);
+    let matches = Q::word(page, slot / 64 % WORDS) >> (slot % 64) & 1 != 0;
+    // SAFETY: the entity is alive and matches.
+    matches.then(|| unsafe { Q::item(page, slot % PAGE) })
+}
+
+impl<'w, Q: Terms> IntoIterator for Query<'w, Q> {
+    type Item = Q::Item<'w>;
+    type IntoIter = Iter<'w, Q>;
+
+    #[inline]
+    fn into_iter(self) -> Iter<'w, Q> {
+        // SAFETY: the query is consumed. One that writes came from `World::query`, which checked
+        // its terms and holds the world exclusively, and a view beside it hides what it writes.
+        unsafe { Iter::new(self.world, self.columns) }
+    }
+}

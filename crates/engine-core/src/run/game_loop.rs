@@ -1,0 +1,287 @@
+//! The fixed-rate loop. It is handed elapsed time and never reads a clock.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+use std::{fmt, mem};
+
+use super::pace::Pace;
+use super::presenter::Presenter;
+use crate::assets::Loader;
+use crate::{
+    Advance, AssetSource, Bot, Fault, Frame, Game, GameError, LoopHandle, LoopState, Present,
+    Screen, ScreenView, Simulation, Store, TickInput, World,
+};
+
+type Listener = Box<dyn FnMut(&Simulation, Advance) + Send>;
+
+/// Keeps a listener given to [`GameLoop::on_after_step`] alive. Drop it to unsubscribe.
+#[derive(Debug)]
+#[must_use = "the listener is removed when this is dropped"]
+pub struct Subscription {
+    _alive: Arc<()>,
+}
+
+/// A [`Simulation`] with a pace, an input queue, assets and presentation: all of a host but its
+/// clock, window and threads.
+///
+/// ```
+/// # use engine_core::*;
+/// # use std::time::Duration;
+/// let mut game_loop = GameLoop::new(Game::new("Idle").tick_rate(50))?;
+/// game_loop.start();
+///
+/// let advance = game_loop.advance(Duration::from_millis(50));
+/// assert_eq!((advance.ticks, advance.alpha), (2, 0.5));
+///
+/// let mut frame = Frame::default();
+/// game_loop.present(&mut frame);
+/// assert_eq!(frame.tick, 2);
+/// # Ok::<(), GameError>(())
+/// ```
+pub struct GameLoop {
+    simulation: Simulation,
+    handle: LoopHandle,
+    pace: Pace,
+    loader: Loader,
+    presenter: Presenter,
+    listeners: Vec<(Weak<()>, Listener)>,
+    bot: Option<Bot>,
+    input: TickInput,
+}
+
+impl GameLoop {
+    /// Checks the game's settings and runs its start systems. The loop begins stopped.
+    pub fn new(game: Game) -> Result<Self, GameError> {
+        let simulation = Simulation::new(game)?;
+        Ok(Self {
+            handle: LoopHandle::new(),
+            pace: Pace::new(simulation.time().tick_rate()),
+            loader: Loader::default(),
+            presenter: Presenter::new(&simulation.state, Vec::new()),
+            listeners: Vec::new(),
+            bot: None,
+            input: TickInput::default(),
+            simulation,
+        })
+    }
+
+    /// A handle for input, messages and control, which other threads can hold.
+    pub fn handle(&self) -> LoopHandle {
+        self.handle.clone()
+    }
+
+    /// See [`LoopHandle::start`].
+    pub fn start(&mut self) {
+        self.handle.start();
+    }
+
+    /// See [`LoopHandle::stop`].
+    pub fn stop(&mut self) {
+        self.handle.stop();
+    }
+
+    /// See [`LoopHandle::pause`].
+    pub fn pause(&mut self) {
+        self.handle.pause();
+    }
+
+    /// See [`LoopHandle::resume`].
+    pub fn resume(&mut self) {
+        self.handle.resume();
+    }
+
+    /// Whether it ticks.
+    pub fn state(&self) -> LoopState {
+        self.handle.status().state
+    }
+
+    /// Runs exactly one tick now, and pauses the loop if it was running.
+    pub fn step(&mut self) {
+        self.handle.step();
+        self.advance(Duration::ZERO);
+    }
+
+    /// Replaces the world and the systems together, between two ticks: the old game's plugins are
+    /// torn down, and then the new game starts from tick 0. The screen's size, held buttons, loaded
+    /// assets and the loop's state carry over. A game that is refused changes nothing.
+    pub fn swap(&mut self, game: Game) -> Result<(), GameError> {
+        self.handle.swap(game)?;
+        self.swap_if_asked();
+        Ok(())
+    }
+
+    fn swap_if_asked(&mut self) -> bool {
+        let Some(game) = self.handle.lock().next_game.take() else { return false };
+        self.simulation.tear_down();
+        let mut simulation = Simulation::start(game, self.newest_screen());
+        simulation.desk.faults.inherit(&mut self.simulation.desk.faults);
+        self.pace.restart(simulation.time().tick_rate());
+        self.presenter =
+            Presenter::new(&simulation.state, mem::take(&mut self.presenter.renderers));
+        self.simulation = simulation;
+        let mut mailbox = self.handle.lock();
+        (mailbox.status.tick, mailbox.view) = (0, None);
+        true
+    }
+
+    /// Lets time pass, and runs the ticks that fall due. Call it once a frame.
+    ///
+    /// A gap of up to 250 ms is caught up. A longer one runs one tick, and reports the rest as
+    /// [`Advance::starved`].
+    pub fn advance(&mut self, elapsed: Duration) -> Advance {
+        self.simulation.clear_outbox();
+        self.swap_if_asked();
+        self.presenter.elapsed = self.presenter.elapsed.saturating_add(elapsed);
+        let (state, steps) = {
+            let mut mailbox = self.handle.lock();
+            (mailbox.status.state, mem::take(&mut mailbox.steps))
+        };
+        let running = state == LoopState::Running;
+        let (due, starved) = if running { self.pace.add(elapsed) } else { (0, Duration::ZERO) };
+        let (due, mut ticks) = (due.saturating_add(steps), 0);
+        // A start system may have asked to stop before there was any tick.
+        let mut stop = due > 0 && mem::take(&mut self.simulation.desk.stop);
+        while ticks < due && !stop {
+            self.tick(ticks + 1 == due);
+            ticks += 1;
+            stop = mem::take(&mut self.simulation.desk.stop);
+            let paused = ticks >= steps && self.state() != LoopState::Running;
+            if self.swap_if_asked() || paused {
+                break;
+            }
+        }
+        if stop {
+            self.stop();
+        }
+        let advance = Advance { ticks, alpha: self.alpha(), starved };
+        if running || ticks > 0 {
+            self.listeners.retain_mut(|(alive, listener)| {
+                alive.upgrade().map(|_| listener(&self.simulation, advance)).is_some()
+            });
+        }
+        advance
+    }
+
+    fn tick(&mut self, is_last: bool) {
+        let screen = self.newest_screen();
+        let Simulation { code, state, desk, .. } = &mut self.simulation;
+        let camera = ScreenView::of(&state.world, screen.size());
+        let mut bot = self.bot.as_mut().zip(code.bot.as_ref());
+        if let Some((bot, play)) = &mut bot {
+            (bot.time, bot.screen, bot.view) = (state.time, screen, camera);
+            play(&state.world, bot);
+        }
+
+        let mut mailbox = self.handle.lock();
+        // A bot aims by the world's camera, so that it plays the same whether drawn or not.
+        let view = mailbox.view.filter(|_| bot.is_none()).unwrap_or(camera);
+        let bot_refusal = bot.and_then(|(bot, _)| bot.deliver(&mut mailbox.queue));
+        mailbox.queue.take(&view, state.time.tick_rate(), &mut self.input);
+        let refusals = [bot_refusal, mailbox.refusal.take()];
+        drop(mailbox);
+        refusals.into_iter().flatten().for_each(|refusal| desk.faults.report(refusal));
+
+        self.loader.poll(&state.assets, &mut desk.faults);
+        self.input.assets.extend(self.loader.news(&state.assets));
+        if is_last {
+            self.presenter.remember_poses(state);
+        }
+        self.simulation.tick_keeping_outbox(&self.input);
+        self.presenter.collect_events(&self.simulation);
+        self.handle.lock().status.tick = self.simulation.time().tick();
+    }
+
+    fn newest_screen(&self) -> Screen {
+        self.handle.lock().queue.new_screen_size().map_or(self.simulation.screen(), Screen)
+    }
+
+    fn alpha(&self) -> f32 {
+        if self.state() == LoopState::Running { self.pace.alpha() } else { 1.0 }
+    }
+
+    /// How long a host can sleep. Advancing a running loop by this runs exactly one tick.
+    pub fn until_next_tick(&self) -> Duration {
+        self.pace.until_next_tick()
+    }
+
+    /// Sets the longest gap that [`GameLoop::advance`] catches up. Two ticks always are.
+    pub fn set_max_gap(&mut self, gap: Duration) {
+        self.pace.max_gap = gap;
+    }
+
+    /// Calls `listener` at the end of each [`GameLoop::advance`] of a running loop, whether that
+    /// ran no tick or many, and after single steps.
+    pub fn on_after_step(
+        &mut self,
+        listener: impl FnMut(&Simulation, Advance) + Send + 'static,
+    ) -> Subscription {
+        let alive = Arc::new(());
+        self.listeners.push((Arc::downgrade(&alive), Box::new(listener)));
+        Subscription { _alive: alive }
+    }
+
+    /// Lets the game's [`Bot`] play, if it has one.
+    pub fn enable_bot(&mut self) {
+        let (time, screen) = (*self.simulation.time(), self.simulation.screen());
+        let view = ScreenView::new(screen.size());
+        self.bot = Some(Bot { time, screen, view, events: Vec::new(), messages: Vec::new() });
+    }
+
+    /// Sets where assets come from. Without a source they stay loading.
+    pub fn set_asset_source(&mut self, source: impl AssetSource + 'static) {
+        self.loader.set_source(Box::new(source));
+    }
+
+    /// Whether ticks and frames wait for the assets asked for before them. Headless runs do, so
+    /// that each asset arrives at the same tick every time. Live play does not.
+    pub fn wait_for_assets(&mut self, wait: bool) {
+        self.loader.wait = wait;
+    }
+
+    /// Adds a renderer's present system. It runs after the game's own, and outlasts a swap.
+    pub fn add_renderer(
+        &mut self,
+        pack: impl Fn(&World, &mut Present<'_>) + Send + Sync + 'static,
+    ) {
+        self.presenter.renderers.push(Box::new(pack));
+    }
+
+    /// Runs the present systems to fill a frame.
+    pub fn present(&mut self, frame: &mut Frame) {
+        frame.alpha = self.alpha();
+        let screen = self.newest_screen();
+        self.presenter.fill(frame, &mut self.simulation, &mut self.loader, screen);
+    }
+
+    /// The store of the present systems, where a host can leave things for them.
+    pub fn store(&mut self) -> &mut Store {
+        &mut self.presenter.store
+    }
+
+    /// The simulation.
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// The simulation, to change or restore. Frames are not interpolated until the next tick.
+    pub fn simulation_mut(&mut self) -> &mut Simulation {
+        self.presenter.previous.forget();
+        &mut self.simulation
+    }
+
+    /// The requests of type `T` that the last [`GameLoop::advance`] put in the outbox.
+    pub fn drain_outbox<T: Send + 'static>(&mut self) -> impl Iterator<Item = T> {
+        self.simulation.drain_outbox()
+    }
+
+    /// The problems reported since this was last called.
+    pub fn take_faults(&mut self) -> Vec<Fault> {
+        self.simulation.take_faults()
+    }
+}
+
+impl fmt::Debug for GameLoop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GameLoop").field("simulation", &self.simulation).finish_non_exhaustive()
+    }
+}

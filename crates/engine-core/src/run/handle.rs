@@ -1,0 +1,168 @@
+//! Drives a loop from any thread.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::{
+    Game, GameError, InputError, InputEvent, InputQueue, Message, PlayerId, ScreenView, Vec2,
+};
+
+/// Whether a loop ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoopState {
+    /// Not started yet, or stopped.
+    #[default]
+    Stopped,
+    /// Ticking as time passes.
+    Running,
+    /// Waiting to be resumed. Input is kept for then.
+    Paused,
+}
+
+/// Where a loop is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoopStatus {
+    /// Whether it ticks.
+    pub state: LoopState,
+    /// The last tick that has finished.
+    pub tick: u64,
+}
+
+/// The lock on this is never held while a game's code runs.
+#[derive(Default)]
+pub(super) struct Mailbox {
+    pub(super) status: LoopStatus,
+    pub(super) steps: u32,
+    pub(super) next_game: Option<Game>,
+    pub(super) queue: InputQueue,
+    pub(super) view: Option<ScreenView>,
+    pub(super) refusal: Option<InputError>,
+    waker: Option<Arc<dyn Fn() + Send + Sync>>,
+}
+
+/// Controls a [`GameLoop`](crate::GameLoop) and feeds it input, from any thread. No call waits
+/// for a tick: each takes effect between two of them.
+#[derive(Clone)]
+pub struct LoopHandle(Arc<Mutex<Mailbox>>);
+
+impl LoopHandle {
+    pub(super) fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, Mailbox> {
+        self.0.lock()
+    }
+
+    fn control<R>(&self, change: impl FnOnce(&mut Mailbox) -> R) -> R {
+        let mut mailbox = self.lock();
+        let (result, waker) = (change(&mut mailbox), mailbox.waker.clone());
+        drop(mailbox);
+        if let Some(wake) = waker {
+            wake();
+        }
+        result
+    }
+
+    fn switch(&self, from: LoopState, to: LoopState) {
+        self.control(|mailbox| {
+            if mailbox.status.state == from {
+                mailbox.status.state = to;
+            }
+        });
+    }
+
+    /// Runs a stopped loop, on from the state that it has.
+    pub fn start(&self) {
+        self.switch(LoopState::Stopped, LoopState::Running);
+    }
+
+    /// Stops the loop, and drops the input and the steps that were waiting.
+    pub fn stop(&self) {
+        self.control(|mailbox| {
+            (mailbox.status.state, mailbox.steps) = (LoopState::Stopped, 0);
+            mailbox.queue.forget_changes();
+        });
+    }
+
+    /// Pauses a running loop. This is for tools and suspension: a pause menu sets
+    /// [`Time::set_scale`](crate::Time::set_scale) to 0 instead, so that it still gets input.
+    pub fn pause(&self) {
+        self.switch(LoopState::Running, LoopState::Paused);
+    }
+
+    /// Runs a paused loop. The time that it was handed while paused is not caught up.
+    pub fn resume(&self) {
+        self.switch(LoopState::Paused, LoopState::Running);
+    }
+
+    /// Has the loop run exactly one tick more, and pauses it if it was running.
+    pub fn step(&self) {
+        self.pause();
+        self.control(|mailbox| mailbox.steps = mailbox.steps.saturating_add(1));
+    }
+
+    /// Replaces the world and the systems together. See [`GameLoop::swap`](crate::GameLoop::swap).
+    pub fn swap(&self, game: Game) -> Result<(), GameError> {
+        game.check()?;
+        drop(self.control(|mailbox| mailbox.next_game.replace(game)));
+        Ok(())
+    }
+
+    /// Sends a message to the next tick.
+    pub fn dispatch(&self, message: Message) -> Result<(), InputError> {
+        self.lock().queue.dispatch(message)
+    }
+
+    /// Sets the size of the screen, in logical pixels. An empty one, such as a minimised window's,
+    /// leaves the size as it was.
+    pub fn set_screen_size(&self, size: Vec2) {
+        if size.x != 0.0 && size.y != 0.0 {
+            self.control(|mailbox| note(mailbox, |queue| queue.set_screen_size(size)));
+        }
+    }
+
+    /// Says what the player is looking at, so that pointers land on what they seem to. Until it is
+    /// called, the world's camera places them.
+    pub fn set_view(&self, view: ScreenView) {
+        self.lock().view = Some(view).filter(ScreenView::is_usable);
+    }
+
+    /// Queues an event from the first player. One that is refused becomes a fault of the loop.
+    pub fn input(&self, event: InputEvent) {
+        note(&mut self.lock(), |queue| queue.push(event));
+    }
+
+    /// Queues an event from any player, with its time since the start of the game.
+    pub fn input_at(&self, player: PlayerId, event: InputEvent, time: Duration) {
+        note(&mut self.lock(), |queue| queue.push_at(player, event, time));
+    }
+
+    /// Where the loop is.
+    pub fn status(&self) -> LoopStatus {
+        self.lock().status
+    }
+
+    /// Has `wake` called after each start, stop, pause, resume, step, swap and change of screen
+    /// size, so that a host can sleep between ticks and still answer at once.
+    pub fn set_waker(&self, wake: impl Fn() + Send + Sync + 'static) {
+        self.lock().waker = Some(Arc::new(wake));
+    }
+}
+
+fn note(mailbox: &mut Mailbox, push: impl FnOnce(&mut InputQueue) -> Result<(), InputError>) {
+    if let Err(refusal) = push(&mut mailbox.queue) {
+        mailbox.refusal = Some(refusal);
+    }
+}
+
+impl fmt::Debug for LoopHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("LoopHandle").field(&self.status()).finish()
+    }
+}

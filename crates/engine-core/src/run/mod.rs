@@ -1,0 +1,14 @@
+//! Running a game: tick by tick, or against time that a host hands in.
+
+mod game_loop;
+mod handle;
+mod pace;
+mod presenter;
+mod simulation;
+mod state;
+
+pub use game_loop::{GameLoop, Subscription};
+pub use handle::{LoopHandle, LoopState, LoopStatus};
+pub use pace::Advance;
+pub use simulation::Simulation;
+pub use state::Snapshot;

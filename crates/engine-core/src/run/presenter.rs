@@ -1,0 +1,92 @@
+//! Runs the present systems, and keeps what they need between frames.
+
+use std::mem;
+use std::time::Duration;
+
+use super::state::State;
+use crate::assets::Loader;
+use crate::present::CameraTrack;
+use crate::schedule::PresentSystem;
+use crate::{EventLog, Frame, Present, Previous, Rng, Screen, Simulation, Store};
+
+pub(super) struct Presenter {
+    pub(super) renderers: Vec<PresentSystem>,
+    pub(super) previous: Previous,
+    pub(super) store: Store,
+    pub(super) elapsed: Duration,
+    events: EventLog,
+    rng: Rng,
+}
+
+impl Presenter {
+    pub(super) fn new(state: &State, renderers: Vec<PresentSystem>) -> Self {
+        let mut events = EventLog::default();
+        events.append(&state.events, 0);
+        Self {
+            renderers,
+            previous: Previous::new(),
+            store: Store::default(),
+            elapsed: Duration::ZERO,
+            events,
+            rng: state.rng.fork("engine.present"),
+        }
+    }
+
+    /// Called before a tick after which a frame may be drawn.
+    pub(super) fn remember_poses(&mut self, state: &State) {
+        if !self.renderers.is_empty() {
+            self.previous.remember(&state.world, state.time.tick());
+        }
+    }
+
+    /// Called after every tick.
+    pub(super) fn collect_events(&mut self, Simulation { code, state, .. }: &Simulation) {
+        if code.presents.is_empty() && self.renderers.is_empty() {
+            return;
+        }
+        let tick = state.time.tick();
+        let second_ago = (tick + 1).saturating_sub(state.time.tick_rate().into());
+        if second_ago > 1 {
+            self.events.drop_before(state.first_turn(second_ago));
+        }
+        self.events.append(&state.events, state.first_turn(tick));
+    }
+
+    pub(super) fn fill(
+        &mut self,
+        frame: &mut Frame,
+        Simulation { code, state, desk, .. }: &mut Simulation,
+        loader: &mut Loader,
+        screen: Screen,
+    ) {
+        loader.poll(&state.assets, &mut desk.faults);
+        self.previous.align(&state.world, state.time.tick());
+        (frame.tick, frame.tick_rate) = (state.time.tick(), state.time.tick_rate());
+        (frame.background, frame.filter) = (code.background, code.filter);
+        frame.camera = CameraTrack::find(&state.world, &self.previous);
+        frame.canvas.clear();
+        let elapsed = mem::take(&mut self.elapsed);
+        for (systems, is_last) in [(&code.presents, false), (&self.renderers, true)] {
+            if is_last {
+                // The game's present systems may have asked for assets, which renderers need.
+                loader.poll(&state.assets, &mut desk.faults);
+            }
+            let mut present = Present {
+                frame,
+                previous: &self.previous,
+                store: &mut self.store,
+                images: &mut loader.images,
+                assets: &mut loader.table,
+                events: &self.events,
+                rng: &mut self.rng,
+                faults: &mut desk.faults,
+                time: state.time,
+                screen,
+                elapsed,
+            };
+            systems.iter().for_each(|system| system(&state.world, &mut present));
+        }
+        frame.images.clone_from(&loader.images);
+        self.events.clear();
+    }
+}

@@ -1,0 +1,257 @@
+//! A game that advances one tick at a time.
+
+use std::{fmt, mem, slice};
+
+use super::state::{Snapshot, State};
+use crate::input::is_screen_size;
+use crate::schedule::{Code, System, Unsent};
+use crate::{
+    AssetTable, Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Input, InputQueue,
+    Outbox, Rng, Screen, ScreenView, Systems, Teleported, TickInput, Time, World,
+};
+
+/// A running game with no clock: it ticks when told to. This is all that a test or a server needs.
+///
+/// ```
+/// # use engine_core::*;
+/// fn scatter(world: &mut World, ctx: &mut Ctx) {
+///     world.spawn((Position(ctx.rng.direction()),));
+/// }
+///
+/// let mut simulation = Simulation::new(Game::new("Rewind").system(Phase::Update, scatter))?;
+/// simulation.run(10);
+/// let snapshot = simulation.snapshot();
+/// simulation.run(50);
+/// let hash = simulation.state_hash();
+///
+/// simulation.restore(&snapshot);
+/// simulation.run(50);
+/// assert_eq!(simulation.state_hash(), hash);
+/// # Ok::<(), GameError>(())
+/// ```
+pub struct Simulation {
+    pub(super) code: Code,
+    pub(super) state: State,
+    pub(super) desk: Desk,
+    /// Lends its memory to [`Simulation::tick_from`].
+    input: TickInput,
+}
+
+/// What systems write to that is not state.
+#[derive(Default)]
+pub(super) struct Desk {
+    commands: Commands,
+    unsent: Unsent,
+    pub(super) outbox: Outbox,
+    pub(super) faults: Faults,
+    pub(super) stop: bool,
+}
+
+impl Simulation {
+    /// Checks the game's settings and runs its start systems.
+    pub fn new(game: Game) -> Result<Self, GameError> {
+        game.check()?;
+        let screen = Screen(game.size());
+        Ok(Self::start(game, screen))
+    }
+
+    /// `game` has passed its check.
+    pub(super) fn start(game: Game, screen: Screen) -> Self {
+        let Game { code, world, tick_rate, seed, .. } = game;
+        let systems = Systems {
+            names: code.systems.iter().map(|(_, system)| system.name).collect(),
+            enabled: vec![true; code.systems.len()],
+        };
+        let (time, rng) = (Time::new(tick_rate), Rng::new(seed));
+        let (events, assets) = (EventLog::default(), AssetTable::default());
+        let mut state = State { world, time, rng, screen, events, systems, assets };
+        let (mut desk, input) = (Desk::default(), TickInput::default());
+        for system in &code.starts {
+            take_turn(system, 0, &mut state, &mut desk, &input);
+        }
+        Self { code, state, desk, input }
+    }
+
+    /// Runs one tick.
+    pub fn tick(&mut self, input: &TickInput) {
+        self.clear_outbox();
+        self.tick_keeping_outbox(input);
+    }
+
+    /// What start systems sent lasts through the first tick, since no host has looked before then.
+    pub(super) fn clear_outbox(&mut self) {
+        if self.state.time.tick() > 0 {
+            self.desk.outbox.clear();
+        }
+    }
+
+    pub(super) fn tick_keeping_outbox(&mut self, input: &TickInput) {
+        let Self { code, state, desk, .. } = self;
+        state.events.drop_before(state.first_turn(state.time.tick()));
+        state.world.columns.clear::<Teleported>();
+        state.time.begin_tick();
+        (desk.faults.tick, desk.stop) = (state.time.tick(), false);
+        if let Some(size) = input.screen.filter(|&size| is_screen_size(size)) {
+            state.screen = Screen(size);
+        }
+        for &(id, arrived) in &input.assets {
+            state.assets.settle(id, arrived);
+        }
+        let first_turn = state.first_turn(state.time.tick());
+        for (index, (_, system)) in code.systems.iter().enumerate() {
+            if state.systems.enabled[index] {
+                take_turn(system, first_turn + index as u64, state, desk, input);
+            }
+        }
+    }
+
+    /// Runs one tick on what has been queued, with pointers placed by the world's camera.
+    pub fn tick_from(&mut self, queue: &mut InputQueue) {
+        let size = queue.new_screen_size().unwrap_or(self.screen().size());
+        let mut input = mem::take(&mut self.input);
+        queue.take(&ScreenView::of(self.world(), size), self.time().tick_rate(), &mut input);
+        self.tick(&input);
+        self.input = input;
+    }
+
+    /// Runs so many ticks with no input, or fewer if a system calls [`Ctx::stop`].
+    pub fn run(&mut self, ticks: u64) {
+        for _ in 0..ticks {
+            self.tick(&TickInput::default());
+            if self.wants_to_stop() {
+                break;
+            }
+        }
+    }
+
+    /// Whether a system called [`Ctx::stop`] in the last tick.
+    pub fn wants_to_stop(&self) -> bool {
+        self.desk.stop
+    }
+
+    /// The game's name.
+    pub fn name(&self) -> &str {
+        &self.code.name
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.state.world
+    }
+
+    /// The world, for a test or a tool to change. Such a change is in no [`TickInput`].
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.state.world
+    }
+
+    /// The clocks.
+    pub fn time(&self) -> &Time {
+        &self.state.time
+    }
+
+    /// The size of the screen, as systems see it.
+    pub fn screen(&self) -> Screen {
+        self.state.screen
+    }
+
+    /// The assets that systems have asked for.
+    pub fn assets(&self) -> &AssetTable {
+        &self.state.assets
+    }
+
+    /// The switches of the systems.
+    pub fn systems_mut(&mut self) -> &mut Systems {
+        &mut self.state.systems
+    }
+
+    /// [`World::state_hash`], together with the clocks, the random numbers, the screen's size, the
+    /// system switches and the named events.
+    pub fn state_hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// Copies the whole state.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.state.clone())
+    }
+
+    /// Copies the whole state into an old snapshot's memory.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
+        snapshot.0.copy_from(&self.state);
+    }
+
+    /// Goes back, or forward, to a snapshot.
+    ///
+    /// # Panics
+    /// If it was taken of a game with other systems.
+    #[track_caller]
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let (ours, theirs) = (&self.state.systems.names, &snapshot.0.systems.names);
+        assert!(
+            ours == theirs,
+            "cannot restore a snapshot of a game whose systems are {theirs:?} into one whose \
+             systems are {ours:?}. Restore it into the same game."
+        );
+        self.state.copy_from(&snapshot.0);
+        self.desk.stop = false;
+    }
+
+    /// The requests of type `T` that the last tick put in the [`Outbox`].
+    pub fn drain_outbox<T: Send + 'static>(&mut self) -> impl Iterator<Item = T> {
+        self.desk.outbox.tray().drain(..)
+    }
+
+    /// The problems reported since this was last called.
+    pub fn take_faults(&mut self) -> Vec<Fault> {
+        self.desk.faults.take()
+    }
+
+    pub(super) fn tear_down(&mut self) {
+        while let Some(plugin) = self.code.plugins.pop() {
+            plugin.teardown(&mut self.state.world);
+        }
+    }
+}
+
+fn take_turn(system: &System, turn: u64, state: &mut State, desk: &mut Desk, input: &TickInput) {
+    let idle = Input::default();
+    let players = if input.players.is_empty() { slice::from_ref(&idle) } else { &input.players };
+    let previous_turn = turn.saturating_sub(state.systems.enabled.len() as u64);
+    let mut ctx = Ctx {
+        input: &players[0],
+        players,
+        messages: &input.messages,
+        screen: state.screen,
+        time: &mut state.time,
+        rng: &mut state.rng,
+        events: Events { log: &state.events, unsent: &mut desk.unsent, turn, previous_turn },
+        commands: &mut desk.commands,
+        assets: &mut state.assets,
+        systems: &mut state.systems,
+        outbox: &mut desk.outbox,
+        faults: &mut desk.faults,
+        stop: &mut desk.stop,
+    };
+    (system.run)(&mut state.world, &mut ctx);
+    desk.unsent.deliver(&mut state.events);
+    state.assets.report_collision(&mut desk.faults);
+    for refusal in desk.commands.apply(&mut state.world) {
+        desk.faults.report(format_args!("a command of `{}` failed: {refusal}", system.name));
+    }
+}
+
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        self.tear_down();
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Simulation");
+        fields
+            .field("name", &self.name())
+            .field("tick", &self.time().tick())
+            .finish_non_exhaustive()
+    }
+}

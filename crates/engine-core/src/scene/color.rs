@@ -1,0 +1,83 @@
+//! Colours, as art tools give them.
+
+use serde::{Deserialize, Serialize};
+
+/// An sRGB colour whose alpha is not premultiplied.
+///
+/// ```
+/// # use engine_core::Color;
+/// assert_eq!(Color::hex(0xff8000).opacity(0.5), Color::rgba(255, 128, 0, 128));
+/// assert_eq!(Color::hsv(120.0, 1.0, 1.0), Color::rgb(0, 255, 0));
+/// assert_eq!(Color::BLACK.lerp(Color::WHITE, 0.2), Color::rgb(51, 51, 51));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Color {
+    /// Red.
+    pub r: u8,
+    /// Green.
+    pub g: u8,
+    /// Blue.
+    pub b: u8,
+    /// Alpha: 0 is clear and 255 is opaque.
+    pub a: u8,
+}
+
+impl Color {
+    /// As a tint, it changes nothing.
+    pub const WHITE: Self = Self::hex(0xffffff);
+    /// Opaque black.
+    pub const BLACK: Self = Self::hex(0);
+    /// Wholly transparent.
+    pub const CLEAR: Self = Self::rgba(0, 0, 0, 0);
+
+    /// An opaque colour.
+    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
+        Self { r, g, b, a: 255 }
+    }
+
+    /// A colour with alpha.
+    pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// An opaque colour written `0xRRGGBB`.
+    ///
+    /// # Panics
+    /// If it has more than six digits.
+    #[track_caller]
+    pub const fn hex(rgb: u32) -> Self {
+        let [extra, r, g, b] = rgb.to_be_bytes();
+        assert!(extra == 0, "`Color::hex` takes 0xRRGGBB. Add alpha with `opacity`.");
+        Self::rgb(r, g, b)
+    }
+
+    /// An opaque colour from a hue in degrees, and a saturation and value from 0 to 1.
+    pub fn hsv(hue: f32, saturation: f32, value: f32) -> Self {
+        // A channel is full within 60° of its own hue, and falls to its least over the next 60°.
+        let channel = |own_hue: f32| {
+            let away = ((hue - own_hue + 180.0).rem_euclid(360.0) - 180.0).abs();
+            byte(value * (1.0 - saturation * (away / 60.0 - 1.0).clamp(0.0, 1.0)))
+        };
+        Self::rgb(channel(0.0), channel(120.0), channel(240.0))
+    }
+
+    /// The same colour with an alpha from 0 to 1.
+    #[must_use]
+    pub fn opacity(self, opacity: f32) -> Self {
+        Self { a: byte(opacity), ..self }
+    }
+
+    /// The colour that lies `amount` of the way to `other`.
+    #[must_use]
+    pub fn lerp(self, other: Self, amount: f32) -> Self {
+        let mix = |from: u8, to: u8| {
+            byte((f32::from(from) + (f32::from(to) - f32::from(from)) * amount) / 255.0)
+        };
+        let (r, g, b) = (mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b));
+        Self { r, g, b, a: mix(self.a, other.a) }
+    }
+}
+
+fn byte(fraction: f32) -> u8 {
+    (fraction * 255.0 + 0.5) as u8
+}

@@ -1,0 +1,80 @@
+//! The plain data on which the other crates agree: where things are, and what they look like.
+
+mod camera;
+mod color;
+mod image;
+mod pose;
+mod rect;
+mod shape;
+mod sprite;
+mod text;
+
+use std::fmt::Display;
+
+pub use camera::{Camera, Screen, ScreenView};
+pub use color::Color;
+pub use image::{Image, ImageError};
+pub use pose::{OnScreen, Position, Rotation, Scale, Teleported, Velocity};
+pub use rect::{Rect, Region};
+pub use shape::{Geometry, Shape, Stroke};
+pub use sprite::{Filter, Sprite};
+pub use text::Text;
+
+use crate::{Vec2, World};
+
+/// Names these components, and has them checked as they enter.
+pub(crate) fn declare(world: &mut World) {
+    world.register::<Position>("engine.position");
+    world.register::<Velocity>("engine.velocity");
+    world.register::<Rotation>("engine.rotation");
+    world.register::<Scale>("engine.scale");
+    world.register::<OnScreen>("engine.on_screen");
+    world.register::<Teleported>("engine.teleported");
+    world.register::<Camera>("engine.camera");
+    world.register::<Sprite>("engine.sprite");
+    world.register::<Shape>("engine.shape");
+    world.register::<Text>("engine.text");
+    world.validate::<Position>(|position| finite_pair("the position", position.0));
+    world.validate::<Velocity>(|velocity| finite_pair("the velocity", velocity.0));
+    world.validate::<Rotation>(|rotation| finite("the angle", rotation.0));
+    world.validate::<Scale>(|scale| finite_pair("the scale", scale.0));
+    world.validate(Camera::check);
+    world.validate(Sprite::check);
+    world.validate(Shape::check);
+    world.validate(Text::check);
+}
+
+type Checked = Result<(), String>;
+
+#[cold]
+fn refuse(what: &str, value: &dyn Display, wanted: &str) -> Checked {
+    Err(format!("{what} is {value}, and must be {wanted}."))
+}
+
+#[inline]
+fn finite(what: &str, value: f32) -> Checked {
+    if value.is_finite() { Ok(()) } else { refuse(what, &value, "finite") }
+}
+
+#[inline]
+fn finite_pair(what: &str, value: Vec2) -> Checked {
+    if value.is_finite() { Ok(()) } else { refuse(what, &value, "finite") }
+}
+
+#[inline]
+fn length(what: &str, value: f32) -> Checked {
+    let valid = (0.0..=f32::MAX).contains(&value);
+    if valid { Ok(()) } else { refuse(what, &value, "finite and not negative") }
+}
+
+#[inline]
+fn positive(what: &str, value: f32) -> Checked {
+    let valid = value > 0.0 && value.is_finite();
+    if valid { Ok(()) } else { refuse(what, &value, "finite and above zero") }
+}
+
+#[inline]
+fn extent(size: Vec2) -> Checked {
+    length("the width", size.x)?;
+    length("the height", size.y)
+}

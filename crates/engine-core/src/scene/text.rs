@@ -1,0 +1,66 @@
+//! Text in the default font.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Checked, finite, finite_pair, positive};
+use crate::{Color, Vec2};
+
+/// Draws text, placed like a [`Sprite`](crate::Sprite) and ordered among them.
+///
+/// ```
+/// # use engine_core::*;
+/// let label = Text::new(format!("Score {}", 120)).size(24.0).anchor(Vec2::ZERO);
+/// World::new().spawn((Position(vec2(12.0, 12.0)), label, OnScreen));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct Text {
+    /// What it says. `\n` starts a new line.
+    pub content: Arc<str>,
+    /// The font's size, in pixels.
+    pub size: f32,
+    /// Its colour.
+    pub color: Color,
+    /// The point that lies on the position: (0, 0) is the top left, and (1, 1) the bottom right.
+    /// Its x also aligns the lines with one another.
+    pub anchor: Vec2,
+    /// Higher is in front.
+    pub z: f32,
+}
+
+impl Text {
+    /// White, centred text of size 20.
+    pub fn new(content: impl Into<Arc<str>>) -> Self {
+        let anchor = Vec2::splat(0.5);
+        Self { content: content.into(), size: 20.0, color: Color::WHITE, anchor, z: 0.0 }
+    }
+
+    /// Sets [`size`](Self#structfield.size).
+    pub fn size(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`color`](Self#structfield.color).
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Sets [`anchor`](Self#structfield.anchor).
+    pub fn anchor(self, anchor: Vec2) -> Self {
+        Self { anchor, ..self }
+    }
+
+    /// Sets [`z`](Self#structfield.z).
+    pub fn z(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Checked {
+        positive("the font size", self.size)?;
+        finite_pair("the anchor", self.anchor)?;
+        finite("z", self.z)
+    }
+}

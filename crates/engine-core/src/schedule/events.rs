@@ -1,0 +1,167 @@
+//! Typed events, which every system sees exactly once.
+//!
+//! Systems take numbered turns, on from one tick to the next, and an event is stamped with the turn
+//! that sent it. A system sees the events stamped since its own previous turn, so there are no
+//! cursors to keep, and the log alone is the state.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+
+use crate::Component;
+use crate::hash::StateHasher;
+use crate::type_map::{TypeMap, cast_mut};
+use crate::world::Registry;
+
+/// The events of one type, oldest first.
+struct Track<E> {
+    events: Vec<E>,
+    turns: Vec<u64>,
+}
+
+impl<E> Track<E> {
+    fn first_since(&self, turn: u64) -> usize {
+        self.turns.partition_point(|&sent| sent < turn)
+    }
+}
+
+trait AnyTrack: Any + Send + Sync {
+    fn drop_before(&mut self, turn: u64);
+    fn copy_to(&self, log: &mut EventLog, since: u64);
+    fn move_to(&mut self, log: &mut EventLog);
+    fn for_each(&self, visit: &mut dyn FnMut(u64, &dyn Any));
+}
+
+impl<E: Component> AnyTrack for Track<E> {
+    fn drop_before(&mut self, turn: u64) {
+        let count = self.first_since(turn);
+        self.events.drain(..count);
+        self.turns.drain(..count);
+    }
+
+    fn copy_to(&self, log: &mut EventLog, since: u64) {
+        let (first, target) = (self.first_since(since), log.track::<E>().1);
+        target.events.extend_from_slice(&self.events[first..]);
+        target.turns.extend_from_slice(&self.turns[first..]);
+    }
+
+    fn move_to(&mut self, log: &mut EventLog) {
+        let target = log.track::<E>().1;
+        target.events.append(&mut self.events);
+        target.turns.append(&mut self.turns);
+    }
+
+    fn for_each(&self, visit: &mut dyn FnMut(u64, &dyn Any)) {
+        self.turns.iter().zip(&self.events).for_each(|(&turn, event)| visit(turn, event));
+    }
+}
+
+/// The events that present systems have not seen yet. See [`Present`](crate::Present).
+#[derive(Default)]
+pub struct EventLog {
+    tracks: TypeMap<Box<dyn AnyTrack>>,
+}
+
+impl EventLog {
+    /// The events of type `E`, oldest first.
+    pub fn read<E: Component>(&self) -> &[E] {
+        self.since(0)
+    }
+
+    fn since<E: Component>(&self, turn: u64) -> &[E] {
+        let track = self.tracks.get(TypeId::of::<E>()).map(|track| &**track as &dyn Any);
+        let track = track.and_then(<dyn Any>::downcast_ref::<Track<E>>);
+        track.map_or(&[], |track| &track.events[track.first_since(turn)..])
+    }
+
+    fn track<E: Component>(&mut self) -> (usize, &mut Track<E>) {
+        let make = || Box::new(Track::<E> { events: vec![], turns: vec![] }) as Box<dyn AnyTrack>;
+        let index = self.tracks.index_or_insert(TypeId::of::<E>(), make);
+        (index, cast_mut(&mut *self.tracks.values_mut()[index]))
+    }
+
+    pub(crate) fn drop_before(&mut self, turn: u64) {
+        self.tracks.values_mut().iter_mut().for_each(|track| track.drop_before(turn));
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.drop_before(u64::MAX);
+    }
+
+    pub(crate) fn append(&mut self, source: &Self, since: u64) {
+        source.tracks.values().iter().for_each(|track| track.copy_to(self, since));
+    }
+
+    pub(crate) fn hash(&self, registry: &Registry, hasher: &mut StateHasher) {
+        for named in &registry.0 {
+            let Some(track) = self.tracks.get(named.id) else { continue };
+            track.for_each(&mut |turn, event| {
+                hasher.add(&(named.name, turn));
+                (named.hash_value)(event, hasher);
+            });
+        }
+    }
+}
+
+impl fmt::Debug for EventLog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventLog").finish_non_exhaustive()
+    }
+}
+
+/// What the running system has sent. It is kept apart so that reading does not block sending.
+#[derive(Default)]
+pub(crate) struct Unsent {
+    log: EventLog,
+    used: Vec<usize>,
+}
+
+impl Unsent {
+    pub(crate) fn deliver(&mut self, log: &mut EventLog) {
+        for index in self.used.drain(..) {
+            self.log.tracks.values_mut()[index].move_to(log);
+        }
+    }
+}
+
+/// Sends and reads events, which are values of any [`Component`] type.
+///
+/// A system sees what was sent since its turn in the previous tick, by itself included. So every
+/// system sees each event once, wherever it runs in the order, and none can take one from another.
+///
+/// ```
+/// # use engine_core::*;
+/// #[derive(Clone)]
+/// struct Died(Entity);
+/// #[derive(Clone)]
+/// struct Scored(u32);
+///
+/// fn bury(world: &mut World, ctx: &mut Ctx) {
+///     for &Died(entity) in ctx.events.read() {
+///         world.despawn(entity);
+///         ctx.events.send(Scored(10));
+///     }
+/// }
+/// ```
+pub struct Events<'a> {
+    pub(crate) log: &'a EventLog,
+    pub(crate) unsent: &'a mut Unsent,
+    pub(crate) turn: u64,
+    pub(crate) previous_turn: u64,
+}
+
+impl<'a> Events<'a> {
+    /// The events of type `E` that this system has not had yet, oldest first.
+    pub fn read<E: Component>(&self) -> &'a [E] {
+        self.log.since(self.previous_turn)
+    }
+
+    /// Sends an event.
+    pub fn send<E: Component>(&mut self, event: E) {
+        let (index, track) = self.unsent.log.track::<E>();
+        if track.events.is_empty() {
+            self.unsent.used.push(index);
+        }
+        track.events.push(event);
+        track.turns.push(self.turn);
+    }
+}

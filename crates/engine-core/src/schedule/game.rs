@@ -1,0 +1,302 @@
+//! The description of a game: its settings, its first state and all of its code.
+
+use std::any::{TypeId, type_name, type_name_of_val};
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::System;
+use crate::{
+    Bot, Color, Component, Ctx, Filter, Phase, Present, Screen, UVec2, Vec2, World, WorldError,
+    uvec2,
+};
+
+/// A bundle of systems, resources and names that a game adds in one line.
+///
+/// ```
+/// # use engine_core::*;
+/// #[derive(Clone)]
+/// struct Wind(Vec2);
+///
+/// impl Plugin for Wind {
+///     fn build(&self, game: Game) -> Game {
+///         game.resource(self.clone()).system(Phase::Physics, blow)
+///     }
+/// }
+///
+/// fn blow(world: &mut World, ctx: &mut Ctx) {
+///     let push = world.resource::<Wind>().0 * ctx.time.dt();
+///     world.query::<&mut Velocity>().for_each(|velocity| velocity.0 += push);
+/// }
+///
+/// let game = Game::new("Kites").plugin(Wind(vec2(30.0, 0.0)));
+/// ```
+pub trait Plugin: Send + Sync + 'static {
+    /// Adds the plugin's parts.
+    fn build(&self, game: Game) -> Game;
+
+    /// Runs once when the game is swapped out or dropped. Plugins go in the reverse of the order
+    /// in which they finished building, so one still has those that it added.
+    fn teardown(&self, _world: &mut World) {}
+}
+
+pub(crate) type PresentSystem = Box<dyn Fn(&World, &mut Present<'_>) + Send + Sync>;
+type BotSystem = Box<dyn Fn(&World, &mut Bot) + Send + Sync>;
+
+/// The part of a game that never changes.
+pub(crate) struct Code {
+    pub(crate) name: String,
+    pub(crate) background: Color,
+    pub(crate) filter: Filter,
+    pub(crate) starts: Vec<System>,
+    /// In the order of running.
+    pub(crate) systems: Vec<(Phase, System)>,
+    pub(crate) presents: Vec<PresentSystem>,
+    pub(crate) plugins: Vec<Box<dyn Plugin>>,
+    pub(crate) bot: Option<BotSystem>,
+}
+
+/// All that makes a game. Hand it to a host, a [`GameLoop`](crate::GameLoop) or a
+/// [`Simulation`](crate::Simulation), which also reports any setting that is wrong.
+///
+/// ```
+/// # use engine_core::*;
+/// #[derive(Clone, serde::Serialize, serde::Deserialize)]
+/// struct Score(u32);
+///
+/// fn count(world: &mut World, _: &mut Ctx) {
+///     world.resource_mut::<Score>().0 += 1;
+/// }
+///
+/// let game = Game::new("Counter")
+///     .tick_rate(30)
+///     .register::<Score>("counter.score")
+///     .resource(Score(0))
+///     .system(Phase::Update, count);
+/// ```
+#[must_use = "each method returns the game with that change"]
+pub struct Game {
+    pub(crate) code: Code,
+    pub(crate) world: World,
+    pub(crate) tick_rate: u32,
+    pub(crate) seed: u64,
+    screen: UVec2,
+    plugin_types: Vec<TypeId>,
+    error: Option<GameError>,
+}
+
+impl Game {
+    /// The most ticks a second.
+    pub const MAX_TICK_RATE: u32 = 10_000;
+
+    /// An empty game: 60 ticks a second, seed 0, an 800×600 screen. The name titles its window.
+    pub fn new(name: impl Into<String>) -> Self {
+        let code = Code {
+            name: name.into(),
+            background: Color::BLACK,
+            filter: Filter::default(),
+            starts: Vec::new(),
+            systems: Vec::new(),
+            presents: Vec::new(),
+            plugins: Vec::new(),
+            bot: None,
+        };
+        let (world, screen) = (World::new(), uvec2(800, 600));
+        Self { code, world, tick_rate: 60, seed: 0, screen, plugin_types: Vec::new(), error: None }
+    }
+
+    /// Sets the ticks a second.
+    pub fn tick_rate(self, tick_rate: u32) -> Self {
+        Self { tick_rate, ..self }
+    }
+
+    /// Sets the seed of [`Ctx::rng`].
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the size of the screen at the start, in logical pixels.
+    pub fn screen_size(self, width: u32, height: u32) -> Self {
+        Self { screen: uvec2(width, height), ..self }
+    }
+
+    /// Fixes the most entities that the world holds. See [`World::with_capacity`].
+    pub fn capacity(mut self, capacity: usize) -> Self {
+        let refusal = self.world.fix_capacity(capacity).err();
+        self.error = self.error.or(refusal.map(GameError::World));
+        self
+    }
+
+    /// Sets the colour behind everything. A present system can change it for a frame.
+    pub fn background(mut self, color: Color) -> Self {
+        self.code.background = color;
+        self
+    }
+
+    /// Sets the filter of sprites that have none of their own.
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.code.filter = filter;
+        self
+    }
+
+    /// Names a type, so that it is hashed. See [`World::register`].
+    #[track_caller]
+    pub fn register<T>(mut self, name: &'static str) -> Self
+    where
+        T: Component + Serialize + DeserializeOwned,
+    {
+        self.world.register::<T>(name);
+        self
+    }
+
+    /// Has a component checked as it enters the world. See [`World::validate`].
+    pub fn validate<T: Component>(mut self, check: fn(&T) -> Result<(), String>) -> Self {
+        self.world.validate(check);
+        self
+    }
+
+    /// Adds a resource, in place of any other of its type.
+    pub fn resource(mut self, resource: impl Component) -> Self {
+        self.world.insert_resource(resource);
+        self
+    }
+
+    /// Adds a plugin. A second one of the same type is an error.
+    pub fn plugin<P: Plugin>(mut self, plugin: P) -> Self {
+        if self.has_plugin::<P>() {
+            self.error.get_or_insert(GameError::DuplicatePlugin(type_name::<P>()));
+            return self;
+        }
+        self.plugin_types.push(TypeId::of::<P>());
+        let mut game = plugin.build(self);
+        game.code.plugins.push(Box::new(plugin));
+        game
+    }
+
+    /// Adds a system that runs once, before the first tick.
+    pub fn on_start<F>(mut self, system: F) -> Self
+    where
+        F: Fn(&mut World, &mut Ctx<'_>) + Send + Sync + 'static,
+    {
+        self.code.starts.push(System { name: type_name_of_val(&system), run: Box::new(system) });
+        self
+    }
+
+    /// Adds a system that runs every tick. It has the name of its function.
+    pub fn system<F>(self, phase: Phase, system: F) -> Self
+    where
+        F: Fn(&mut World, &mut Ctx<'_>) + Send + Sync + 'static,
+    {
+        self.system_named(phase, type_name_of_val(&system), system)
+    }
+
+    /// Adds a system under a name of its own, by which [`Systems`](crate::Systems) can switch it.
+    pub fn system_named<F>(mut self, phase: Phase, name: &'static str, system: F) -> Self
+    where
+        F: Fn(&mut World, &mut Ctx<'_>) + Send + Sync + 'static,
+    {
+        let place = self.code.systems.partition_point(|&(other, _)| other <= phase);
+        self.code.systems.insert(place, (phase, System { name, run: Box::new(system) }));
+        self
+    }
+
+    /// Adds a system that runs once a frame, reads the world and draws. Headless runs skip it.
+    pub fn present<F>(mut self, system: F) -> Self
+    where
+        F: Fn(&World, &mut Present<'_>) + Send + Sync + 'static,
+    {
+        self.code.presents.push(Box::new(system));
+        self
+    }
+
+    /// Sets the scripted player, which acts before each tick once a host enables it.
+    pub fn bot(mut self, bot: impl Fn(&World, &mut Bot) + Send + Sync + 'static) -> Self {
+        self.code.bot = Some(Box::new(bot));
+        self
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.code.name
+    }
+
+    /// The size of the screen at the start.
+    pub fn size(&self) -> Vec2 {
+        self.screen.as_vec2()
+    }
+
+    /// Whether it has a scripted player.
+    pub fn has_bot(&self) -> bool {
+        self.code.bot.is_some()
+    }
+
+    /// Whether a plugin of this type has been added.
+    pub fn has_plugin<P: Plugin>(&self) -> bool {
+        self.plugin_types.contains(&TypeId::of::<P>())
+    }
+
+    /// Refuses the game, for a plugin whose settings are wrong. Name the cause and the fix.
+    pub fn refuse(mut self, reason: impl fmt::Display) -> Self {
+        self.error.get_or_insert_with(|| GameError::Refused(reason.to_string()));
+        self
+    }
+
+    /// The first thing that is wrong with the settings, if anything is.
+    pub fn check(&self) -> Result<(), GameError> {
+        if !(1..=Self::MAX_TICK_RATE).contains(&self.tick_rate) {
+            return Err(GameError::TickRate(self.tick_rate));
+        }
+        if self.screen.min_element() == 0 || self.screen.max_element() > Screen::MAX_SIDE {
+            return Err(GameError::ScreenSize(self.screen));
+        }
+        self.error.clone().map_or(Ok(()), Err)
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game").field("name", &self.code.name).finish_non_exhaustive()
+    }
+}
+
+/// A setting of a [`Game`] that is wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GameError {
+    /// Zero, or above [`Game::MAX_TICK_RATE`].
+    TickRate(u32),
+    /// A side is zero, or above [`Screen::MAX_SIDE`].
+    ScreenSize(UVec2),
+    /// The world refused its capacity.
+    World(WorldError),
+    /// The plugin of this type was added twice.
+    DuplicatePlugin(&'static str),
+    /// The reason given to [`Game::refuse`].
+    Refused(String),
+}
+
+impl fmt::Display for GameError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TickRate(rate) => write!(
+                f,
+                "a game cannot have a tick rate of {rate}. Give it 1 to {} ticks a second.",
+                Game::MAX_TICK_RATE
+            ),
+            Self::ScreenSize(UVec2 { x, y }) => write!(
+                f,
+                "the screen cannot be {x}×{y}. Each side must be from 1 to {}.",
+                Screen::MAX_SIDE
+            ),
+            Self::World(error) => error.fmt(f),
+            Self::DuplicatePlugin(name) => write!(
+                f,
+                "the plugin `{name}` was added twice, so its systems would run twice. Add it once."
+            ),
+            Self::Refused(reason) => f.write_str(reason),
+        }
+    }
+}
+
+impl std::error::Error for GameError {}

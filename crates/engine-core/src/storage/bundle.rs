@@ -1,0 +1,46 @@
+//! Tuples of components that enter the world together or not at all.
+
+#![allow(unsafe_code)]
+
+use std::any::type_name;
+
+use super::{Columns, Component, Entity};
+use crate::{World, WorldError};
+
+/// A tuple of up to 16 components. A tuple of one needs its comma: `(Position(at),)`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tuple of components",
+    note = "a single component is written `(component,)`, and each must be `Clone + Send + Sync`"
+)]
+pub trait Bundle: Sealed + Send + 'static {}
+
+/// Public only because [`Bundle`] is; no other crate can name it.
+pub trait Sealed: Sized {
+    /// Checks every component, and only then stores them on `entity`, or else on a new one.
+    fn store(self, world: &mut World, entity: Option<Entity>) -> Result<Entity, WorldError>;
+}
+
+#[cold]
+fn refusal<T>(reason: String) -> WorldError {
+    WorldError::Invalid { component: type_name::<T>(), reason }
+}
+
+macro_rules! bundle {
+    ($($T:ident $index:tt),*) => {
+        impl<$($T: Component),*> Bundle for ($($T,)*) {}
+
+        impl<$($T: Component),*> Sealed for ($($T,)*) {
+            #[inline]
+            fn store(self, world: &mut World, entity: Option<Entity>) -> Result<Entity, WorldError> {
+                let _columns: &mut Columns = &mut world.columns;
+                let _found = ($(_columns.admit(&self.$index).map_err(refusal::<$T>)?,)*);
+                let entity = entity.unwrap_or_else(|| world.entities.allocate());
+                // SAFETY: these columns admitted each of them just above.
+                $(unsafe { _columns.put(_found.$index, entity.slot(), self.$index) };)*
+                Ok(entity)
+            }
+        }
+    };
+}
+
+for_each_tuple!(bundle);

@@ -1,0 +1,199 @@
+//! Entity ids and the allocation of their slots.
+
+use std::fmt;
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Bits, PAGE};
+
+/// The id of an entity: a slot, and which of that slot's tenants is meant.
+///
+/// Once its entity is despawned an id is stale for good, and every look-up with it finds nothing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    index: u32,
+    /// Always odd: see [`Entities::generations`].
+    generation: NonZeroU32,
+}
+
+impl Entity {
+    #[inline]
+    pub(crate) fn new(slot: usize, generation: u32) -> Self {
+        Self { index: slot as u32, generation: NonZeroU32::MIN | generation }
+    }
+
+    /// The slot. Slots are reused, lowest first, and queries run in their order.
+    #[inline]
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// A number that is larger for each new tenant of the slot.
+    #[inline]
+    pub fn generation(self) -> u32 {
+        self.generation.get()
+    }
+
+    /// The id as one number.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation()) << 32 | u64::from(self.index)
+    }
+
+    /// The inverse of [`Entity::to_bits`]; `None` for a number that it never gives.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        let generation = (bits >> 32) as u32;
+        (generation % 2 == 1).then(|| Self::new(bits as u32 as usize, generation))
+    }
+
+    #[inline]
+    pub(crate) fn slot(self) -> usize {
+        self.index as usize
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.index, self.generation)
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Entity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for Entity {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bits = u64::deserialize(deserializer)?;
+        Self::from_bits(bits).ok_or_else(|| de::Error::custom(format!("{bits} is no entity id")))
+    }
+}
+
+/// Hands out the lowest vacant slot, so the next id follows from `generations` alone and the
+/// columns stay dense.
+#[derive(Default)]
+pub(crate) struct Entities {
+    /// One for each slot used so far. A spawn and a despawn each add 1, so odd means alive.
+    /// A slot that wraps to 0 is retired: it never becomes vacant again.
+    generations: Vec<u32>,
+    alive: Vec<Bits>,
+    vacant: Vec<Bits>,
+    /// No page before this one has a vacant slot.
+    first_vacant_page: usize,
+    len: usize,
+}
+
+impl Entities {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn generations(&self) -> &[u32] {
+        &self.generations
+    }
+
+    #[inline]
+    pub(crate) fn alive(&self) -> &[Bits] {
+        &self.alive
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, entity: Entity) -> bool {
+        self.generations.get(entity.slot()) == Some(&entity.generation())
+    }
+
+    pub(crate) fn reserve(&mut self, slots: usize) {
+        let pages = slots.div_ceil(PAGE).saturating_sub(self.alive.len());
+        self.generations.reserve(slots.saturating_sub(self.generations.len()));
+        self.alive.reserve(pages);
+        self.vacant.reserve(pages);
+    }
+
+    #[inline]
+    pub(crate) fn allocate(&mut self) -> Entity {
+        let (page, place) = loop {
+            let page = self.first_vacant_page;
+            match self.vacant.get(page).map(Bits::first) {
+                Some(Some(place)) => break (page, place),
+                Some(None) => self.first_vacant_page += 1,
+                None => self.add_page(),
+            }
+        };
+        let slot = page * PAGE + place;
+        self.vacant[page].clear(slot);
+        self.alive[page].set(slot);
+        if slot == self.generations.len() {
+            self.generations.push(0);
+        }
+        self.generations[slot] += 1;
+        self.len += 1;
+        Entity::new(slot, self.generations[slot])
+    }
+
+    #[cold]
+    fn add_page(&mut self) {
+        assert!(
+            self.alive.len() < u32::MAX as usize / PAGE,
+            "the world has used up its entity ids"
+        );
+        self.alive.push(Bits::EMPTY);
+        self.vacant.push(Bits::FULL);
+    }
+
+    /// `entity` must be alive.
+    #[inline]
+    pub(crate) fn free(&mut self, entity: Entity) {
+        let (slot, page) = (entity.slot(), entity.slot() / PAGE);
+        let next = entity.generation().wrapping_add(1);
+        self.generations[slot] = next;
+        self.alive[page].clear(slot);
+        self.len -= 1;
+        if next != 0 {
+            self.vacant[page].set(slot);
+            self.first_vacant_page = self.first_vacant_page.min(page);
+        }
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.generations.clone_from(&source.generations);
+        self.alive.clone_from(&source.alive);
+        self.vacant.clone_from(&source.vacant);
+        self.first_vacant_page = source.first_vacant_page;
+        self.len = source.len;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_is_never_alive_again_after_its_generation_wraps() {
+        let mut entities = Entities::default();
+        let kept = entities.allocate();
+        entities.free(kept);
+        entities.generations[0] = u32::MAX - 5;
+
+        let mut stale = vec![kept];
+        for _ in 0..10 {
+            let entity = entities.allocate();
+            assert!(stale.iter().all(|&old| !entities.contains(old)));
+            entities.free(entity);
+            stale.push(entity);
+        }
+        // Three odd generations were left, and then the slot was retired.
+        let slots: Vec<u32> = stale[1..].iter().map(|entity| entity.index()).collect();
+        assert_eq!(slots, [0, 0, 0, 1, 1, 1, 1, 1, 1, 1]);
+    }
+}

@@ -1,0 +1,21 @@
+//! Where components live: a paged column and a presence bitset for each type, indexed by slot.
+
+mod bits;
+mod bundle;
+mod column;
+mod columns;
+mod entities;
+
+pub(crate) use bits::{Bits, PAGE, WORDS, for_each_slot};
+pub use bundle::Bundle;
+pub(crate) use column::{Check, Page};
+pub(crate) use columns::Columns;
+pub(crate) use entities::Entities;
+pub use entities::Entity;
+
+/// What a component, a resource or an event must be. Every such type is one, with no declaration.
+///
+/// It must not have interior mutability (`Mutex`, atomics), or a snapshot could not hold it still.
+pub trait Component: Clone + Send + Sync + 'static {}
+
+impl<T: Clone + Send + Sync + 'static> Component for T {}

@@ -1,0 +1,60 @@
+//! Why the world refused a change.
+
+use std::fmt;
+
+use crate::Entity;
+
+/// A change that the world refused. The world is as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WorldError {
+    /// A fixed capacity was zero, or above [`World::MAX_CAPACITY`](crate::World::MAX_CAPACITY).
+    Capacity(usize),
+    /// A world of fixed capacity already holds that many entities.
+    Full {
+        /// The most entities that it can hold.
+        capacity: usize,
+    },
+    /// The entity has been despawned.
+    Stale(Entity),
+    /// A component failed the check given to [`World::validate`](crate::World::validate).
+    Invalid {
+        /// The name of its Rust type.
+        component: &'static str,
+        /// What is wrong with it.
+        reason: String,
+    },
+}
+
+impl fmt::Display for WorldError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Capacity(capacity) => write!(
+                f,
+                "a world cannot have a capacity of {capacity}. Give it 1 to {}, or none, so that it grows.",
+                crate::World::MAX_CAPACITY
+            ),
+            Self::Full { capacity } => write!(
+                f,
+                "the world is full at its fixed capacity of {capacity}. Despawn an entity, or raise the capacity."
+            ),
+            Self::Stale(entity) => {
+                write!(
+                    f,
+                    "entity {entity} has been despawned. Check `contains` before using an old id."
+                )
+            }
+            Self::Invalid { component, reason } => {
+                write!(f, "`{}` was refused: {reason}", short_name(component))
+            }
+        }
+    }
+}
+
+impl std::error::Error for WorldError {}
+
+/// A type's name without its module.
+pub(crate) fn short_name(path: &str) -> &str {
+    let outer = path.find('<').map_or(path, |at| &path[..at]);
+    outer.rfind("::").map_or(path, |at| &path[at + 2..])
+}

@@ -1,0 +1,290 @@
+//! The world: entities, their components, and resources.
+
+mod error;
+mod registry;
+mod resources;
+
+use std::any::TypeId;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+pub use error::WorldError;
+use parking_lot::Mutex;
+pub(crate) use registry::Registry;
+use resources::Resources;
+
+use crate::storage::{Columns, Entities};
+use crate::{Bundle, Component, Entity, Store};
+
+/// Entities, their components, and resources. Cloning a world takes a snapshot of it, and
+/// `clone_from` does so, or restores one, in memory that is already there.
+///
+/// ```
+/// # use engine_core::*;
+/// #[derive(Clone, Debug, PartialEq)]
+/// struct Health(u32);
+///
+/// let mut world = World::new();
+/// let hero = world.spawn((Position(vec2(4.0, 2.0)), Health(3)));
+/// let before = world.clone();
+///
+/// world.despawn(hero);
+/// assert_eq!(world.get::<Health>(hero), None);
+///
+/// world.clone_from(&before);
+/// assert_eq!(world.get::<Health>(hero), Some(&Health(3)));
+/// ```
+pub struct World {
+    pub(crate) entities: Entities,
+    pub(crate) columns: Columns,
+    pub(crate) registry: Arc<Registry>,
+    resources: Resources,
+    /// Never locked: the mutex lets a world be shared between threads whatever its scratch holds.
+    scratch: Mutex<Store>,
+    capacity: Option<usize>,
+}
+
+impl World {
+    /// The largest fixed capacity. A world that grows is limited only by memory.
+    pub const MAX_CAPACITY: usize = 1 << 26;
+
+    /// An empty world that grows as needed.
+    pub fn new() -> Self {
+        let mut world = Self::bare();
+        crate::scene::declare(&mut world);
+        world
+    }
+
+    /// An empty world that holds at most `capacity` entities. The ids are allocated now, and each
+    /// component's whole column when the first of its type is added.
+    pub fn with_capacity(capacity: usize) -> Result<Self, WorldError> {
+        let mut world = Self::new();
+        world.fix_capacity(capacity)?;
+        Ok(world)
+    }
+
+    /// A world that knows nothing even of the engine's own components.
+    pub(crate) fn bare() -> Self {
+        Self {
+            entities: Entities::default(),
+            columns: Columns::default(),
+            registry: Arc::default(),
+            resources: Resources::default(),
+            scratch: Mutex::default(),
+            capacity: None,
+        }
+    }
+
+    pub(crate) fn nothing() -> &'static Self {
+        static NOTHING: LazyLock<World> = LazyLock::new(World::bare);
+        &NOTHING
+    }
+
+    pub(crate) fn fix_capacity(&mut self, capacity: usize) -> Result<(), WorldError> {
+        if !(1..=Self::MAX_CAPACITY).contains(&capacity) {
+            return Err(WorldError::Capacity(capacity));
+        }
+        self.capacity = Some(capacity);
+        self.entities.reserve(capacity);
+        self.columns.reserve(capacity);
+        Ok(())
+    }
+
+    /// The most entities that the world can hold, or `None` if it grows.
+    pub fn capacity(&self) -> Option<usize> {
+        self.capacity
+    }
+
+    /// The number of living entities.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    /// Whether no entity is alive.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the entity is alive.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.entities.contains(entity)
+    }
+
+    /// Creates an entity from a tuple of components.
+    ///
+    /// # Panics
+    /// If the world is full or a component is invalid, such as a NaN position. For data from
+    /// outside the program, use [`World::try_spawn`].
+    #[inline]
+    #[track_caller]
+    pub fn spawn(&mut self, components: impl Bundle) -> Entity {
+        match self.try_spawn(components) {
+            Ok(entity) => entity,
+            Err(error) => refused("spawn", error),
+        }
+    }
+
+    /// Creates an entity, or says why not.
+    #[inline]
+    pub fn try_spawn(&mut self, components: impl Bundle) -> Result<Entity, WorldError> {
+        match self.capacity {
+            Some(capacity) if self.len() >= capacity => Err(WorldError::Full { capacity }),
+            _ => components.store(self, None),
+        }
+    }
+
+    /// Drops an entity and its components. Returns whether it was alive.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) -> bool {
+        let alive = self.contains(entity);
+        if alive {
+            self.columns.discard(entity.slot());
+            self.entities.free(entity);
+        }
+        alive
+    }
+
+    /// Despawns every entity. Resources stay, and old ids stay stale.
+    pub fn clear(&mut self) {
+        for slot in 0..self.entities.generations().len() {
+            self.despawn(Entity::new(slot, self.entities.generations()[slot]));
+        }
+    }
+
+    /// Adds a component, or replaces the one of its type. Returns whether the entity was alive.
+    ///
+    /// # Panics
+    /// If the component is invalid. [`World::try_insert`] does not.
+    #[inline]
+    #[track_caller]
+    pub fn insert(&mut self, entity: Entity, component: impl Component) -> bool {
+        self.insert_all(entity, (component,))
+    }
+
+    /// Adds a component, or says why not.
+    #[inline]
+    pub fn try_insert(
+        &mut self,
+        entity: Entity,
+        component: impl Component,
+    ) -> Result<(), WorldError> {
+        self.try_insert_all(entity, (component,))
+    }
+
+    /// Like [`World::insert`], for a tuple of components.
+    #[inline]
+    #[track_caller]
+    pub fn insert_all(&mut self, entity: Entity, components: impl Bundle) -> bool {
+        let alive = self.contains(entity);
+        if alive && let Err(error) = components.store(self, Some(entity)) {
+            refused("insert", error);
+        }
+        alive
+    }
+
+    /// Adds all of the components, or none of them and says why.
+    #[inline]
+    pub fn try_insert_all(
+        &mut self,
+        entity: Entity,
+        components: impl Bundle,
+    ) -> Result<(), WorldError> {
+        if !self.contains(entity) {
+            return Err(WorldError::Stale(entity));
+        }
+        components.store(self, Some(entity)).map(drop)
+    }
+
+    /// Takes a component off an entity.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        if self.contains(entity) { self.columns.take(entity.slot()) } else { None }
+    }
+
+    /// Whether the entity is alive and has a `T`.
+    #[inline]
+    pub fn has<T: Component>(&self, entity: Entity) -> bool {
+        self.contains(entity) && self.columns.has::<T>(entity.slot())
+    }
+
+    /// The entity's `T`, if it is alive and has one.
+    #[inline]
+    pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
+        if self.contains(entity) { self.columns.get(entity.slot()) } else { None }
+    }
+
+    /// The entity's `T`, to change.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        if self.contains(entity) { self.columns.get_mut(entity.slot()) } else { None }
+    }
+
+    /// Has every `T` checked when it is spawned or inserted, in place of any earlier check.
+    /// Changes made through `&mut T` are not checked.
+    pub fn validate<T: Component>(&mut self, check: fn(&T) -> Result<(), String>) {
+        self.columns.set_check(check);
+    }
+
+    /// Lends out working memory, such as the buffers of a broad phase, which starts as its default.
+    /// Scratch is never copied or hashed, so no result may depend on what was left in it.
+    pub fn with_scratch<S: Default + Send + 'static, R>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut S) -> R,
+    ) -> R {
+        let kept = self.scratch.get_mut().slot::<S>().take();
+        let mut scratch = kept.unwrap_or_else(|| Box::new(S::default()));
+        let result = work(self, crate::type_map::cast_mut(&mut *scratch));
+        *self.scratch.get_mut().slot::<S>() = Some(scratch);
+        result
+    }
+
+    /// Becomes a clone of the entities of `source`, with only the `wanted` components.
+    pub(crate) fn copy_entities_from(&mut self, source: &Self, wanted: impl Fn(TypeId) -> bool) {
+        // If a clone panics, components are left on dead slots. Queries must never see those.
+        struct EmptyOnPanic<'a>(&'a mut World);
+        impl Drop for EmptyOnPanic<'_> {
+            fn drop(&mut self) {
+                (self.0.entities, self.0.columns) = Default::default();
+            }
+        }
+        let guard = EmptyOnPanic(self);
+        guard.0.entities.copy_from(&source.entities);
+        guard.0.columns.copy_from(&source.columns, wanted);
+        std::mem::forget(guard);
+    }
+}
+
+#[cold]
+#[track_caller]
+fn refused(action: &str, error: WorldError) -> ! {
+    panic!("cannot {action}: {error}")
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut world = Self::bare();
+        world.clone_from(self);
+        world
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.copy_entities_from(source, |_| true);
+        self.resources.copy_from(&source.resources);
+        self.registry.clone_from(&source.registry);
+        self.capacity = source.capacity;
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("entities", &self.len()).finish_non_exhaustive()
+    }
+}
