@@ -1,3 +1,53 @@
-//! The commands of the workspace.
+//! The commands of the workspace: `cargo xtask help` lists them.
 
-fn main() {}
+mod bench;
+mod ci;
+mod demo;
+mod isolation;
+mod setup;
+mod shell;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use workspace::Workspace;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  demo [NAME] [-- FLAGS]       Build and run a demo; breakout, unless you name another
+  demo --list                  Show the demos of each crate
+  test [PACKAGE...]            Run every native test, those for GPU and window included
+  check-isolation              Check that each crate depends only on what its layer allows
+  ci [--full]                  Format, clippy, docs, isolation and tests
+  bench SUITE [--json] [ARGS]  Measure the engine beside its peers
+
+docs/commands.md has the details.";
+
+fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    let args: Option<Vec<&str>> = args.iter().map(|arg| arg.to_str()).collect();
+    let outcome = args.map_or_else(|| Err("an argument is not UTF-8".into()), |args| run(&args));
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(args: &[&str]) -> Result<ExitCode> {
+    match args {
+        [] | ["help" | "--help" | "-h"] | [_, "--help" | "-h"] => println!("{USAGE}"),
+        ["demo", "--list"] => demo::list(&Workspace::current()?),
+        ["demo", args @ ..] => return demo::run(&Workspace::current()?, args),
+        ["test", packages @ ..] => test::run(&Workspace::current()?, packages)?,
+        ["check-isolation"] => isolation::check(&Workspace::current()?)?,
+        ["ci"] => ci::run(&Workspace::current()?, ci::Extent::Usual)?,
+        ["ci", "--full"] => ci::run(&Workspace::current()?, ci::Extent::Full)?,
+        ["bench", args @ ..] => return bench::run(&Workspace::current()?, args),
+        _ => return Err(format!("no command `{}`\n\n{USAGE}", args.join(" ")).into()),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,2 @@
+//! Physics.
+fn main(){}

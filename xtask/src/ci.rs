@@ -1,0 +1,116 @@
+//! `cargo xtask ci`: all that a change has to pass. A failed step does not stop the later ones.
+
+use std::path::Path;
+use std::time::Instant;
+
+use crate::shell::{Run, cargo, command};
+use crate::workspace::{Workspace, read, rust_files};
+use crate::{Result, isolation};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extent {
+    Usual,
+    Full,
+}
+
+type Step = (&'static str, fn(&Workspace) -> Result);
+
+const USUAL: &[Step] = &[
+    ("format", format),
+    ("clippy", |workspace| clippy(&workspace.root, "--workspace --all-targets --all-features")),
+    ("docs", docs),
+    ("isolation", isolation::check),
+    ("tests", readme_tests),
+];
+
+const SLOW: &[Step] = &[("features", each_feature_alone), ("peers", peers)];
+
+pub(crate) fn run(workspace: &Workspace, extent: Extent) -> Result {
+    let slow = if extent == Extent::Full { SLOW } else { &[] };
+    let (mut summary, mut failed) = (String::new(), Vec::new());
+    for (name, step) in USUAL.iter().chain(slow) {
+        println!("\n== {name}");
+        let start = Instant::now();
+        let outcome = step(workspace);
+        if let Err(error) = &outcome {
+            eprintln!("error: {error}");
+            failed.push(*name);
+        }
+        let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
+        summary += &format!("\n{name:<10} {verdict:<6} {:>5} s", start.elapsed().as_secs());
+    }
+    println!("{summary}");
+    if failed.is_empty() {
+        return Ok(());
+    }
+    Err(format!("failed steps: {}", failed.join(", ")).into())
+}
+
+fn format(workspace: &Workspace) -> Result {
+    let ours = cargo(&workspace.root, "fmt --all --check").run();
+    // By file, since some of the peers' games belong to no workspace.
+    let mut rustfmt = command("rustfmt", &workspace.root);
+    rustfmt.args(["--check", "--edition=2024"]).args(rust_files(&workspace.peers_folder())?);
+    ours.and(rustfmt.run())
+}
+
+fn clippy(folder: &Path, scope: &str) -> Result {
+    cargo(folder, &format!("clippy {scope} --keep-going -- --deny warnings")).run()
+}
+
+fn docs(workspace: &Workspace) -> Result {
+    let mut doc = cargo(&workspace.root, "doc --workspace --all-features --no-deps --keep-going");
+    doc.env("RUSTDOCFLAGS", "--deny warnings --deny missing_docs").run()
+}
+
+/// Runs the very command that the README gives, so that the README cannot go stale.
+fn readme_tests(workspace: &Workspace) -> Result {
+    let readme = read(&workspace.root.join("README.md"))?;
+    let args = test_command(&readme)
+        .ok_or("README.md gives no test command. Put `cargo xtask test` in a `sh` code block.")?;
+    println!("From README.md: cargo {args}");
+    cargo(&workspace.root, args).run()
+}
+
+/// Cargo's arguments in the first test command of a `sh` code block.
+fn test_command(readme: &str) -> Option<&str> {
+    let blocks = readme.split("```").skip(1).step_by(2);
+    let scripts = blocks.filter(|block| block.lines().next() == Some("sh"));
+    let commands = scripts.flat_map(str::lines).filter_map(|line| line.split('#').next());
+    commands.filter_map(|line| line.trim().strip_prefix("cargo ")).find(|args| {
+        let words: Vec<_> = args.split_whitespace().collect();
+        matches!(words[..], ["test", ..] | ["xtask", "test", ..])
+    })
+}
+
+/// Without test targets, whose dependencies could switch on what the library forgot to.
+fn each_feature_alone(workspace: &Workspace) -> Result {
+    for library in workspace.libraries() {
+        let bare = format!("--package {} --no-default-features", library.name);
+        clippy(&workspace.root, &bare)?;
+        for feature in &library.features {
+            clippy(&workspace.root, &format!("{bare} --features {feature}"))?;
+        }
+    }
+    Ok(())
+}
+
+/// With default features, which leave out Bevy.
+fn peers(workspace: &Workspace) -> Result {
+    let peers = workspace.peers_folder();
+    clippy(&peers, "--workspace --all-targets")?;
+    cargo(&peers, "test --package harness").run()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_test_command_comes_from_a_sh_block_and_loses_its_comment() {
+        let readme = "cargo test --prose\n```text\ncargo test --text\n```\ncargo test --between\n\
+            ```sh\ncargo xtask demo # or test\ncargo xtask test  # everything\n```\n";
+        assert_eq!(test_command(readme), Some("xtask test"));
+        assert_eq!(test_command("```sh\n# cargo test\ncargo xtask tests\n```"), None);
+    }
+}

@@ -1,0 +1,91 @@
+//! `cargo xtask test`: every native test, those that plain `cargo test` ignores included.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::shell::{Run, cargo, command, is_set};
+use crate::workspace::{Kind, Workspace, names};
+use crate::{Result, setup};
+
+const CORPUS_VARIABLE: &str = "ENGINE_CORPUS";
+
+/// Tests `packages`, or with none the whole workspace.
+pub(crate) fn run(workspace: &Workspace, packages: &[&str]) -> Result {
+    let mut has_doctests = packages.is_empty();
+    for name in packages {
+        let package = workspace.package(name).ok_or_else(|| {
+            format!("no package `{name}`. The packages: {}", names(&workspace.packages))
+        })?;
+        has_doctests |= matches!(package.kind, Kind::Library);
+    }
+    let corpus = corpus(workspace)?;
+    let pillow = if corpus.is_some() { setup::PILLOW } else { &[] };
+    setup::ensure(&[setup::DRAWING, setup::WINDOW, setup::VIRTUAL_DISPLAY, pillow].concat())?;
+
+    let scope = match packages {
+        [] => "--workspace".to_owned(),
+        _ => format!("--package {}", packages.join(" --package ")),
+    };
+    let test = format!("test {scope} --all-features --no-fail-fast");
+    let cargo_test = |args: &str| cargo(&workspace.root, &format!("{test} {args}"));
+
+    let mut tests = with_display(workspace);
+    tests.args(cargo_test("--tests -- --include-ignored --exact").get_args());
+    let skipped = if corpus.is_none() { corpus_tests(cargo_test)? } else { Vec::new() };
+    tests.envs(corpus.map(|folder| (CORPUS_VARIABLE, folder)));
+    let tests = tests.args(skipped.iter().flat_map(|name| ["--skip", name])).run();
+    // Apart, because an `ignore` on a doctest means that it cannot run anywhere.
+    let doctests = if has_doctests { cargo_test("--doc").run() } else { Ok(()) };
+
+    if !skipped.is_empty() {
+        println!("SKIPPED: these tests need the corpus, and there is none at ../shared/corpus.");
+        skipped.iter().for_each(|name| println!("    {name}"));
+        println!("To run them, set {CORPUS_VARIABLE} to its folder.\n");
+    }
+    tests.and(doctests)?;
+    println!("All tests {}passed.", if skipped.is_empty() { "" } else { "that ran " });
+    Ok(())
+}
+
+/// The folder of files from real tools, which is not part of the repository.
+fn corpus(workspace: &Workspace) -> Result<Option<PathBuf>> {
+    if !is_set(CORPUS_VARIABLE) {
+        let beside = workspace.root.with_file_name("shared").join("corpus");
+        return Ok(beside.is_dir().then_some(beside));
+    }
+    // Absolute, because each test runs in the folder of its package.
+    let folder = std::path::absolute(env::var_os(CORPUS_VARIABLE).unwrap_or_default())?;
+    if !folder.is_dir() {
+        let problem = format!("{CORPUS_VARIABLE} is {}, which is no folder", folder.display());
+        return Err(format!("{problem}. Correct it, or unset it to skip the corpus tests.").into());
+    }
+    Ok(Some(folder))
+}
+
+/// The tests that are ignored for a reason that mentions the corpus.
+fn corpus_tests(cargo_test: impl Fn(&str) -> Command) -> Result<Vec<String>> {
+    let listing = cargo_test("--tests -- --list --ignored").read()?;
+    let ignored: Vec<_> = listing.lines().filter_map(|line| line.strip_suffix(": test")).collect();
+    if ignored.is_empty() {
+        return Ok(Vec::new());
+    }
+    // A listing has no reasons. A run of the ignored tests alone prints them, and runs nothing.
+    let report = cargo_test("--quiet --tests -- --format=pretty --exact").args(ignored).read()?;
+    let results = report.lines().filter_map(|line| line.strip_prefix("test ")?.split_once(" ... "));
+    let needing = results.filter(|(_, result)| result.contains("corpus"));
+    Ok(needing.map(|(name, _)| name.trim_end_matches(" - should panic").to_owned()).collect())
+}
+
+/// Cargo on a display of its own, so that the tests' keys and clicks never reach the user's desktop.
+fn with_display(workspace: &Workspace) -> Command {
+    if !cfg!(target_os = "linux") {
+        return cargo(&workspace.root, "");
+    }
+    let mut xvfb = command("xvfb-run", &workspace.root);
+    // Without -noreset the server restarts when a test closes the last window, and the next test
+    // fails to connect.
+    xvfb.args(["--auto-servernum", "--server-args=-screen 0 1920x1080x24 -noreset", "cargo"]);
+    xvfb.env_remove("WAYLAND_DISPLAY");
+    xvfb
+}
