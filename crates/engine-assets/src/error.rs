@@ -1,0 +1,160 @@
+//! Why an asset did not load, and what to do about it.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use engine_core::Image;
+
+use crate::ImageFormat;
+use crate::decode::MAX_TEXELS;
+use crate::origin::MAX_FILE_BYTES;
+
+/// An asset that did not load. Its message names the file, the cause and the fix.
+///
+/// ```
+/// use engine_assets::{Assets, ErrorKind};
+///
+/// let error = Assets::new().load_image("swatch.jpg").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::NotFound);
+/// assert!(error.to_string().ends_with("Did you mean \"swatch.png\"?"));
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error {
+    name: String,
+    path: Option<PathBuf>,
+    cause: Cause,
+}
+
+/// The class of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The name is not a path inside the assets folder.
+    BadName,
+    /// There is no such file, or no assets folder.
+    NotFound,
+    /// It is not a plain file, or the system would not read it.
+    Unreadable,
+    /// The file is not in a format that can be loaded.
+    Unsupported,
+    /// The file ends before its last pixel.
+    Truncated,
+    /// The file breaks its format's rules.
+    Damaged,
+    /// The file or its image is over a limit.
+    TooLarge,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    BadName(&'static str),
+    NoFolder(Vec<PathBuf>),
+    /// With the name that was probably meant.
+    NoFile(Option<String>),
+    NotAFile(&'static str),
+    Unreadable(String),
+    Empty,
+    LfsPointer,
+    /// With what it is instead, if that is known.
+    Unsupported(Option<&'static str>),
+    Truncated(ImageFormat, usize),
+    Damaged(ImageFormat, String),
+    FileTooLarge(u64),
+    ImageTooLarge(u32, u32),
+}
+
+impl Error {
+    pub(crate) fn new(name: &str, path: Option<PathBuf>, cause: Cause) -> Self {
+        Self { name: name.to_owned(), path, cause }
+    }
+
+    /// The name of the asset.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What went wrong, for a program to act on.
+    pub fn kind(&self) -> ErrorKind {
+        match self.cause {
+            Cause::BadName(_) => ErrorKind::BadName,
+            Cause::NoFolder(_) | Cause::NoFile(_) => ErrorKind::NotFound,
+            Cause::NotAFile(_) | Cause::Unreadable(_) => ErrorKind::Unreadable,
+            Cause::LfsPointer | Cause::Unsupported(_) => ErrorKind::Unsupported,
+            Cause::Empty | Cause::Truncated(..) => ErrorKind::Truncated,
+            Cause::Damaged(..) => ErrorKind::Damaged,
+            Cause::FileTooLarge(_) | Cause::ImageTooLarge(..) => ErrorKind::TooLarge,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "asset {:?}", self.name)?;
+        if let Some(path) = &self.path {
+            write!(f, " ({})", path.display())?;
+        }
+        write!(f, ": {}", self.cause)
+    }
+}
+
+/// The message, because this is what `unwrap` and a `main` that returns an error print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const AGAIN: &str = "Copy or export it again.";
+        match self {
+            Self::BadName(why) => write!(
+                f,
+                "the name {why}. Give a path inside the assets folder, such as \"art/hero.png\"."
+            ),
+            Self::NoFolder(tried) => {
+                write!(f, "it is not embedded, and there is no assets folder")?;
+                for (index, folder) in tried.iter().enumerate() {
+                    write!(f, " {} {}", if index == 0 { "at" } else { "or" }, folder.display())?;
+                }
+                write!(f, ". Put the folder beside the executable or the game's Cargo.toml.")
+            }
+            Self::NoFile(Some(near)) => write!(f, "there is no such file. Did you mean {near:?}?"),
+            Self::NoFile(None) => write!(f, "there is no such file. Add it, or correct the name."),
+            Self::NotAFile(what) => write!(f, "it is a {what}. Name an image file."),
+            Self::Unreadable(why) => {
+                write!(f, "it cannot be read: {why}. Check its name and its permissions.")
+            }
+            Self::Empty => write!(f, "the file is empty. {AGAIN}"),
+            Self::LfsPointer => {
+                write!(f, "it is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
+            }
+            Self::Unsupported(what) => {
+                match what {
+                    Some(what) => write!(f, "it is {what}, which cannot be loaded.")?,
+                    None => write!(f, "it is not an image in a known format.")?,
+                }
+                write!(f, " Export it as PNG, JPEG, WebP, GIF, BMP or QOI.")
+            }
+            Self::Truncated(format, bytes) => {
+                write!(f, "the {format} file is truncated: it stops after {bytes} bytes. {AGAIN}")
+            }
+            Self::Damaged(format, why) => write!(f, "the {format} file is damaged: {why}. {AGAIN}"),
+            Self::FileTooLarge(bytes) => write!(
+                f,
+                "the file is too large: {} MiB, and the limit is {}. Scale it down or split it.",
+                bytes.div_ceil(1 << 20),
+                MAX_FILE_BYTES >> 20
+            ),
+            Self::ImageTooLarge(width, height) => write!(
+                f,
+                "the image is too large: {width}×{height}, and the limit is {side} a side and \
+                 the area of {side}×{}. Scale it down or split it.",
+                MAX_TEXELS / u64::from(Image::MAX_SIDE),
+                side = Image::MAX_SIDE
+            ),
+        }
+    }
+}

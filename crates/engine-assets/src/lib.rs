@@ -1,0 +1,55 @@
+//! Loads a game's images, from its `assets` folder or from the binary itself.
+//!
+//! A game names what it wants with `ctx.assets.id("ship.png")`. [`Assets`] answers: it reads and
+//! decodes each file once, on threads of its own. Give it to the host with `App::assets`, or to a
+//! loop of your own:
+//!
+//! ```
+//! use engine_assets::Assets;
+//! use engine_core::*;
+//!
+//! fn launch(world: &mut World, ctx: &mut Ctx) {
+//!     world.spawn((Position(vec2(400.0, 300.0)), Sprite::new(ctx.assets.id("ship.png"))));
+//! }
+//!
+//! let mut game = GameLoop::new(Game::new("Flight").on_start(launch))?;
+//! game.set_asset_source(Assets::new());
+//! # Ok::<(), GameError>(())
+//! ```
+//!
+//! [`embed!`] puts files into the binary, and [`Assets::load_image`] loads one without a game.
+
+#![forbid(unsafe_code)]
+
+mod assets;
+mod decode;
+mod error;
+mod folder;
+mod origin;
+mod workers;
+
+pub use assets::Assets;
+pub use decode::{ImageFile, ImageFormat};
+pub use error::{Error, ErrorKind};
+
+/// An [`Assets`] with the named files of the package's `assets` folder compiled into the binary.
+///
+/// A file that is missing fails the build. Names that are not listed are still looked for on disk.
+///
+/// ```
+/// let assets = engine_assets::embed!("swatch.png");
+/// let swatch = assets.load_image("swatch.png")?;
+/// assert_eq!(swatch.path, None);
+/// # Ok::<(), engine_assets::Error>(())
+/// ```
+#[macro_export]
+macro_rules! embed {
+    ($($name:literal),+ $(,)?) => {
+        $crate::Assets::new()$(.with_bytes(
+            $name,
+            ::core::include_bytes!(
+                ::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/assets/", $name)
+            ).as_slice(),
+        ))+
+    };
+}
