@@ -1,0 +1,15 @@
+//! The behaviour of `engine-core`, through its public interface.
+
+mod allocations;
+mod assets;
+mod bad_input;
+mod clocks;
+mod determinism;
+mod game_loop;
+mod input;
+mod model;
+mod present;
+mod random;
+mod schedule;
+mod support;
+mod world;
