@@ -1,0 +1,38 @@
+//! Circles and axis-aligned boxes that fall, bounce and stack, with the same bits on every
+//! platform. Bodies do not rotate.
+//!
+//! Add the [`Physics`] plugin. Then a [`Body`] and a [`Collider`] beside a `Position` are all that
+//! an entity needs, and removing them or despawning it is all the clean-up.
+//!
+//! ```
+//! use engine_core::*;
+//! use engine_physics::*;
+//!
+//! let mut simulation = Simulation::new(Game::new("Drop").plugin(Physics::default()))?;
+//! let world = simulation.world_mut();
+//! let floor = Collider::rect(vec2(400.0, 20.0));
+//! let floor = world.spawn((Position(vec2(0.0, 110.0)), Body::fixed(), floor));
+//! let ball = world.spawn((Position(Vec2::ZERO), Body::dynamic(), Collider::circle(8.0)));
+//!
+//! simulation.run(60);
+//! let world = simulation.world();
+//! assert_eq!(world.get::<Position>(ball).unwrap().y.round(), 92.0);
+//! assert!(world.resource::<Contacts>().between(ball, floor).is_some());
+//! # Ok::<(), GameError>(())
+//! ```
+
+mod bodies;
+mod body;
+mod broad;
+mod collider;
+mod contacts;
+mod geometry;
+mod limits;
+mod narrow;
+mod plugin;
+mod solver;
+
+pub use body::Body;
+pub use collider::Collider;
+pub use contacts::{Contact, Contacts};
+pub use plugin::{Gravity, Physics};

@@ -1,0 +1,51 @@
+//! The range of every input. Within these, no product in the solver overflows an `f32`.
+
+use std::fmt;
+
+use engine_core::Vec2;
+
+/// The values that one quantity may take, both ends included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit(f32, f32);
+
+pub(crate) const COORDINATE: Limit = Limit(-1e12, 1e12);
+pub(crate) const SPEED: Limit = Limit(-1e9, 1e9);
+pub(crate) const ACCELERATION: Limit = Limit(-1e9, 1e9);
+pub(crate) const LENGTH: Limit = Limit(1e-3, 1e10);
+pub(crate) const MASS: Limit = Limit(1e-9, 1e21);
+pub(crate) const FRICTION: Limit = Limit(0.0, 1e3);
+pub(crate) const RESTITUTION: Limit = Limit(0.0, 1.0);
+
+impl Limit {
+    #[inline]
+    pub(crate) fn check(self, what: &'static str, value: f32) -> Result<(), OutOfRange> {
+        let within = value >= self.0 && value <= self.1;
+        if within { Ok(()) } else { Err(OutOfRange { what, value, limit: self }) }
+    }
+
+    #[inline]
+    pub(crate) fn check_pair(self, what: [&'static str; 2], pair: Vec2) -> Result<(), OutOfRange> {
+        self.check(what[0], pair.x)?;
+        self.check(what[1], pair.y)
+    }
+
+    #[inline]
+    pub(crate) fn clamp(self, value: f32) -> f32 {
+        value.clamp(self.0, self.1)
+    }
+}
+
+/// A value outside its limit. It holds no text, so reporting it every tick allocates nothing.
+#[derive(Debug)]
+pub(crate) struct OutOfRange {
+    what: &'static str,
+    value: f32,
+    limit: Limit,
+}
+
+impl fmt::Display for OutOfRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { what, value, limit: Limit(low, high) } = self;
+        write!(f, "{what} is {value:?}, and must be from {low:?} to {high:?}.")
+    }
+}

@@ -1,0 +1,216 @@
+//! Four contacts side by side, and the passes over them.
+//!
+//! Only exactly rounded operations are used, and no lane reads another. Where a pass skips a batch,
+//! it would have changed none of its lanes.
+
+use engine_core::Vec2;
+use wide::f32x4;
+
+use super::substep::{MAX_PUSH_SPEED, Substep};
+use crate::bodies::Solid;
+use crate::narrow::Manifold;
+
+pub(super) const LANES: usize = 4;
+
+const ZERO: f32x4 = f32x4::ZERO;
+
+/// A contact that would end a substep this near, in pixels, bounces in it. Otherwise the least
+/// push from a third body could close the gap, and the impact would be absorbed.
+const BOUNCE_MARGIN: f32 = 0.02;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Batch {
+    a: [u32; LANES],
+    b: [u32; LANES],
+    normal_x: f32x4,
+    normal_y: f32x4,
+    /// When the step began.
+    gap: f32x4,
+    inverse_mass_a: f32x4,
+    inverse_mass_b: f32x4,
+    /// The impulse that changes their relative speed by 1.
+    mass: f32x4,
+    /// The impulses of the current substep, along the normal and across it.
+    along: f32x4,
+    across: f32x4,
+    /// Along the normal, over the whole step.
+    total: f32x4,
+    friction: f32x4,
+    restitution: f32x4,
+}
+
+/// The motions of a batch's bodies, as `[vx, vy, dx, dy]` for each side.
+struct Sides {
+    a: [f32x4; 4],
+    b: [f32x4; 4],
+}
+
+const VELOCITY: usize = 0;
+const MOVED: usize = 2;
+
+impl Batch {
+    /// Lanes that join a motionless body to itself, and do nothing.
+    pub(super) fn empty(motionless: u32) -> Self {
+        Self { a: [motionless; LANES], b: [motionless; LANES], ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, lane: usize, from: &Manifold, [a, b]: [&Solid; 2], warm: Vec2) {
+        (self.a[lane], self.b[lane]) = (from.a, from.b);
+        let set = |field: &mut f32x4, value| field.as_mut_array()[lane] = value;
+        set(&mut self.normal_x, from.normal.x);
+        set(&mut self.normal_y, from.normal.y);
+        set(&mut self.gap, from.gap);
+        set(&mut self.inverse_mass_a, a.inverse_mass);
+        set(&mut self.inverse_mass_b, b.inverse_mass);
+        set(&mut self.along, warm.x);
+        set(&mut self.across, warm.y);
+        set(&mut self.friction, (a.friction + b.friction) * 0.5);
+        set(&mut self.restitution, a.restitution.min(b.restitution));
+    }
+
+    /// If the lane's bodies touched: the step's impulse, and the last substep's along and across.
+    #[inline]
+    pub(super) fn outcome(&self, lane: usize) -> Option<[f32; 3]> {
+        let [total, along, across, gap] =
+            [&self.total, &self.along, &self.across, &self.gap].map(|field| field.as_array()[lane]);
+        (total > 0.0 || gap <= 0.0).then_some([total, along, across])
+    }
+
+    pub(super) fn is_bouncy(&self) -> bool {
+        self.restitution.simd_gt(ZERO).any()
+    }
+
+    /// Completes the lanes, and adds to `pushes` what the last step's impulses do to each body.
+    #[inline]
+    pub(super) fn warm_start(&mut self, pushes: &mut [f32x4]) {
+        let inverse_mass = self.inverse_mass_a + self.inverse_mass_b;
+        self.mass = inverse_mass.simd_gt(ZERO) & (f32x4::ONE / inverse_mass);
+        self.across &= self.friction.simd_gt(ZERO);
+        let mut sides = self.gather(pushes);
+        self.apply(&mut sides, VELOCITY, self.along, self.across);
+        self.scatter(sides, pushes);
+    }
+
+    /// Bounces the lanes that would hit in this substep. Returns whether any did.
+    ///
+    /// Each bounce is a whole collision of two bodies, so restitution 1 keeps energy exactly.
+    #[inline]
+    pub(super) fn bounce(&mut self, motions: &mut [f32x4], substep: &Substep) -> bool {
+        if !self.is_bouncy() {
+            return false;
+        }
+        let mut sides = self.gather(motions);
+        let (gap, closing) = (self.gap + self.apart(&sides, MOVED), -self.apart(&sides, VELOCITY));
+        let fall = self.normal_x * substep.fall.x + self.normal_y * substep.fall.y;
+        let fall = fall & self.inverse_mass_b.simd_eq(ZERO);
+        let drift = closing + fall;
+        let hits = self.restitution.simd_gt(ZERO)
+            & closing.fast_min(drift).simd_gt(f32x4::splat(substep.min_bounce_speed))
+            & gap.simd_lt(drift * substep.seconds + BOUNCE_MARGIN);
+        if hits.none() {
+            return false;
+        }
+        let time = hits & (gap.fast_max(ZERO) / drift).fast_min(f32x4::splat(substep.seconds));
+        // A stored velocity is half a substep of gravity behind the true one.
+        let impact = (closing + fall * (time * substep.rate + 0.5)).fast_max(ZERO);
+        let along = hits & (self.mass * impact * (self.restitution + 1.0));
+        let across = clamp(-self.mass * self.sliding(&sides), self.friction * along);
+        self.apply(&mut sides, VELOCITY, along, across);
+        // The new velocity will act for the whole substep, so take back its part before the impact.
+        self.apply(&mut sides, MOVED, -along * time, -across * time);
+        self.total += along;
+        self.scatter(sides, motions);
+        true
+    }
+
+    /// Lets a gap just close in this substep, and opens an overlap with a damped spring.
+    #[inline]
+    pub(super) fn push_apart(&mut self, motions: &mut [f32x4], substep: &Substep) {
+        let mut sides = self.gather(motions);
+        let gap = self.gap + self.apart(&sides, MOVED);
+        let open = gap.simd_gt(ZERO);
+        let spring = (gap * substep.spring_rate).fast_max(f32x4::splat(-MAX_PUSH_SPEED));
+        let excess = self.apart(&sides, VELOCITY) + open.select(gap * substep.rate, spring);
+        let rigidity = open.select(f32x4::ONE, f32x4::splat(substep.rigidity));
+        let along = ((self.along - self.mass * excess) * rigidity).fast_max(ZERO);
+        self.apply_along(&mut sides, along - self.along);
+        self.along = along;
+        self.scatter(sides, motions);
+    }
+
+    /// Solves the lanes that are pushing again, rigidly and with friction.
+    #[inline]
+    pub(super) fn relax(&mut self, motions: &mut [f32x4], substep: &Substep) {
+        let mut sides = self.gather(motions);
+        let gap = self.gap + self.apart(&sides, MOVED);
+        let excess = self.apart(&sides, VELOCITY) + gap.fast_max(ZERO) * substep.rate;
+        // An idle lane is left alone, so that it can bounce in the next substep.
+        let along = self.along.simd_gt(ZERO) & (self.along - self.mass * excess).fast_max(ZERO);
+        if self.friction.simd_gt(ZERO).any() {
+            let across = self.across - self.mass * self.sliding(&sides);
+            let across = clamp(across, self.friction * along);
+            self.apply(&mut sides, VELOCITY, along - self.along, across - self.across);
+            self.across = across;
+        } else {
+            self.apply_along(&mut sides, along - self.along);
+        }
+        self.along = along;
+        self.total += along;
+        self.scatter(sides, motions);
+    }
+
+    /// `b`'s velocity, or its move, less `a`'s, along the normal.
+    #[inline(always)]
+    fn apart(&self, Sides { a, b }: &Sides, x: usize) -> f32x4 {
+        (b[x] - a[x]) * self.normal_x + (b[x + 1] - a[x + 1]) * self.normal_y
+    }
+
+    /// `b`'s velocity less `a`'s, across the normal.
+    #[inline(always)]
+    fn sliding(&self, Sides { a, b }: &Sides) -> f32x4 {
+        (b[1] - a[1]) * self.normal_x - (b[0] - a[0]) * self.normal_y
+    }
+
+    #[inline(always)]
+    fn apply(&self, sides: &mut Sides, x: usize, along: f32x4, across: f32x4) {
+        self.exchange(sides, x, along * self.normal_x - across * self.normal_y);
+        self.exchange(sides, x + 1, along * self.normal_y + across * self.normal_x);
+    }
+
+    #[inline(always)]
+    fn apply_along(&self, sides: &mut Sides, along: f32x4) {
+        self.exchange(sides, 0, along * self.normal_x);
+        self.exchange(sides, 1, along * self.normal_y);
+    }
+
+    #[inline(always)]
+    fn exchange(&self, Sides { a, b }: &mut Sides, part: usize, impulse: f32x4) {
+        a[part] -= impulse * self.inverse_mass_a;
+        b[part] += impulse * self.inverse_mass_b;
+    }
+
+    #[inline(always)]
+    fn gather(&self, motions: &[f32x4]) -> Sides {
+        let side = |[p, q, r, s]: [u32; LANES]| {
+            let motion = |body: u32| motions[body as usize];
+            f32x4::transpose([motion(p), motion(q), motion(r), motion(s)])
+        };
+        Sides { a: side(self.a), b: side(self.b) }
+    }
+
+    /// Lanes may share a fixed body, and each writes it back unchanged.
+    #[inline(always)]
+    fn scatter(&self, sides: Sides, motions: &mut [f32x4]) {
+        let (a, b) = (f32x4::transpose(sides.a), f32x4::transpose(sides.b));
+        for lane in 0..LANES {
+            motions[self.a[lane] as usize] = a[lane];
+            motions[self.b[lane] as usize] = b[lane];
+        }
+    }
+}
+
+#[inline(always)]
+fn clamp(value: f32x4, limit: f32x4) -> f32x4 {
+    value.fast_max(-limit).fast_min(limit)
+}

@@ -1,0 +1,64 @@
+//! Seats contacts in batches whose lanes share no dynamic body.
+//!
+//! Contacts of one colour share no dynamic body, so their order among themselves changes nothing.
+//! The result therefore depends on the colours alone, and not on how many lanes a batch has.
+
+use super::batch::LANES;
+use crate::narrow::Manifold;
+
+const COLOURS: usize = u64::BITS as usize;
+
+#[derive(Default)]
+pub(super) struct Colouring {
+    /// For each body, a bit for each colour that its contacts have.
+    taken: Vec<u64>,
+    seats: Vec<u32>,
+    batches: usize,
+}
+
+impl Colouring {
+    pub(super) fn assign(&mut self, manifolds: &[Manifold], bodies: usize) {
+        self.taken.clear();
+        self.taken.resize(bodies, 0);
+        let taken = &mut self.taken[..];
+        // The last is for contacts that found no colour left. Each gets a batch to itself.
+        let mut counts = [0_u32; COLOURS + 1];
+        self.seats.clear();
+        self.seats.extend(manifolds.iter().map(|manifold| {
+            let (a, b) = (manifold.a as usize, manifold.b as usize);
+            let free = !(taken[a] | taken[b]);
+            // Walls take the last colours, and so have the last word against a crowd.
+            let colour = match free.checked_ilog2() {
+                Some(last) if manifold.against_fixed => last,
+                _ => free.trailing_zeros(),
+            };
+            let bit = 1_u64.unbounded_shl(colour);
+            taken[a] |= bit;
+            taken[b] |= if manifold.against_fixed { 0 } else { bit };
+            counts[colour as usize] += 1;
+            colour
+        }));
+
+        let width = |colour: usize| if colour == COLOURS { LANES as u32 } else { 1 };
+        let (mut next, mut end) = ([0; COLOURS + 1], 0);
+        for colour in [COLOURS].into_iter().chain(0..COLOURS) {
+            next[colour] = end;
+            end += (counts[colour] * width(colour)).next_multiple_of(LANES as u32);
+        }
+        self.batches = end as usize / LANES;
+        for seat in &mut self.seats {
+            let colour = *seat as usize;
+            *seat = next[colour];
+            next[colour] += width(colour);
+        }
+    }
+
+    /// For each manifold, its batch times [`LANES`], plus its lane.
+    pub(super) fn seats(&self) -> &[u32] {
+        &self.seats
+    }
+
+    pub(super) fn batches(&self) -> usize {
+        self.batches
+    }
+}

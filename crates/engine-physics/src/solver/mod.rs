@@ -1,0 +1,130 @@
+//! The solver: substeps of warm-started soft impulses, four contacts at a time.
+//!
+//! A substep bounces what is about to hit, applies gravity and the last substep's impulses, solves
+//! with a spring that pushes overlaps apart, moves the bodies, and then solves again without the
+//! spring, to take back the speed that it gave.
+
+mod batch;
+mod colour;
+mod substep;
+
+use batch::{Batch, LANES};
+use colour::Colouring;
+use engine_core::{Vec2, vec2};
+use substep::Substep;
+use wide::f32x4;
+
+use crate::Contacts;
+use crate::bodies::Bodies;
+use crate::contacts::Touch;
+use crate::narrow::Manifold;
+
+/// A bounce can cause another in the same substep. Any left after this many passes are inelastic.
+const MAX_BOUNCE_PASSES: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Solver {
+    colouring: Colouring,
+    batches: Vec<Batch>,
+    /// For each body, the velocity that gravity adds in a substep.
+    falls: Vec<f32x4>,
+    /// For each body, the velocity that its contacts added in the last substep. Adding that again
+    /// is a warm start, with no pass over the contacts.
+    pushes: Vec<f32x4>,
+    /// For each body, its motion before any contact acted in this substep.
+    free: Vec<f32x4>,
+}
+
+impl Solver {
+    /// Advances the bodies' motions by `dt`, and replaces `contacts` with those of this step.
+    pub(crate) fn solve(
+        &mut self,
+        bodies: &mut Bodies,
+        manifolds: &[Manifold],
+        contacts: &mut Contacts,
+        gravity: Vec2,
+        dt: f32,
+    ) {
+        let substep = Substep::new(dt, gravity);
+        self.colouring.assign(manifolds, bodies.solids.len());
+        self.prepare(bodies, manifolds, contacts.touches(), &substep);
+        self.run(&mut bodies.motions, &substep);
+        contacts.refill(|touches| self.report(bodies, manifolds, &substep, touches));
+    }
+
+    fn prepare(&mut self, bodies: &Bodies, manifolds: &[Manifold], old: &[Touch], step: &Substep) {
+        self.batches.clear();
+        self.batches.resize(self.colouring.batches(), Batch::empty(bodies.solids.len() as u32));
+        // Both lists are sorted by entity, so one walk matches them.
+        let mut old = old.iter().peekable();
+        for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
+            let [a, b] = [manifold.a as usize, manifold.b as usize];
+            let pair = (bodies.entities[a], bodies.entities[b]);
+            while old.next_if(|touch| (touch.a, touch.b) < pair).is_some() {}
+            // A box that has slipped round a corner rests on another face, with another force.
+            let same = |touch: &&Touch| {
+                (touch.a, touch.b) == pair && touch.normal.dot(manifold.normal) > 0.5
+            };
+            let force = old.next_if(same).map_or(Vec2::ZERO, |touch| touch.force);
+            let solids = [&bodies.solids[a], &bodies.solids[b]];
+            let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
+            self.batches[batch].set(lane, manifold, solids, force * step.seconds);
+        }
+
+        for buffer in [&mut self.falls, &mut self.pushes, &mut self.free] {
+            buffer.clear();
+            buffer.resize(bodies.motions.len(), f32x4::ZERO);
+        }
+        for &body in &bodies.dynamic {
+            self.falls[body as usize] = f32x4::from_array([step.fall.x, step.fall.y, 0.0, 0.0]);
+        }
+        self.batches.iter_mut().for_each(|batch| batch.warm_start(&mut self.pushes));
+    }
+
+    fn run(&mut self, motions: &mut [f32x4], substep: &Substep) {
+        let Self { batches, falls, pushes, free, .. } = self;
+        let bouncy = batches.iter().any(Batch::is_bouncy);
+        let velocity_only = f32x4::from_array([1.0, 1.0, 0.0, 0.0]);
+        for _ in 0..substep.count {
+            for _ in 0..if bouncy { MAX_BOUNCE_PASSES } else { 0 } {
+                let mut bounced = false;
+                batches.iter_mut().for_each(|batch| bounced |= batch.bounce(motions, substep));
+                if !bounced {
+                    break;
+                }
+            }
+            let forces = falls.iter().zip(&*pushes);
+            for ((motion, free), (&fall, &push)) in motions.iter_mut().zip(&mut *free).zip(forces) {
+                *free = *motion + fall;
+                *motion = *free + push;
+            }
+            batches.iter_mut().for_each(|batch| batch.push_apart(motions, substep));
+            for motion in &mut *motions {
+                let [vx, vy, ..] = motion.to_array();
+                *motion += f32x4::from_array([0.0, 0.0, vx, vy]) * substep.seconds;
+            }
+            batches.iter_mut().for_each(|batch| batch.relax(motions, substep));
+            for ((push, &motion), &free) in pushes.iter_mut().zip(&*motions).zip(&*free) {
+                *push = (motion - free) * velocity_only;
+            }
+        }
+    }
+
+    fn report(&self, bodies: &Bodies, manifolds: &[Manifold], step: &Substep, to: &mut Vec<Touch>) {
+        let rate = 1.0 / step.seconds;
+        to.reserve(manifolds.len());
+        for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
+            let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
+            if let Some([impulse, along, across]) = self.batches[batch].outcome(lane) {
+                to.push(Touch {
+                    a: bodies.entities[manifold.a as usize],
+                    b: bodies.entities[manifold.b as usize],
+                    // Adding zero makes a negative zero positive, on every processor.
+                    normal: manifold.normal + 0.0,
+                    impulse: impulse + 0.0,
+                    force: vec2(along, across) * rate + 0.0,
+                });
+            }
+        }
+    }
+}
