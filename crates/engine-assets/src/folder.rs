@@ -3,7 +3,7 @@
 use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Folder {
     At(PathBuf),
     /// There is none in any of these places.
@@ -23,6 +23,7 @@ impl Folder {
             executable: env::current_exe().ok(),
             running_package: env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from),
             working_directory: env::current_dir().ok(),
+            engine: Path::new(env!("CARGO_MANIFEST_DIR")).parent().map(Path::to_owned),
         };
         start.find(source)
     }
@@ -34,6 +35,8 @@ struct Start {
     executable: Option<PathBuf>,
     running_package: Option<PathBuf>,
     working_directory: Option<PathBuf>,
+    /// Where the engine was built, which may be the game's workspace too.
+    engine: Option<PathBuf>,
 }
 
 impl Start {
@@ -62,7 +65,8 @@ impl Start {
     /// Cargo gives the compiler paths from the workspace's root, which is mostly above the
     /// executable. When the target folder is elsewhere, cargo's list of sources tells.
     fn package_of(&self, source: &Path) -> Option<PathBuf> {
-        let above = [&self.executable, &self.running_package, &self.working_directory];
+        let above =
+            [&self.executable, &self.running_package, &self.working_directory, &self.engine];
         let roots = above.into_iter().flatten().flat_map(|path| path.ancestors());
         let listed = self.sources().into_iter().filter(|file| file.ends_with(source));
         let packages: Vec<_> = (listed.chain(roots.map(|root| root.join(source))))
@@ -80,10 +84,86 @@ impl Start {
     fn sources(&self) -> Vec<PathBuf> {
         let read = |executable: &PathBuf| fs::read_to_string(executable.with_extension("d")).ok();
         let rule = self.executable.as_ref().and_then(read).unwrap_or_default().replace("\\ ", "\0");
-        let files = rule.split([' ', '\r', '\n']).skip(1).filter(|file| !file.is_empty());
-        let mut files: Vec<PathBuf> = files.map(|file| file.replace('\0', " ").into()).collect();
+        let files = rule.split([' ', '\r', '\n']).skip(1).map(|file| file.replace('\0', " "));
+        let mut files: Vec<_> =
+            files.map(PathBuf::from).filter(|file| file.is_absolute()).collect();
         // The workspace's own files are the nearest to the root among those that end alike.
         files.sort_by_key(|file| file.components().count());
         files
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A workspace with a game in it, and the other places that the game may be run from.
+    struct Disk(PathBuf);
+
+    impl Disk {
+        fn new(test: &str) -> Self {
+            let disk = Self(env::temp_dir().join(format!("assets {test} {}", std::process::id())));
+            for file in "Cargo.toml game/Cargo.toml game/src/main.rs game/assets/a".split(' ') {
+                disk.write(&format!("work/{file}"), "");
+            }
+            disk
+        }
+
+        fn write(&self, file: &str, text: &str) {
+            fs::create_dir_all(self.0.join(file).parent().unwrap()).unwrap();
+            fs::write(self.0.join(file), text).unwrap();
+        }
+
+        fn run(&self, executable: &str, from: &str) -> Folder {
+            let [executable, working_directory] =
+                [executable, from].map(|at| Some(self.0.join(at)));
+            Start { executable, working_directory, ..Start::default() }
+                .find("game/src/main.rs".as_ref())
+        }
+
+        #[track_caller]
+        fn check(&self, executable: &str, from: &str, home: &str) {
+            assert_eq!(self.run(executable, from), Folder::At(self.0.join(home).join("assets")));
+        }
+    }
+
+    impl Drop for Disk {
+        fn drop(&mut self) {
+            fs::remove_dir_all(&self.0).ok();
+        }
+    }
+
+    #[test]
+    fn a_game_in_its_target_folder_prefers_its_package_to_the_working_directory() {
+        let disk = Disk::new("target");
+        disk.write("home/assets/a", "");
+        disk.check("work/target/debug/game", "home", "work/game");
+    }
+
+    #[test]
+    fn a_game_built_outside_its_workspace_is_traced_through_its_list_of_sources() {
+        let disk = Disk::new("cache");
+        let path = |file| disk.0.join(file).to_str().unwrap().replace(' ', "\\ ");
+        let files = ["cache/game", "engine/src/lib.rs", "work/game/src/main.rs"].map(path);
+        disk.write("cache/game.d", &format!("{}: {} {}\n", files[0], files[1], files[2]));
+        disk.check("cache/game", "home", "work/game");
+    }
+
+    #[test]
+    fn a_shipped_game_prefers_the_folder_that_came_with_it() {
+        let disk = Disk::new("shipped");
+        disk.write("zip/assets/a", "");
+        disk.check("zip/game", "work", "zip");
+        disk.write("Game.app/Contents/Resources/assets/a", "");
+        disk.check("Game.app/Contents/MacOS/game", "work", "Game.app/Contents/Resources");
+    }
+
+    #[test]
+    fn a_lone_executable_tries_the_working_directory_and_else_tells_where_it_looked() {
+        let disk = Disk::new("lone");
+        let tried = ["bin/assets", "home/assets"].map(|folder| disk.0.join(folder));
+        assert_eq!(disk.run("bin/game", "home"), Folder::Missing(tried.into()));
+        disk.write("home/assets/a", "");
+        disk.check("bin/game", "home", "home");
     }
 }

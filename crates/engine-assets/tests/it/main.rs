@@ -1,0 +1,63 @@
+//! Tests of the loader through its public API.
+
+mod bad_files;
+mod bmp;
+mod formats;
+mod loading;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use engine_assets::{Assets, Error, ImageFile};
+
+/// Of the picture in `tests/images`, all of whose files Pillow wrote.
+const RAMP_SIZE: (u32, u32) = (19, 13);
+
+fn ramp() -> Vec<u8> {
+    let texel = |x: u8, y: u8| [20 + 6 * x, 30 + 8 * y, 200 - 2 * x - 3 * y, 255];
+    (0..13).flat_map(|y| (0..19).flat_map(move |x| texel(x, y))).collect()
+}
+
+fn fixture(name: &str) -> Vec<u8> {
+    match name {
+        "ramp.qoi" => qoi::encode_to_vec(ramp(), RAMP_SIZE.0, RAMP_SIZE.1).unwrap(),
+        _ => {
+            fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/images").join(name)).unwrap()
+        }
+    }
+}
+
+fn decode(bytes: impl Into<Vec<u8>>) -> Result<ImageFile, Error> {
+    Assets::in_folder("unused").with_bytes("it", bytes.into()).load_image("it")
+}
+
+fn size_of(file: &ImageFile) -> (u32, u32) {
+    (file.image.width(), file.image.height())
+}
+
+fn encode_png(width: u32, height: u32, rgba: &[u8], exif: Option<&[u8]>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().unwrap();
+    exif.inspect(|exif| writer.write_chunk(png::chunk::eXIf, exif).unwrap());
+    writer.write_image_data(rgba).unwrap();
+    writer.finish().unwrap();
+    bytes
+}
+
+/// An empty folder for one test.
+fn scratch(test: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("assets-tests").join(test);
+    fs::remove_dir_all(&folder).ok();
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+#[track_caller]
+fn assert_says(error: &impl ToString, parts: &[&str]) {
+    let message = error.to_string();
+    for part in parts {
+        assert!(message.contains(part), "{part:?} is not in: {message}");
+    }
+}
