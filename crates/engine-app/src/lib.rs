@@ -1,1 +1,44 @@
-//! Runs a game in a window, offscreen or headless.
+//! Runs a game in a window, offscreen or headless, as its command line asks.
+//!
+//! ```no_run
+//! use engine_app::{App, Error};
+//! use engine_core::*;
+//!
+//! fn drop_balls(world: &mut World, ctx: &mut Ctx) {
+//!     for at in ctx.input.taps() {
+//!         world.spawn((Position(at), Sprite::new(ctx.assets.id("ball.png"))));
+//!     }
+//! }
+//!
+//! fn main() -> Result<(), Error> {
+//!     App::new(Game::new("Balls").system(Phase::Update, drop_balls)).run()
+//! }
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | run a game, with the standard flags | [`App`] |
+//! | take arguments of the game's own | [`Args`] |
+//! | fill the display | [`Fullscreen`] |
+//! | show a frame counter | [`FrameRate`] |
+
+mod app;
+mod bell;
+#[cfg(feature = "render-2d")]
+mod capture;
+mod command_line;
+mod console;
+mod error;
+#[cfg(feature = "render-2d")]
+mod gpu;
+mod headless;
+#[cfg(feature = "render-2d")]
+mod live;
+mod seam;
+#[cfg(feature = "render-2d")]
+mod window;
+
+pub use app::App;
+pub use command_line::Args;
+pub use error::Error;
+pub use seam::{FrameRate, Fullscreen};

@@ -1,0 +1,149 @@
+//! A game and how to host it.
+
+use std::ffi::OsString;
+use std::fmt;
+
+use engine_core::{AssetSource, Game, GameLoop};
+
+use crate::command_line::{self, Flags};
+use crate::{Args, Error, console};
+
+type Setup = Box<dyn FnOnce(&mut GameLoop)>;
+
+/// Runs a [`Game`]: in a window, or as the standard flags say.
+///
+/// | Flag | Meaning |
+/// |---|---|
+/// | `--headless` | No window: tick at full speed, then print `tick=N hash=HEX` |
+/// | `--ticks N` | Stop after N ticks |
+/// | `--seed S`, `--size WxH` | The seed of the random numbers; the logical size of the screen |
+/// | `--screenshot F.png`, `--gif F.gif` | Run headless, and draw the last frame or the whole run |
+/// | `--bot` | Let the game's scripted player play |
+///
+/// ```
+/// # use engine_app::App;
+/// # use engine_core::Game;
+/// App::new(Game::new("Idle")).args(["--headless", "--ticks", "60"]).run()?;
+/// # Ok::<(), engine_app::Error>(())
+/// ```
+#[must_use = "nothing happens until `run` is called"]
+pub struct App {
+    game: Game,
+    args: Option<Args>,
+    usage: String,
+    fullscreen: bool,
+    setups: Vec<Setup>,
+}
+
+impl App {
+    /// A host for `game`. With the `assets` feature it loads from the `assets/` folder of the crate
+    /// that calls this.
+    #[track_caller]
+    pub fn new(game: Game) -> Self {
+        let setups = vec![
+            #[cfg(feature = "assets")]
+            load_from(engine_assets::Assets::new()),
+        ];
+        Self { game, args: None, usage: String::new(), fullscreen: false, setups }
+    }
+
+    /// Loads assets from this source instead.
+    pub fn assets(mut self, source: impl AssetSource + 'static) -> Self {
+        self.setups.push(load_from(source));
+        self
+    }
+
+    /// Reads the flags from `args`, without the program's name, instead of from the command line.
+    /// A game with arguments of its own takes them out of an [`Args`], and passes the rest here.
+    pub fn args(self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self { args: Some(args.into_iter().collect()), ..self }
+    }
+
+    /// Sets the text that `--help` prints above the standard flags.
+    pub fn usage(self, usage: impl Into<String>) -> Self {
+        Self { usage: usage.into(), ..self }
+    }
+
+    /// Sets whether the window starts by filling its display. See [`Fullscreen`](crate::Fullscreen).
+    pub fn fullscreen(self, fullscreen: bool) -> Self {
+        Self { fullscreen, ..self }
+    }
+
+    /// Calls `setup` with the loop, after the start systems and before the first tick. A tool
+    /// takes the loop's handle here, to pause, step or swap the game from another thread.
+    ///
+    /// ```
+    /// # use engine_app::App;
+    /// # use engine_core::Game;
+    /// let app = App::new(Game::new("Remote")).setup(|game_loop| {
+    ///     let handle = game_loop.handle();
+    ///     std::thread::spawn(move || handle.stop());
+    /// });
+    /// app.args(["--headless"]).run()?;
+    /// # Ok::<(), engine_app::Error>(())
+    /// ```
+    pub fn setup(mut self, setup: impl FnOnce(&mut GameLoop) + 'static) -> Self {
+        self.setups.push(Box::new(setup));
+        self
+    }
+
+    /// Runs the game until it stops or its window is closed. A program can open a window only
+    /// once, and on macOS only from its main thread.
+    ///
+    /// # Panics
+    /// If one of the game's systems does. The window is closed first.
+    pub fn run(self) -> Result<(), Error> {
+        let Self { game, args, usage, fullscreen, setups } = self;
+        let mut args = args.unwrap_or_else(Args::from_env);
+        if args.flag("--help") | args.flag("-h") {
+            console::print(command_line::help(game.name(), &usage));
+            return Ok(());
+        }
+        let flags = Flags::parse(args)?;
+        console::show_logs()?;
+
+        let mut game_loop = GameLoop::new(flags.apply(game)?)?;
+        if flags.bot {
+            game_loop.enable_bot();
+        }
+        game_loop.wait_for_assets(flags.headless);
+        game_loop.start();
+        setups.into_iter().for_each(|setup| setup(&mut game_loop));
+        console::show_faults(&mut game_loop);
+
+        if flags.headless && flags.screenshot.is_none() && flags.gif.is_none() {
+            crate::headless::run(&mut game_loop, flags.ticks, &mut |_| Ok(()))?;
+            console::print(console::summary(game_loop.simulation()));
+            return Ok(());
+        }
+        draw(game_loop, &flags, fullscreen)
+    }
+}
+
+fn load_from(source: impl AssetSource + 'static) -> Setup {
+    Box::new(|game_loop| game_loop.set_asset_source(source))
+}
+
+#[cfg(feature = "render-2d")]
+fn draw(mut game_loop: GameLoop, flags: &Flags, fullscreen: bool) -> Result<(), Error> {
+    game_loop.add_renderer(engine_render_wgpu::pack);
+    if flags.headless {
+        crate::capture::run(game_loop, flags)
+    } else {
+        crate::window::run(game_loop, flags, fullscreen)
+    }
+}
+
+#[cfg(not(feature = "render-2d"))]
+fn draw(_: GameLoop, _: &Flags, _fullscreen: bool) -> Result<(), Error> {
+    Err(Error::new(
+        "this program cannot draw: it was built without engine-app's `render-2d` feature. Run it \
+         with --headless and no --screenshot or --gif, or build it with that feature.",
+    ))
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App").field("game", &self.game).finish_non_exhaustive()
+    }
+}

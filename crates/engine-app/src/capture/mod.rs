@@ -1,0 +1,81 @@
+//! `--screenshot` and `--gif`: a headless run that is also drawn, offscreen.
+
+mod animation;
+mod canvas;
+mod output;
+mod palette;
+
+use std::io::Write;
+
+use engine_core::{Frame, GameLoop};
+
+use self::animation::Animation;
+use self::canvas::Canvas;
+use self::output::Output;
+use crate::command_line::Flags;
+use crate::{Error, console, headless};
+
+const GIF_SECONDS: u64 = 5;
+/// A GIF counts in hundredths of a second, and viewers slow down delays much shorter than this.
+const GIF_MAX_FRAME_RATE: u32 = 30;
+
+pub(crate) fn run(mut game_loop: GameLoop, flags: &Flags) -> Result<(), Error> {
+    // All that can fail is tried first, so that a long run does not end in a mistyped path.
+    let screenshot = flags.screenshot.as_deref().map(Output::create).transpose()?;
+    let gif = flags.gif.as_deref().map(Output::create).transpose()?;
+    let size = game_loop.simulation().screen().size().as_uvec2();
+    let mut canvas = Canvas::new(size)?;
+    let mut animation = gif.as_ref().map(|gif| Animation::new(gif, size)).transpose()?;
+
+    let tick_rate = u64::from(game_loop.simulation().time().tick_rate());
+    let ticks = flags.ticks.unwrap_or(if gif.is_some() { GIF_SECONDS * tick_rate } else { 1 });
+    let (mut frame, mut presented) = (Frame::default(), false);
+    headless::run(&mut game_loop, Some(ticks), &mut |game_loop| {
+        // Even a frame that is not drawn is presented, since trails and particles build up there.
+        game_loop.present(&mut frame);
+        presented = true;
+        let Some(animation) = &mut animation else { return Ok(()) };
+        let time = game_loop.simulation().time();
+        let stride = u64::from(time.tick_rate().div_ceil(GIF_MAX_FRAME_RATE));
+        if animation.is_empty() || (time.tick() % stride == 1 % stride) {
+            canvas.draw(&frame)?;
+            animation.add(&canvas)?;
+        }
+        animation.hold(1.0 / f64::from(time.tick_rate()));
+        Ok(())
+    })?;
+    if !presented {
+        game_loop.present(&mut frame);
+    }
+    console::show_faults(&mut game_loop);
+
+    canvas.draw(&frame)?;
+    if let Some(mut animation) = animation {
+        if animation.is_empty() {
+            animation.add(&canvas)?;
+        }
+        animation.finish()?;
+    }
+    if let Some(screenshot) = &screenshot {
+        write_png(screenshot, &canvas)?;
+    }
+    gif.iter().chain(&screenshot).try_for_each(Output::keep)?;
+    console::print(console::summary(game_loop.simulation()));
+    Ok(())
+}
+
+fn write_png(output: &Output, canvas: &Canvas) -> Result<(), Error> {
+    let mut file = output.writer();
+    let mut encoder = png::Encoder::new(&mut file, canvas.size().x, canvas.size().y);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut png = encoder.write_header().map_err(|cause| output.error(cause))?;
+    let mut stream = png.stream_writer().map_err(|cause| output.error(cause))?;
+    let mut rgb = Vec::new();
+    canvas.read(&mut |row| {
+        rgb.clear();
+        row.iter().for_each(|pixel| rgb.extend_from_slice(&pixel[..3]));
+        stream.write_all(&rgb).map_err(|cause| output.error(cause))
+    })?;
+    stream.finish().and_then(|()| png.finish()).map_err(|cause| output.error(cause))?;
+    file.flush().map_err(|cause| output.error(cause))
+}

@@ -1,0 +1,123 @@
+//! The standard flags.
+
+use std::ffi::OsStr;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use engine_core::{Game, Screen, UVec2, uvec2};
+
+use crate::{Args, Error};
+
+/// Each flag's name, its value if it takes one, and its meaning.
+const FLAGS: &[(&str, &str, &str)] = &[
+    ("--headless", "", "No window: tick at full speed, then print `tick=N hash=HEX`"),
+    ("--ticks", "N", "Stop after N ticks"),
+    ("--seed", "S", "Seed the random numbers"),
+    ("--size", "WxH", "Set the size of the screen, in logical pixels"),
+    ("--screenshot", "F.png", "Run headless and draw the last frame (1 tick without --ticks)"),
+    ("--gif", "F.gif", "Run headless and draw the whole run (5 seconds without --ticks)"),
+    ("--bot", "", "Let the game's scripted player play"),
+    ("--help", "", "Print this"),
+];
+
+pub(super) fn takes_value(arg: &OsStr) -> bool {
+    FLAGS.iter().any(|&(name, value, _)| arg == name && !value.is_empty())
+}
+
+pub(crate) fn help(game: &str, usage: &str) -> String {
+    let heading = if usage.is_empty() { game } else { usage.trim_end() };
+    let mut help = format!("{heading}\n\nStandard flags:");
+    for (name, value, meaning) in FLAGS {
+        _ = write!(help, "\n  {:<20}{meaning}", format!("{name} {value}"));
+    }
+    help
+}
+
+pub(crate) struct Flags {
+    /// Also set by the flags that draw offscreen.
+    pub(crate) headless: bool,
+    pub(crate) ticks: Option<u64>,
+    pub(crate) screenshot: Option<PathBuf>,
+    pub(crate) gif: Option<PathBuf>,
+    pub(crate) bot: bool,
+    seed: Option<u64>,
+    pub(crate) size: Option<UVec2>,
+}
+
+impl Flags {
+    pub(crate) fn parse(mut args: Args) -> Result<Self, Error> {
+        let ticks = whole_number(&mut args, "--ticks")?;
+        let seed = whole_number(&mut args, "--seed")?;
+        let size = args.value::<String>("--size")?.as_deref().map(size).transpose()?;
+        let screenshot = file(&mut args, "--screenshot", "png")?;
+        let gif = file(&mut args, "--gif", "gif")?;
+        let headless = args.flag("--headless") || screenshot.is_some() || gif.is_some();
+        let bot = args.flag("--bot");
+        match args.into_iter().next() {
+            Some(stray) => Err(unknown(&stray.to_string_lossy())),
+            None => Ok(Self { headless, ticks, screenshot, gif, bot, seed, size }),
+        }
+    }
+
+    /// The game with the settings that the flags override.
+    pub(crate) fn apply(&self, mut game: Game) -> Result<Game, Error> {
+        if self.bot && !game.has_bot() {
+            return Err(Error::new(format_args!(
+                "--bot needs a scripted player, and {:?} has none. Give it one with `Game::bot`.",
+                game.name()
+            )));
+        }
+        if let Some(seed) = self.seed {
+            game = game.seed(seed);
+        }
+        if let Some(size) = self.size {
+            game = game.screen_size(size.x, size.y);
+        }
+        Ok(game)
+    }
+}
+
+fn whole_number(args: &mut Args, name: &str) -> Result<Option<u64>, Error> {
+    let Some(text) = args.value::<String>(name)? else { return Ok(None) };
+    text.parse().map(Some).map_err(|_| {
+        let most = u64::MAX;
+        Error::new(format_args!("{name} cannot be {text:?}. Give a whole number from 0 to {most}."))
+    })
+}
+
+fn size(text: &str) -> Result<UVec2, Error> {
+    let refuse = |fix: &str| Error::new(format_args!("--size cannot be {text:?}. {fix}"));
+    let is_number = |side: &str| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit());
+    let (width, height) = text
+        .split_once(['x', 'X', '×'])
+        .filter(|&(width, height)| is_number(width) && is_number(height))
+        .ok_or_else(|| refuse("Give a width and a height in whole pixels, as in 800x600."))?;
+    let side = |side: &str| {
+        let side = side.parse().ok().filter(|side| (1..=Screen::MAX_SIDE).contains(side));
+        side.ok_or_else(|| refuse(&format!("Each side must be from 1 to {}.", Screen::MAX_SIDE)))
+    };
+    Ok(uvec2(side(width)?, side(height)?))
+}
+
+fn file(args: &mut Args, name: &str, format: &str) -> Result<Option<PathBuf>, Error> {
+    let Some(path) = args.raw_value(name)?.map(PathBuf::from) else { return Ok(None) };
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format)) {
+        return Ok(Some(path));
+    }
+    Err(Error::new(format_args!(
+        "{name} cannot be {path:?}: it writes a {} file. Give a name that ends in .{format}.",
+        format.to_uppercase()
+    )))
+}
+
+fn unknown(arg: &str) -> Error {
+    let names = || FLAGS.iter().map(|&(name, ..)| name);
+    if let Some((name, _)) = arg.split_once('=')
+        && names().any(|known| known == name)
+        && !takes_value(name.as_ref())
+    {
+        return Error::new(format_args!("{name} takes no value, but was given one: {arg:?}."));
+    }
+    let names = names().collect::<Vec<_>>().join(", ");
+    Error::new(format_args!("unknown argument {arg:?}. The standard flags are {names}."))
+}

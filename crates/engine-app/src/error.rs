@@ -1,0 +1,38 @@
+//! Why a run failed.
+
+use std::fmt;
+
+use engine_core::GameError;
+
+/// Why a game could not run, in words for its player.
+///
+/// Its `Debug` form is that message too, so returning it from `main` prints plain text and exits
+/// with status 1.
+pub struct Error(String);
+
+impl Error {
+    /// An error of the game's own. Name the thing, the cause and the fix.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self(message.to_string())
+    }
+}
+
+impl From<GameError> for Error {
+    fn from(error: GameError) -> Self {
+        Self::new(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,12 @@
+//! Play in real time: a ticker and a painter, each for a thread of its own, and the link between
+//! them. None of it knows a window or a GPU.
+
+mod link;
+mod painter;
+mod ticker;
+mod viewport;
+
+pub(crate) use link::Link;
+pub(crate) use painter::{Answer, Painter, Surface};
+pub(crate) use ticker::Ticker;
+pub(crate) use viewport::Viewport;

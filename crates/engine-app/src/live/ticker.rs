@@ -1,0 +1,111 @@
+//! The simulation's side: it hands the loop the time that passes, and fills frames.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use engine_core::{GameLoop, LoopState};
+
+use super::link::{Filled, Link};
+use crate::{Fullscreen, console};
+
+pub(crate) struct Ticker {
+    game_loop: GameLoop,
+    link: Arc<Link>,
+    filled: Filled,
+    ticks_left: u64,
+    /// When the last turn began, and whether the loop was running when it ended.
+    last: Option<(Instant, bool)>,
+    has_presented: bool,
+    has_starved: bool,
+}
+
+impl Ticker {
+    pub(crate) fn new(game_loop: GameLoop, link: Arc<Link>, ticks: Option<u64>) -> Self {
+        Self {
+            game_loop,
+            link,
+            filled: Filled::default(),
+            ticks_left: ticks.unwrap_or(u64::MAX),
+            last: None,
+            has_presented: false,
+            has_starved: false,
+        }
+    }
+
+    /// Ticks by the clock until the loop stops or the window closes.
+    pub(crate) fn run(mut self, on_fullscreen: &dyn Fn(Fullscreen)) -> GameLoop {
+        loop {
+            let deadline = self.turn(Instant::now());
+            self.game_loop.drain_outbox().for_each(on_fullscreen);
+            let stopped = self.game_loop.state() == LoopState::Stopped;
+            if stopped || self.ticks_left == 0 || self.link.window().closing {
+                return self.game_loop;
+            }
+            self.link.ticker.wait(deadline);
+        }
+    }
+
+    /// Does what is due at `now`, and says when the next tick is, if the loop is running.
+    pub(crate) fn turn(&mut self, now: Instant) -> Option<Instant> {
+        let elapsed = match self.last {
+            Some((then, true)) => (now - then).min(self.until_last_tick()),
+            // The present systems' time goes on in a pause. The simulation's must not, so the
+            // stretch in which the loop was resumed counts for nothing.
+            Some((then, false)) if !self.is_running() => now - then,
+            _ => Duration::ZERO,
+        };
+        let advance = self.game_loop.advance(elapsed);
+        let running = self.is_running();
+        self.last = Some((now, running));
+        self.ticks_left = self.ticks_left.saturating_sub(advance.ticks.into());
+        self.report_starving(advance.starved);
+
+        // A display faster than the ticks gets frames between them. But one that the coming tick
+        // would replace before the display's next refresh is not worth filling.
+        let window = self.link.window();
+        let until_tick = running.then(|| self.game_loop.until_next_tick());
+        let tick_is_near = self.has_presented && until_tick.is_some_and(|it| it <= window.refresh);
+        let is_due = advance.ticks > 0 || (self.link.is_frame_wanted() && !tick_is_near);
+        if is_due && !window.is_hidden() {
+            self.present(now);
+        }
+        console::show_faults(&mut self.game_loop);
+        until_tick.map(|wait| now + wait)
+    }
+
+    fn is_running(&self) -> bool {
+        self.game_loop.state() == LoopState::Running
+    }
+
+    /// The most time that can pass without more ticks falling due than `--ticks` allows.
+    fn until_last_tick(&self) -> Duration {
+        let Some(after_next) = self.ticks_left.checked_sub(1) else { return Duration::ZERO };
+        let rate = self.game_loop.simulation().time().tick_rate();
+        self.game_loop.until_next_tick().saturating_add(Duration::from_secs(after_next) / rate)
+    }
+
+    fn present(&mut self, now: Instant) {
+        let frame_rate = *self.link.frame_rate.lock();
+        if let Some(frame_rate) = frame_rate {
+            self.game_loop.store().insert(frame_rate);
+        }
+        self.game_loop.present(&mut self.filled.frame);
+        (self.filled.at, self.has_presented) = (Some(now), true);
+        self.link.publish(&mut self.filled);
+    }
+
+    fn report_starving(&mut self, starved: Duration) {
+        if starved.is_zero() {
+            return;
+        }
+        if self.has_starved {
+            tracing::info!("the game fell {starved:.0?} behind, and skipped that time.");
+        } else {
+            tracing::warn!(
+                "the game fell {starved:.0?} behind, and skipped that time. If it keeps \
+                 stuttering, build it with --release or lower its tick rate."
+            );
+        }
+        self.has_starved = true;
+    }
+}

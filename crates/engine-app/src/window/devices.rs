@@ -1,0 +1,133 @@
+//! Turns the window's events into the game's input, in logical pixels.
+
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
+
+use engine_core::{InputEvent, Key, PlayerId, Vec2, uvec2, vec2};
+use winit::dpi::PhysicalPosition;
+use winit::event::{
+    DeviceEvent, ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
+};
+use winit::keyboard::PhysicalKey;
+
+use super::keys;
+use crate::live::{Link, Viewport};
+
+/// The logical pixels of a touchpad's scrolling that count as one notch of a wheel.
+const NOTCH: f32 = 40.0;
+
+/// Where a key's event came from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Finger,
+    Repeat,
+    /// Made up by winit, for each key that is down as the focus comes or goes.
+    Focus,
+}
+
+pub(super) struct Devices {
+    link: Arc<Link>,
+    /// Keys that went down in another window. On X11 their first repeat looks like a press.
+    foreign: Vec<Key>,
+    /// X11 reports some wheels as buttons, and winit then scrolls on the release too.
+    wheel_released: bool,
+}
+
+impl Devices {
+    pub(super) fn new(link: Arc<Link>) -> Self {
+        Self { link, foreign: Vec::new(), wheel_released: false }
+    }
+
+    /// `time` is counted from the start of the game.
+    pub(super) fn window_event(&mut self, event: &WindowEvent, time: Duration) {
+        let input = match *event {
+            WindowEvent::Resized(size) => {
+                let physical = uvec2(size.width, size.height);
+                return self.link.set_viewport(Viewport { physical, ..self.link.viewport() });
+            }
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                return self.rescale(scale_factor);
+            }
+            WindowEvent::Occluded(occluded) => return self.link.set_occluded(occluded),
+            WindowEvent::Focused(false) => {
+                self.foreign.clear();
+                Some(InputEvent::FocusLost)
+            }
+            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
+                let KeyEvent { physical_key, state, repeat, .. } = *event;
+                let origin = if repeat { Origin::Repeat } else { Origin::Finger };
+                self.key(physical_key, state, if is_synthetic { Origin::Focus } else { origin })
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                Some(InputEvent::MouseMove(self.logical(position)))
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                keys::mouse_button(button).map(match state {
+                    ElementState::Pressed => InputEvent::MouseDown,
+                    ElementState::Released => InputEvent::MouseUp,
+                })
+            }
+            WindowEvent::MouseWheel { delta, .. } => self.wheel(delta),
+            WindowEvent::Touch(touch) => Some(self.touch(touch)),
+            _ => None,
+        };
+        self.send(input, time);
+    }
+
+    /// A raw event comes just before the window's own.
+    pub(super) fn device_event(&mut self, event: &DeviceEvent) {
+        if let DeviceEvent::Button { button: 4..=7, state } = *event {
+            self.wheel_released = cfg!(target_os = "linux") && !state.is_pressed();
+        }
+    }
+
+    /// The system resizes the window to match, so the game never sees the old pixels at the new scale.
+    fn rescale(&self, scale: f64) {
+        self.link.set_viewport(self.link.viewport().rescaled(scale));
+    }
+
+    fn send(&self, input: Option<InputEvent>, time: Duration) {
+        if let Some(input) = input {
+            self.link.handle.input_at(PlayerId::default(), input, time);
+        }
+    }
+
+    fn logical(&self, position: PhysicalPosition<f64>) -> Vec2 {
+        self.link.viewport().to_logical(position.x, position.y)
+    }
+
+    fn key(&mut self, key: PhysicalKey, state: ElementState, origin: Origin) -> Option<InputEvent> {
+        let PhysicalKey::Code(code) = key else { return None };
+        let key = keys::key(code)?;
+        if !state.is_pressed() {
+            self.foreign.retain(|&other| other != key);
+            return Some(InputEvent::KeyUp(key));
+        }
+        if origin == Origin::Focus && !self.foreign.contains(&key) {
+            self.foreign.push(key);
+        }
+        (origin == Origin::Finger && !self.foreign.contains(&key))
+            .then_some(InputEvent::KeyDown(key))
+    }
+
+    fn wheel(&mut self, delta: MouseScrollDelta) -> Option<InputEvent> {
+        let notches = match delta {
+            MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
+            MouseScrollDelta::PixelDelta(pixels) => self.logical(pixels) / NOTCH,
+        };
+        // winit's +x is a scroll to the left.
+        let notches = vec2(-notches.x, notches.y);
+        (!mem::take(&mut self.wheel_released)).then_some(InputEvent::Wheel(notches))
+    }
+
+    fn touch(&self, Touch { id, phase, location, .. }: Touch) -> InputEvent {
+        let at = self.logical(location);
+        match phase {
+            TouchPhase::Started => InputEvent::TouchStart { id, at },
+            TouchPhase::Moved => InputEvent::TouchMove { id, at },
+            TouchPhase::Ended => InputEvent::TouchEnd { id, at },
+            TouchPhase::Cancelled => InputEvent::TouchCancel { id },
+        }
+    }
+}

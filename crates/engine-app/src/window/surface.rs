@@ -1,0 +1,106 @@
+//! The window's pixels, through wgpu.
+
+use std::sync::{Arc, mpsc};
+
+use engine_core::{Frame, UVec2, Vec2};
+use wgpu::{CurrentSurfaceTexture, ErrorFilter, TextureFormat};
+use winit::event_loop::EventLoopProxy;
+use winit::window::Window;
+
+use super::Notice;
+use crate::Error;
+use crate::gpu::{self, Gpu};
+use crate::live::{Answer, Surface};
+
+pub(super) struct WindowSurface {
+    /// `None` from when it is lost until there is another.
+    surface: Option<wgpu::Surface<'static>>,
+    gpu: Gpu,
+    proxy: EventLoopProxy<Notice>,
+}
+
+impl WindowSurface {
+    pub(super) fn new(
+        instance: &wgpu::Instance,
+        window: Arc<Window>,
+        proxy: EventLoopProxy<Notice>,
+    ) -> Result<Self, Error> {
+        let surface = instance.create_surface(window).map_err(|cause| {
+            tracing::info!("{cause}");
+            gpu::no_gpu("no graphics driver can draw in this window")
+        })?;
+        Ok(Self { gpu: Gpu::new(instance, Some(&surface))?, surface: Some(surface), proxy })
+    }
+
+    /// Catches the errors of a surface, which need not end the game as the GPU's others do.
+    fn attempt<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
+        let filters = [ErrorFilter::Validation, ErrorFilter::OutOfMemory, ErrorFilter::Internal];
+        let scopes = filters.map(|filter| self.gpu.device.push_error_scope(filter));
+        let value = work();
+        let errors = scopes.into_iter().rev().map(|scope| gpu::block_on(scope.pop()));
+        errors.fold(None, Option::or).map_or(Ok(value), |error| Err(error.to_string()))
+    }
+}
+
+impl Surface for WindowSurface {
+    type Image = wgpu::SurfaceTexture;
+
+    fn max_side(&self) -> u32 {
+        self.gpu.max_side()
+    }
+
+    fn configure(&mut self, size: UVec2) -> Result<(), String> {
+        let Gpu { adapter, device, .. } = &self.gpu;
+        let surface = self.surface.as_ref().ok_or("there is none")?;
+        let mut config = (surface.get_default_config(adapter, size.x, size.y))
+            .ok_or("the GPU can no longer draw on it")?;
+        // The renderer blends in sRGB space, which is cheapest where the hardware converts nothing.
+        let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(adapter).formats;
+        config.format = formats.into_iter().find(|it| plain.contains(it)).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::Fifo;
+        self.attempt(|| surface.configure(device, &config))
+    }
+
+    fn recreate(&mut self) -> Result<(), String> {
+        // A window can have only one at a time.
+        self.surface = None;
+        let (reply, replies) = mpsc::channel();
+        _ = self.proxy.send_event(Notice::NewSurface(reply));
+        let surface = replies.recv().map_err(|_| "the window is closing")?;
+        self.surface = Some(surface.map_err(|cause| cause.to_string())?);
+        Ok(())
+    }
+
+    fn acquire(&mut self) -> Result<Answer<Self::Image>, Error> {
+        let Some(surface) = &self.surface else { return Ok(Answer::Lost) };
+        let answer = self.attempt(|| surface.get_current_texture());
+        self.gpu.check()?;
+        Ok(match answer {
+            Ok(CurrentSurfaceTexture::Success(image)) => Answer::Fine(image),
+            Ok(CurrentSurfaceTexture::Suboptimal(image)) => Answer::Suboptimal(image),
+            Ok(CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded) => Answer::Skip,
+            Ok(CurrentSurfaceTexture::Outdated) => Answer::Outdated,
+            Ok(CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation) => Answer::Lost,
+            Err(cause) => {
+                tracing::info!("{cause}");
+                Answer::Lost
+            }
+        })
+    }
+
+    fn show(
+        &mut self,
+        image: Self::Image,
+        logical: Vec2,
+        frame: &Frame,
+        alpha: f32,
+    ) -> Result<(), Error> {
+        self.gpu.draw(&image.texture, logical, frame, alpha)?;
+        // What went wrong here, the next image's answer says too.
+        if let Err(cause) = self.attempt(|| self.gpu.queue.present(image)) {
+            tracing::info!("{cause}");
+        }
+        Ok(())
+    }
+}
