@@ -1,0 +1,124 @@
+//! A layer's quads and records, and the camera, on the GPU.
+
+use engine_core::{ScreenView, Vec2, uvec2};
+use wgpu::{BindGroupLayout, BindingResource, BufferUsages, Device, Queue};
+
+use super::resources;
+use crate::layer::{Layer, Quad, RECORDS_PER_ROW, Record};
+
+/// As `View` in `quad.wgsl`.
+type ViewUniform = [[f32; 2]; 6];
+
+pub(super) struct Scene {
+    pub(super) quads: wgpu::Buffer,
+    pub(super) group: wgpu::BindGroup,
+    view: wgpu::Buffer,
+    sampler: wgpu::Sampler,
+    records: wgpu::TextureView,
+    /// Of the layer that they hold.
+    stamp: u64,
+}
+
+impl Scene {
+    pub(super) fn new(device: &Device, layout: &BindGroupLayout) -> Self {
+        let view = resources::buffer(device, "view", size_of::<ViewUniform>(), BufferUsages::UNIFORM);
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        let records = records_texture(device, 1);
+        let group = group(device, layout, &view, &sampler, &records);
+        Self { quads: quads_buffer(device, 1), group, view, sampler, records, stamp: 0 }
+    }
+
+    /// `size` is in physical pixels.
+    pub(super) fn set_view(&self, queue: &Queue, view: ScreenView, size: Vec2, alpha: f32) {
+        let uniform: ViewUniform = [
+            view.center.into(),
+            Vec2::from_angle(-view.rotation).into(),
+            size.into(),
+            (size / view.size).into(),
+            [view.zoom, 1.0 - alpha],
+            [0.0; 2],
+        ];
+        queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&uniform));
+    }
+
+    /// Returns the bytes uploaded: none when the same layer is drawn again.
+    pub(super) fn update(
+        &mut self,
+        device: &Device,
+        queue: &Queue,
+        layout: &BindGroupLayout,
+        layer: &Layer,
+    ) -> u64 {
+        if std::mem::replace(&mut self.stamp, layer.stamp) == layer.stamp {
+            return 0;
+        }
+        self.write_quads(device, queue, layer);
+        self.write_records(device, queue, layout, &layer.records);
+        (size_of_val(&layer.quads[..]) + size_of_val(&layer.records[..])) as u64
+    }
+
+    fn write_quads(&mut self, device: &Device, queue: &Queue, Layer { quads, order, .. }: &Layer) {
+        let Some(size) = wgpu::BufferSize::new(size_of_val(&quads[..]) as u64) else { return };
+        if self.quads.size() < size.get() {
+            self.quads = quads_buffer(device, quads.len().next_power_of_two());
+        }
+        // It fails only on a device that is lost or out of memory, which wgpu reports itself.
+        let Some(mut staging) = queue.write_buffer_with(&self.quads, 0, size) else { return };
+        if order.is_empty() {
+            staging.copy_from_slice(bytemuck::cast_slice(quads));
+        } else {
+            let (slots, _) = staging.slice(..).into_chunks::<{ size_of::<Quad>() }>();
+            slots.write_iter(order.iter().map(|&index| bytemuck::cast(quads[index as usize])));
+        }
+    }
+
+    fn write_records(
+        &mut self,
+        device: &Device,
+        queue: &Queue,
+        layout: &BindGroupLayout,
+        records: &[Record],
+    ) {
+        let (width, height) = (RECORDS_PER_ROW as u32, (records.len() / RECORDS_PER_ROW) as u32);
+        if height == 0 {
+            return;
+        }
+        if self.records.texture().height() < height {
+            self.records = records_texture(device, height.next_power_of_two());
+            self.group = group(device, layout, &self.view, &self.sampler, &self.records);
+        }
+        let bytes_per_row = Some(width * size_of::<Record>() as u32);
+        queue.write_texture(
+            self.records.texture().as_image_copy(),
+            bytemuck::cast_slice(records),
+            wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
+}
+
+fn quads_buffer(device: &Device, count: usize) -> wgpu::Buffer {
+    resources::buffer(device, "quads", count * size_of::<Quad>(), BufferUsages::VERTEX)
+}
+
+/// A texture, because WebGL2 has no storage buffers.
+fn records_texture(device: &Device, rows: u32) -> wgpu::TextureView {
+    let (size, format) = (uvec2(RECORDS_PER_ROW as u32, rows), wgpu::TextureFormat::Rgba32Float);
+    resources::texture(device, "records", size, None, format, wgpu::TextureUsages::COPY_DST)
+}
+
+fn group(
+    device: &Device,
+    layout: &BindGroupLayout,
+    view: &wgpu::Buffer,
+    sampler: &wgpu::Sampler,
+    records: &wgpu::TextureView,
+) -> wgpu::BindGroup {
+    let (sampler, records) =
+        (BindingResource::Sampler(sampler), BindingResource::TextureView(records));
+    resources::group(device, layout, [view.as_entire_binding(), sampler, records])
+}

@@ -1,0 +1,137 @@
+// Places quads on the screen, and draws sprites. All colours are premultiplied sRGB.
+
+const PAGE_SIDE = 2048.0;
+const PAGES_PER_TEXTURE = 16u;
+const TAU = 6.2831855;
+
+// The parts of `Quad.source`, as in layer.rs.
+const INDEX = 0x3fffffu;
+const NEAREST = 0x400000u;
+const ON_SCREEN = 0x800000u;
+const JOINED = 0xf000000u;
+const KIND_SHIFT = 28u;
+
+struct View {
+    center: vec2f,
+    // The cosine and sine of the turn from the world to the screen.
+    turn: vec2f,
+    // In physical pixels.
+    size: vec2f,
+    // Physical pixels for each logical one.
+    density: vec2f,
+    zoom: f32,
+    // 1 - alpha. Counting back from the newer pose gives it exactly, as the camera does.
+    back: f32,
+    padding: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var smoothly: sampler;
+@group(1) @binding(0) var pages: texture_2d_array<f32>;
+
+struct Quad {
+    @location(0) position: vec4f,
+    @location(1) size: vec4f,
+    @location(2) rotation_anchor: vec4f,
+    @location(3) texels: vec4u,
+    @location(4) color: vec4f,
+    @location(5) source: u32,
+}
+
+// A quad at this frame's alpha.
+struct Pose {
+    position: vec2f,
+    size: vec2f,
+    turn: vec2f,
+    anchor: vec2f,
+    on_screen: bool,
+}
+
+fn wrap_angle(angle: f32) -> f32 {
+    return angle - TAU * round(angle / TAU);
+}
+
+fn rotate(point: vec2f, turn: vec2f) -> vec2f {
+    return vec2f(point.x * turn.x - point.y * turn.y, point.x * turn.y + point.y * turn.x);
+}
+
+fn premultiply(color: vec4f) -> vec4f {
+    return vec4f(color.rgb * color.a, color.a);
+}
+
+fn blend_pose(quad: Quad) -> Pose {
+    let angles = quad.rotation_anchor.xy;
+    // The short way round. A GPU's sine is only good near zero, and need not be exact even there.
+    let angle = wrap_angle(angles.y + wrap_angle(angles.x - angles.y) * view.back);
+    return Pose(
+        quad.position.zw + (quad.position.xy - quad.position.zw) * view.back,
+        quad.size.zw + (quad.size.xy - quad.size.zw) * view.back,
+        select(vec2f(cos(angle), sin(angle)), vec2f(1.0, 0.0), angle == 0.0),
+        quad.rotation_anchor.zw,
+        (quad.source & ON_SCREEN) != 0u,
+    );
+}
+
+// From a direction in the world, or on the screen, to one in physical pixels.
+fn step_in_pixels(step: vec2f, on_screen: bool) -> vec2f {
+    return select(rotate(step, view.turn) * view.zoom, step, on_screen) * view.density;
+}
+
+fn in_pixels(point: vec2f, on_screen: bool) -> vec2f {
+    let through_camera = step_in_pixels(point - view.center, false) + view.size * 0.5;
+    return select(through_camera, point * view.density, on_screen);
+}
+
+fn in_clip_space(pixel: vec2f) -> vec4f {
+    let unit = pixel / view.size * 2.0 - 1.0;
+    return vec4f(unit.x, -unit.y, 0.0, 1.0);
+}
+
+fn corner_of(vertex: u32) -> vec2f {
+    return vec2f(vec2u(vertex & 1u, vertex >> 1u));
+}
+
+struct Sprite {
+    @builtin(position) position: vec4f,
+    @location(0) texel: vec2f,
+    // The page, and whether to filter by nearest.
+    @location(1) @interpolate(flat, either) page: vec2f,
+    // The centres of the outermost texels. Sampling within them keeps neighbours from bleeding in.
+    @location(2) @interpolate(flat, either) limits: vec4f,
+    @location(3) @interpolate(flat, either) tint: vec4f,
+}
+
+fn place_sprite(quad: Quad, pose: Pose, corner: vec2f) -> Sprite {
+    let texels = vec4f(quad.texels);
+    let span = select(vec2f(1.0), texels.zw, (quad.source & JOINED) != 0u);
+    // The corner is found in the world first, so that tiles which share it round it alike.
+    let offset = rotate((corner * span - pose.anchor) * pose.size, pose.turn);
+    let pixel = in_pixels(pose.position + offset, pose.on_screen);
+
+    // At half-pixel positions, pixel centres fall on the very edges of texels. The nudge settles
+    // all those ties the same way.
+    let nearest = f32((quad.source & NEAREST) != 0u);
+    let joined = vec4f((vec4u(quad.source) >> vec4u(24u, 25u, 26u, 27u)) & vec4u(1u));
+    return Sprite(
+        in_clip_space(pixel - nearest / 128.0),
+        texels.xy + corner * texels.zw,
+        vec2f(f32((quad.source & INDEX) % PAGES_PER_TEXTURE), nearest),
+        vec4f(texels.xy + 0.5 - joined.xy, texels.xy + texels.zw - 0.5 + joined.zw),
+        premultiply(quad.color),
+    );
+}
+
+fn sample_sprite(texel: vec2f, page: vec2f, limits: vec4f) -> vec4f {
+    let at = clamp(select(texel, floor(texel) + 0.5, page.y > 0.0), limits.xy, limits.zw);
+    return textureSampleLevel(pages, smoothly, at / PAGE_SIDE, i32(page.x), 0.0);
+}
+
+@vertex
+fn sprite_vertex(quad: Quad, @builtin(vertex_index) vertex: u32) -> Sprite {
+    return place_sprite(quad, blend_pose(quad), corner_of(vertex));
+}
+
+@fragment
+fn sprite_fragment(sprite: Sprite) -> @location(0) vec4f {
+    return sample_sprite(sprite.texel, sprite.page, sprite.limits) * sprite.tint;
+}

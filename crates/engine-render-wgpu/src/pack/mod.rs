@@ -1,0 +1,157 @@
+//! From a world to the frame's 2D layer: cull, sort and batch. This needs no device.
+
+mod batch;
+mod catalog;
+mod order;
+mod pose;
+mod problem;
+mod shape;
+mod sprite;
+mod text;
+mod walk;
+
+use std::mem;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use engine_core::{AssetTable, Faults, Filter, Frame, Present, Rect, Vec2, World};
+
+use crate::atlas::PAGES_PER_TEXTURE;
+use crate::font::Font;
+use crate::layer::{Layer, MAX_QUADS, MAX_RECORDS, Quad, RECORDS_PER_ROW, Record};
+use catalog::Catalog;
+use order::Sorter;
+use pose::Pose;
+use problem::{Problem, Reported};
+
+/// Fills the frame's 2D layer with every sprite, shape and text that is in view.
+///
+/// Something that cannot be drawn, such as an entity whose position has become NaN, is left out
+/// and reported as a fault. Once its buffers have grown to the scene, this allocates nothing.
+///
+/// ```
+/// # use engine_core::*;
+/// let mut game_loop = GameLoop::new(Game::new("Empty"))?;
+/// game_loop.add_renderer(engine_render_wgpu::pack);
+/// game_loop.present(&mut Frame::default());
+/// # Ok::<(), GameError>(())
+/// ```
+pub fn pack(world: &World, present: &mut Present) {
+    static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
+
+    let Present { frame, previous, store, images, assets, faults, screen, .. } = present;
+    let Memory { catalog, font, sorter, depths, reported } = store.get_or_default();
+    catalog.update(images, assets, faults);
+    font.start_frame();
+    depths.clear();
+
+    let mut layer = mem::take(frame.layer_mut::<Layer>());
+    layer.quads.clear();
+    layer.records.clear();
+    let mut packer = Packer {
+        quads: &mut layer.quads,
+        records: &mut layer.records,
+        depths,
+        catalog,
+        font,
+        reported,
+        faults,
+        assets,
+        filter: frame.filter,
+        view: world_in_view(frame, screen.size()),
+        space: 0,
+    };
+    packer.check_camera(world);
+    packer.walk_world(world, previous, &frame.canvas);
+    let in_world = packer.quads.len().min(MAX_QUADS);
+    packer.view = with_margin(Rect { min: Vec2::ZERO, max: screen.size() });
+    packer.walk_screen(world, previous, &frame.canvas);
+    if packer.quads.len() > MAX_QUADS {
+        packer.report(Problem::TooManyQuads);
+        packer.quads.truncate(MAX_QUADS);
+        packer.depths.truncate(MAX_QUADS);
+    }
+
+    sorter.sort(depths, in_world, &mut layer.order);
+    layer.atlas.clone_from(catalog.layout());
+    let all_alike = layer.records.is_empty() && layer.atlas.pages <= PAGES_PER_TEXTURE;
+    batch::split(&mut layer, all_alike);
+    layer.records.resize(layer.records.len().next_multiple_of(RECORDS_PER_ROW), [0.0; 4]);
+    layer.screen = screen.size();
+    layer.stamp = NEXT_STAMP.fetch_add(1, Ordering::Relaxed);
+    *frame.layer_mut() = layer;
+}
+
+/// What lasts from one frame to the next.
+#[derive(Default)]
+struct Memory {
+    catalog: Catalog,
+    font: Font,
+    sorter: Sorter,
+    depths: Vec<f32>,
+    reported: Reported,
+}
+
+/// Turns sprites, shapes and text into quads.
+struct Packer<'a> {
+    quads: &'a mut Vec<Quad>,
+    /// The z of each quad.
+    depths: &'a mut Vec<f32>,
+    records: &'a mut Vec<Record>,
+    catalog: &'a Catalog,
+    font: &'a mut Font,
+    reported: &'a mut Reported,
+    faults: &'a mut Faults,
+    assets: &'a AssetTable,
+    filter: Filter,
+    /// Whatever stays outside it is culled.
+    view: Rect,
+    /// [`Quad::ON_SCREEN`] or nothing.
+    space: u32,
+}
+
+impl Packer<'_> {
+    #[inline(always)]
+    fn push(&mut self, quad: Quad, z: f32) {
+        self.quads.push(quad);
+        self.depths.push(z);
+    }
+
+    /// Whether something may show at any alpha, if it stays within `reach` of its position along
+    /// each of its own axes before it is scaled.
+    #[inline(always)]
+    fn in_view(&self, pose: &Pose, reach: Vec2) -> bool {
+        let ([from, to], Rect { min, max }) = (pose.position, self.view);
+        if self.view.contains(to) {
+            return true;
+        }
+        let reach = reach * pose.scale[0].abs().max(pose.scale[1].abs());
+        let reach = if pose.rotation == [0.0; 2] { reach } else { Vec2::splat(reach.length()) };
+        ((from.min(to) - reach).cmple(max) & (from.max(to) + reach).cmpge(min)).all()
+    }
+
+    /// Takes back the records from `first` on if they do not all fit.
+    fn records_fit(&mut self, first: usize) -> bool {
+        let fit = self.records.len() <= MAX_RECORDS;
+        if !fit {
+            self.records.truncate(first);
+            self.report(Problem::TooManyShapes);
+        }
+        fit
+    }
+}
+
+/// All that the camera shows at any alpha.
+fn world_in_view(frame: &Frame, screen: Vec2) -> Rect {
+    let views = [0.0, 1.0].map(|alpha| frame.view(alpha, screen));
+    let turns = views[0].rotation != views[1].rotation;
+    let [from, to] = views.map(|view| {
+        let any_angle = Rect::centered(view.center, Vec2::splat(screen.length() / view.zoom));
+        with_margin(if turns { any_angle } else { view.bounds() })
+    });
+    Rect { min: from.min.min(to.min), max: from.max.max(to.max) }
+}
+
+/// Room for anti-aliasing, and for a window that has grown a little since the frame was filled.
+fn with_margin(view: Rect) -> Rect {
+    Rect::centered(view.center(), view.size() * 1.125)
+}

@@ -1,0 +1,171 @@
+//! What cannot be drawn, and how the game's author is told.
+//!
+//! Core checks components as they enter the world, but not what is written through `&mut`.
+
+use std::collections::HashSet;
+use std::fmt::{self, Display};
+
+use engine_core::{
+    AssetId, AssetTable, Camera, Entity, Position, Region, Rotation, UVec2, Vec2, World,
+};
+
+use super::Packer;
+use super::pose::Pose;
+use crate::layer::{MAX_QUADS, MAX_RECORDS};
+
+/// The most problems of one sort that are reported, so as to leave room for other faults.
+const MAX_OF_A_SORT: usize = 16;
+
+pub(super) enum Problem<'a> {
+    Invalid { entity: Option<Entity>, field: &'static str, value: &'a dyn Display, rule: Rule },
+    Camera { entity: Entity, camera: Camera, at: Vec2, rotation: f32 },
+    FrameOutside { image: AssetId, size: UVec2, frame: Region },
+    NoGlyph(char),
+    TooManyQuads,
+    TooManyShapes,
+}
+
+/// What a value has to be.
+#[derive(Clone, Copy)]
+pub(super) enum Rule {
+    Finite,
+    NotNegative,
+    Corners,
+}
+
+/// Problems that have been reported. One bug often spoils thousands of entities in every frame,
+/// so only the first entity with each fault is named.
+#[derive(Default)]
+pub(super) struct Reported {
+    fields: HashSet<&'static str>,
+    images: HashSet<AssetId>,
+    characters: HashSet<char>,
+}
+
+impl Packer<'_> {
+    #[cold]
+    pub(super) fn report(&mut self, problem: Problem) {
+        let Reported { fields, images, characters } = &mut *self.reported;
+        match problem {
+            Problem::Invalid { entity, field, value, rule } if fields.insert(field) => {
+                let who = entity.map_or("a drawing".into(), |entity| format!("entity {entity}"));
+                let rule = match rule {
+                    Rule::Finite => "finite",
+                    Rule::NotNegative => "finite and not negative",
+                    Rule::Corners => "from 3 to `Shape::MAX_POINTS`",
+                };
+                self.faults.report(format_args!(
+                    "{who} is not drawn: its {field} is {value}, and must be {rule}. \
+                     Check the system that writes it."
+                ));
+            }
+            Problem::Camera { entity, camera, at, rotation } if fields.insert("camera") => {
+                self.faults.report(format_args!(
+                    "the camera on entity {entity} is ignored: it is {camera:?} at {at}, turned by \
+                     {rotation}. All must be finite, and its zoom and fit above zero."
+                ));
+            }
+            Problem::FrameOutside { image, size, frame }
+                if images.len() < MAX_OF_A_SORT && images.insert(image) =>
+            {
+                let Region { x, y, width, height } = frame;
+                self.faults.report(format_args!(
+                    "a sprite's frame of {width}×{height} at ({x}, {y}) is not a part of {}, \
+                     which is {}×{}. Correct the frame; a placeholder is drawn meanwhile.",
+                    ImageName(image, self.assets),
+                    size.x,
+                    size.y
+                ));
+            }
+            Problem::NoGlyph(character)
+                if characters.len() < MAX_OF_A_SORT && characters.insert(character) =>
+            {
+                self.faults.report(format_args!(
+                    "the default font has no {character:?} (U+{:04X}), so a box is drawn. \
+                     Keep to Latin, Greek and Cyrillic, or draw it as a sprite.",
+                    u32::from(character)
+                ));
+            }
+            Problem::TooManyQuads => self.faults.report(format_args!(
+                "more than {MAX_QUADS} sprites, shapes and glyphs are in view, and the rest are \
+                 not drawn. Show fewer at once."
+            )),
+            Problem::TooManyShapes => self.faults.report(format_args!(
+                "the shapes in view need more than {MAX_RECORDS} records (three each, and one for \
+                 each corner of a polygon), and the rest are not drawn. Show fewer at once."
+            )),
+            _ => {}
+        }
+    }
+
+    /// Reports a value that breaks its rule, and gives `None` so that `?` drops what it is part of.
+    #[inline]
+    pub(super) fn require(
+        &mut self,
+        pose: &Pose,
+        field: &'static str,
+        value: impl Number,
+        rule: Rule,
+    ) -> Option<()> {
+        let least = if matches!(rule, Rule::NotNegative) { 0.0 } else { f32::MIN };
+        if value.is_from(least) {
+            return Some(());
+        }
+        self.report(Problem::Invalid { entity: pose.entity, field, value: &value, rule });
+        None
+    }
+
+    /// The pose to draw in, if any. One that has only just become valid is not blended.
+    #[inline]
+    pub(super) fn check_pose(&mut self, pose: Pose, z: f32) -> Option<Pose> {
+        if (pose.sum().element_sum() + z).is_finite() {
+            return Some(pose);
+        }
+        self.require(&pose, "position", pose.position[1], Rule::Finite)?;
+        self.require(&pose, "rotation", pose.rotation[1], Rule::Finite)?;
+        self.require(&pose, "scale", pose.scale[1], Rule::Finite)?;
+        self.require(&pose, "z", z, Rule::Finite)?;
+        Some(pose.still())
+    }
+
+    /// Core shows the default view in place of an unusable one, and says nothing.
+    pub(super) fn check_camera(&mut self, world: &World) {
+        let first = world.read::<(Entity, &Camera, &Position, Option<&Rotation>)>().first();
+        let Some((entity, &camera, &Position(at), rotation)) = first else { return };
+        let rotation = rotation.map_or(0.0, |rotation| rotation.0);
+        let scales = camera.zoom.is_from(f32::MIN_POSITIVE)
+            && camera.fit.is_none_or(|fit| fit.is_from(f32::MIN_POSITIVE));
+        if !(scales && at.is_finite() && rotation.is_finite()) {
+            self.report(Problem::Camera { entity, camera, at, rotation });
+        }
+    }
+}
+
+pub(super) trait Number: Display + Copy {
+    /// Whether it is finite and at least `least`.
+    fn is_from(self, least: f32) -> bool;
+}
+
+impl Number for f32 {
+    fn is_from(self, least: f32) -> bool {
+        (least..=f32::MAX).contains(&self)
+    }
+}
+
+impl Number for Vec2 {
+    fn is_from(self, least: f32) -> bool {
+        self.x.is_from(least) && self.y.is_from(least)
+    }
+}
+
+/// An image in a message. One that was made in code may have no name.
+pub(super) struct ImageName<'a>(pub(super) AssetId, pub(super) &'a AssetTable);
+
+impl Display for ImageName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.1.name(self.0) {
+            Some(name) => write!(f, "the image {name:?}"),
+            None => write!(f, "the image {:?}", self.0),
+        }
+    }
+}
