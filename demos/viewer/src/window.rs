@@ -1,0 +1,85 @@
+//! The viewer's window: the image on a backdrop, to zoom and drag, with a caption.
+
+use engine_assets::ImageFile;
+use engine_core::*;
+
+const CAPTION_HEIGHT: f32 = 56.0;
+const BACKDROPS: [Color; 3] = [Color::hex(0x5c6070), Color::BLACK, Color::WHITE];
+const HELP: &str = "Wheel: zoom    Drag: move    1: actual size    F: fit    B: backdrop";
+
+#[derive(Clone)]
+struct Viewer {
+    size: Vec2,
+    caption: String,
+    backdrop: usize,
+    /// Until the user zooms or drags, the image follows the size of the window.
+    fit: bool,
+}
+
+pub(crate) fn game(name: String, file: &ImageFile) -> Game {
+    let (width, height) = (file.image.width(), file.image.height());
+    let mut caption = format!("{name}    {width}×{height} {}", file.format);
+    if file.orientation != 1 {
+        caption += &format!(", EXIF orientation {}", file.orientation);
+    }
+    if file.animated {
+        caption += ", first frame";
+    }
+    Game::new(format!("Viewer: {name}"))
+        .screen_size(1024, 768)
+        .background(Color::hex(0x1b1d26))
+        .resource(Viewer { size: uvec2(width, height).as_vec2(), caption, backdrop: 0, fit: true })
+        .on_start(move |world, ctx| {
+            world.spawn((Position(Vec2::ZERO), Sprite::new(ctx.assets.id(&name))));
+            world.spawn((Position(Vec2::ZERO), Camera::default()));
+        })
+        .system(Phase::Update, steer)
+        .present(annotate)
+}
+
+fn steer(world: &mut World, ctx: &mut Ctx) {
+    let (input, screen) = (ctx.input, ctx.screen);
+    if input.pressed(Key::Escape) {
+        ctx.stop();
+    }
+    let (notches, actual) = (input.wheel().y, input.pressed(Key::Digit1));
+    let drag: Vec2 = input.pointer_events().iter().map(|event| event.delta).sum();
+    let viewer = world.resource_mut::<Viewer>();
+    viewer.backdrop = (viewer.backdrop + usize::from(input.pressed(Key::B))) % BACKDROPS.len();
+    viewer.fit &= notches == 0.0 && drag == Vec2::ZERO && !actual;
+    viewer.fit |= input.pressed(Key::F);
+    let (size, fit) = (viewer.size, viewer.fit);
+
+    let (at, camera) = world.query::<(&mut Position, &mut Camera)>().first().unwrap();
+    if fit {
+        let room = (screen.size() - vec2(0.0, CAPTION_HEIGHT) - 32.0).max(Vec2::ONE);
+        let zoom = (room / size).min_element();
+        // Whole multiples keep every texel the same size.
+        camera.zoom = if zoom > 1.0 { zoom.floor() } else { zoom };
+        at.0 = vec2(0.0, CAPTION_HEIGHT / 2.0) / camera.zoom;
+    } else {
+        let turned = (camera.zoom * math::powf(1.25, notches)).clamp(0.01, 1024.0);
+        let zoom = if actual { 1.0 } else { turned };
+        // The point under the mouse stays there.
+        let mouse = input.mouse_on_screen() - screen.center();
+        at.0 += mouse / camera.zoom - mouse / zoom - drag / zoom;
+        at.0 = at.0.clamp(-size / 2.0, size / 2.0);
+        camera.zoom = zoom;
+    }
+    let filter = if camera.zoom < 1.0 { Filter::Linear } else { Filter::Nearest };
+    world.query::<&mut Sprite>().for_each(|sprite| sprite.filter = Some(filter));
+}
+
+fn annotate(world: &World, present: &mut Present) {
+    let (viewer, screen) = (world.resource::<Viewer>(), present.screen.size());
+    present.draw(Shape::rect(viewer.size).fill(BACKDROPS[viewer.backdrop]).z(-1.0), Vec2::ZERO);
+
+    let bar = Shape::rect(vec2(screen.x, CAPTION_HEIGHT)).fill(Color::hex(0x101118));
+    let middle = vec2(screen.x / 2.0, screen.y - CAPTION_HEIGHT / 2.0);
+    let zoom = 100.0 * ScreenView::of(world, screen).zoom;
+    let caption = Text::new(format!("{}    {zoom:.0}%", viewer.caption)).size(17.0);
+    let help = Text::new(HELP).size(14.0).color(Color::hex(0x9aa0b8));
+    present.draw_on_screen(bar, middle);
+    present.draw_on_screen(caption, middle - vec2(0.0, 11.0));
+    present.draw_on_screen(help, middle + vec2(0.0, 12.0));
+}
