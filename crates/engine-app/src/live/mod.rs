@@ -3,6 +3,10 @@
 
 mod link;
 mod painter;
+#[cfg(test)]
+pub(crate) mod rig;
+#[cfg(test)]
+mod tests;
 mod ticker;
 mod viewport;
 

@@ -19,7 +19,7 @@ const NOTCH: f32 = 40.0;
 
 /// Where a key's event came from.
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+pub(super) enum Origin {
     Finger,
     Repeat,
     /// Made up by winit, for each key that is down as the focus comes or goes.
@@ -83,11 +83,11 @@ impl Devices {
     }
 
     /// The system resizes the window to match, so the game never sees the old pixels at the new scale.
-    fn rescale(&self, scale: f64) {
+    pub(super) fn rescale(&self, scale: f64) {
         self.link.set_viewport(self.link.viewport().rescaled(scale));
     }
 
-    fn send(&self, input: Option<InputEvent>, time: Duration) {
+    pub(super) fn send(&self, input: Option<InputEvent>, time: Duration) {
         if let Some(input) = input {
             self.link.handle.input_at(PlayerId::default(), input, time);
         }
@@ -97,7 +97,12 @@ impl Devices {
         self.link.viewport().to_logical(position.x, position.y)
     }
 
-    fn key(&mut self, key: PhysicalKey, state: ElementState, origin: Origin) -> Option<InputEvent> {
+    pub(super) fn key(
+        &mut self,
+        key: PhysicalKey,
+        state: ElementState,
+        origin: Origin,
+    ) -> Option<InputEvent> {
         let PhysicalKey::Code(code) = key else { return None };
         let key = keys::key(code)?;
         if !state.is_pressed() {

@@ -5,6 +5,8 @@ mod devices;
 mod keys;
 mod open;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
