@@ -69,26 +69,40 @@ impl NarrowPhase {
     /// behind the face of another. The face keeps the body from it, and its own plane would catch
     /// the body on the joint between two tiles.
     fn drop_joints(&mut self, first: usize, solids: &[Solid]) {
-        // The nearest face to the right, left, below and above.
-        const SIDES: [Vec2; 4] = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
-        let mut faces = [f32::INFINITY; 4];
-        for manifold in self.manifolds[first..].iter().filter(|manifold| manifold.against_fixed) {
-            if let Some(side) = SIDES.iter().position(|&side| side == manifold.normal) {
-                faces[side] = faces[side].min(manifold.gap);
-            }
-        }
+        let own = &self.manifolds[first..];
+        // A face that is hidden itself will not be there to keep the body from anything.
+        let all = Faces::among(own.iter());
+        let faces = Faces::among(own.iter().filter(|manifold| !all.hide(manifold, solids)));
         let mut kept = first;
         for place in first..self.manifolds.len() {
-            let manifold = self.manifolds[place];
-            let [a, b] = [manifold.a, manifold.b].map(|body| solids[body as usize].shape);
-            let hides = |(side, face): (Vec2, f32)| {
-                side != manifold.normal && b.seen_from(a).gap_along(side) >= face - FLUSH
-            };
-            if !(manifold.against_fixed && SIDES.into_iter().zip(faces).any(hides)) {
-                self.manifolds[kept] = manifold;
+            if !faces.hide(&self.manifolds[place], solids) {
+                self.manifolds[kept] = self.manifolds[place];
                 kept += 1;
             }
         }
         self.manifolds.truncate(kept);
+    }
+}
+
+/// The gap to the nearest fixed face on each of a body's [`Faces::SIDES`].
+struct Faces([f32; 4]);
+
+impl Faces {
+    const SIDES: [Vec2; 4] = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
+
+    fn among<'a>(manifolds: impl Iterator<Item = &'a Manifold>) -> Self {
+        let mut gaps = [f32::INFINITY; 4];
+        for manifold in manifolds.filter(|manifold| manifold.against_fixed) {
+            if let Some(side) = Self::SIDES.iter().position(|&side| side == manifold.normal) {
+                gaps[side] = gaps[side].min(manifold.gap);
+            }
+        }
+        Self(gaps)
+    }
+
+    fn hide(&self, manifold: &Manifold, solids: &[Solid]) -> bool {
+        let shape = solids[manifold.b as usize].shape.seen_from(solids[manifold.a as usize].shape);
+        let hides = |(side, gap)| side != manifold.normal && shape.gap_along(side) + FLUSH >= gap;
+        manifold.against_fixed && Self::SIDES.into_iter().zip(self.0).any(hides)
     }
 }

@@ -2,6 +2,7 @@
 //! and the comparison with other engines share them.
 
 use std::f32::consts::PI;
+use std::fmt;
 
 use engine_core::{Game, Position, Rng, Simulation, Vec2, Velocity, World, vec2};
 use engine_physics::{Body, Collider, Physics};
@@ -170,7 +171,8 @@ impl Scene {
         };
         let energy = |things| sum(things, |thing| thing.velocity.length_squared());
         let top = |things: &[Thing]| things.iter().map(|thing| thing.at.y).fold(0.0, f32::min);
-        let inside = |at: Vec2| (0.0..self.room.x).contains(&at.x) && (-self.room.y..0.0).contains(&at.y);
+        let inside =
+            |at: Vec2| (0.0..self.room.x).contains(&at.x) && (-self.room.y..0.0).contains(&at.y);
         Quality {
             mean_overlap: overlaps.iter().sum::<f64>() / overlaps.len().max(1) as f64,
             worst_overlap: overlaps.iter().copied().fold(0.0, f64::max),
@@ -200,4 +202,13 @@ pub(crate) struct Quality {
     pub(crate) energy: f64,
     /// How far the top came down, in pixels.
     pub(crate) sag: f64,
+}
+
+impl fmt::Display for Quality {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { mean_overlap, worst_overlap, escaped, mean_speed, energy, sag } = self;
+        write!(f, "overlap {mean_overlap:.1}% mean and {worst_overlap:.1}% worst, ")?;
+        write!(f, "{escaped} escaped, {mean_speed:.3} px/s, the top down {sag:.1} px")?;
+        if energy.is_finite() { write!(f, ", {energy:.1}% of its energy") } else { Ok(()) }
+    }
 }

@@ -1,0 +1,94 @@
+//! What a game is told about who touched whom.
+
+use engine_core::{Game, Phase, Vec2, vec2};
+use engine_physics::{Collider, Contacts, Physics};
+
+use crate::scenes::Scene;
+use crate::{Lab, assert_close, assert_near};
+
+const BOX: Collider = Collider::rect(Vec2::splat(10.0));
+
+#[test]
+fn a_bounce_is_reported_to_both_sides_in_exactly_its_tick() {
+    let mut lab = Lab::weightless();
+    let floor = lab.floor();
+    let ball = lab.dynamic(vec2(0.0, -30.0), vec2(0.0, 600.0), BOX.restitution(1.0));
+    // 25 px at 10 px a tick.
+    for tick in 1..10 {
+        lab.run(1);
+        assert_eq!(lab.contacts(ball).len(), usize::from(tick == 3), "in tick {tick}");
+        for (mine, its) in lab.contacts(ball).into_iter().zip(lab.contacts(floor)) {
+            assert_eq!((mine.other, mine.normal), (floor, Vec2::NEG_Y));
+            assert_eq!((its.other, its.normal, its.impulse), (ball, Vec2::Y, mine.impulse));
+            assert_near(mine.impulse, 100.0 * 1200.0, 1.0);
+        }
+    }
+}
+
+#[test]
+fn a_resting_contact_carries_the_weight_above_it() {
+    let mut lab = Lab::new();
+    let top = lab.dynamic(vec2(0.0, -15.0), Vec2::ZERO, BOX);
+    let bottom = lab.dynamic(vec2(0.0, -5.0), Vec2::ZERO, BOX);
+    let floor = lab.floor();
+    lab.run(120);
+    let contacts = lab.0.world().resource::<Contacts>();
+    // Mass 100, times 600 px/s², for 1/60 s.
+    assert_near(contacts.between(top, bottom).unwrap().impulse, 1000.0, 1.0);
+    assert_near(contacts.between(floor, bottom).unwrap().impulse, 2000.0, 2.0);
+    assert_close(contacts.between(bottom, top).unwrap().normal, Vec2::Y, 0.0);
+    assert_eq!(contacts.between(top, floor), None);
+    assert_eq!(contacts.iter().len(), 2);
+}
+
+#[test]
+fn bodies_that_are_near_but_apart_or_both_fixed_have_no_contact() {
+    let mut lab = Lab::weightless();
+    lab.fixed(Vec2::ZERO, BOX);
+    lab.fixed(Vec2::ZERO, BOX);
+    lab.dynamic(vec2(10.1, 0.0), vec2(0.0, 30.0), BOX);
+    lab.run(1);
+    assert_eq!(lab.0.world().resource::<Contacts>().iter().len(), 0);
+}
+
+#[test]
+fn a_slots_next_tenant_inherits_neither_contacts_nor_load() {
+    let mut lab = Lab::new();
+    lab.floor();
+    let heavy = lab.dynamic(vec2(0.0, -100.0), Vec2::ZERO, Collider::circle(100.0));
+    lab.run(60);
+    lab.0.world_mut().despawn(heavy);
+    let light = lab.dynamic(vec2(0.0, -1.0), Vec2::ZERO, Collider::circle(1.0));
+    assert_eq!((light.index(), lab.contacts(light)), (heavy.index(), vec![]));
+    lab.run(1);
+    assert_eq!(lab.contacts(heavy), []);
+    assert_close(lab.at(light), vec2(0.0, -1.0), 0.01);
+}
+
+#[test]
+fn a_freeze_keeps_the_contacts_and_repeats_no_impulse() {
+    let game = Game::new("Freeze").plugin(Physics::default());
+    let mut lab = Lab::of(game.system(Phase::Late, |_, ctx| ctx.time.set_scale(0.0)));
+    lab.floor();
+    let block = lab.dynamic(vec2(0.0, -5.0), Vec2::ZERO, BOX);
+    lab.run(1);
+    assert!(lab.contacts(block)[0].impulse > 0.0);
+    lab.run(1);
+    assert_eq!(lab.contacts(block)[0].impulse, 0.0);
+}
+
+#[test]
+fn each_entitys_list_is_its_share_of_the_whole() {
+    let mut lab = Lab(Scene::mixed(300).simulation());
+    lab.run(200);
+    let (world, mut listed) = (lab.0.world(), 0);
+    let contacts = world.resource::<Contacts>();
+    for entity in world.read::<engine_core::Entity>() {
+        for contact in contacts.of(entity) {
+            assert_eq!(contacts.between(entity, contact.other), Some(contact));
+            listed += 1;
+        }
+    }
+    assert!(listed > 600);
+    assert_eq!(listed, 2 * contacts.iter().len());
+}

@@ -1,0 +1,122 @@
+//! The same bits from the same start, whatever happened in between.
+
+use engine_core::{Entity, Position, Simulation, Vec2, Velocity, vec2};
+use engine_physics::{Body, Collider, Contacts, Gravity};
+
+use crate::scenes::Scene;
+
+fn scenes() -> [Scene; 3] {
+    let mut lively = Scene::mixed(300);
+    lively.restitution = 0.5;
+    [Scene::pile(200), Scene::gas(200), lively]
+}
+
+fn started(scene: &Scene) -> Simulation {
+    let mut simulation = scene.simulation();
+    simulation.run(60);
+    simulation
+}
+
+/// Every process on every platform has to arrive at these. The hash of the components alone would
+/// do, but this covers the order of the contacts too.
+#[test]
+fn positions_velocities_and_contacts_have_their_pinned_bits() {
+    let digest = |scene: Scene| {
+        let mut simulation = scene.simulation();
+        simulation.run(300);
+        let world = simulation.world();
+        let bodies = world.read::<(&Position, &Velocity)>().into_iter();
+        let contacts = world.resource::<Contacts>().iter();
+        let contacts = contacts.map(|(_, contact)| [contact.normal, Vec2::X * contact.impulse]);
+        let numbers = bodies.map(|(at, velocity)| [at.0, velocity.0]).chain(contacts).flatten();
+        let fnv = |hash: u64, x: f32| (hash ^ u64::from(x.to_bits())).wrapping_mul(0x100_0000_01B3);
+        numbers.flat_map(|pair| pair.to_array()).fold(0, fnv)
+    };
+    let pinned: [u64; 3] = [0, 0, 0];
+    assert_eq!(scenes().map(digest), pinned);
+}
+
+#[test]
+fn a_rollback_arrives_where_an_undisturbed_run_does() {
+    for scene in scenes() {
+        let (mut straight, mut rewound) = (started(&scene), started(&scene));
+        for _ in 0..10 {
+            let snapshot = rewound.snapshot();
+            let world = rewound.world_mut();
+            let victim = world.read::<Entity>().with::<Velocity>().first().unwrap();
+            world.despawn(victim);
+            world.spawn((Position(vec2(90.0, -40.0)), Body::dynamic(), Collider::circle(70.0)));
+            rewound.run(7);
+            rewound.restore(&snapshot);
+            rewound.run(10);
+            straight.run(10);
+            assert_eq!(rewound.state_hash(), straight.state_hash());
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_runs_on_alike_in_a_simulation_with_fresh_buffers() {
+    for scene in scenes() {
+        let (mut first, mut second) = (started(&scene), scene.simulation());
+        second.restore(&first.snapshot());
+        first.run(60);
+        second.run(60);
+        assert_eq!(first.state_hash(), second.state_hash());
+    }
+}
+
+#[test]
+fn contacts_that_were_saved_and_loaded_give_the_same_future() {
+    let scene = Scene::pile(200);
+    let (mut kept, mut loaded, mut lost) = (started(&scene), started(&scene), started(&scene));
+    let saved = serde_json::to_string(kept.world().resource::<Contacts>()).unwrap();
+    let contacts: Contacts = serde_json::from_str(&saved).unwrap();
+    let (_, contact) = contacts.iter().last().unwrap();
+    assert!(contacts.of(contact.other).eq(kept.world().resource::<Contacts>().of(contact.other)));
+
+    loaded.world_mut().insert_resource(contacts);
+    lost.world_mut().insert_resource(Contacts::default());
+    assert_ne!(lost.state_hash(), kept.state_hash());
+    let hashes = [&mut kept, &mut loaded, &mut lost].map(|simulation| {
+        simulation.run(30);
+        simulation.state_hash()
+    });
+    assert!(hashes[0] == hashes[1] && hashes[0] != hashes[2], "{hashes:x?}");
+}
+
+#[test]
+fn gravity_mass_and_surface_are_in_the_hash() {
+    let mut simulation = Scene::stack(1).simulation();
+    let world = simulation.world_mut();
+    let block = world.read::<Entity>().with::<Velocity>().first().unwrap();
+    let mut hashes = vec![world.state_hash()];
+    world.insert_resource(Gravity(Vec2::X));
+    hashes.push(world.state_hash());
+    world.insert(block, Body::dynamic().mass(3.0));
+    hashes.push(world.state_hash());
+    world.insert(block, Collider::rect(Vec2::splat(16.0)).friction(0.6));
+    hashes.push(world.state_hash());
+    assert!(hashes.windows(2).all(|pair| pair[0] != pair[1]), "{hashes:x?}");
+}
+
+/// Bodies elsewhere move every contact to another lane and batch, and change every grid.
+#[test]
+fn a_scene_is_not_changed_by_bodies_that_it_never_touches() {
+    let states = |scene: &Scene, strangers: usize| {
+        let mut scene = scene.clone();
+        let mut far = scene.dynamic[0];
+        for n in 0..strangers {
+            far.size = Vec2::splat(3.0 + n as f32 * 9.0);
+            far.at = vec2(-5000.0 - 3.0 * n as f32, 0.0);
+            scene.dynamic.insert(0, far);
+        }
+        let simulation = started(&scene);
+        let bodies = simulation.world().read::<(&Position, &Velocity)>().into_iter();
+        bodies.skip(strangers).map(|(at, velocity)| (*at, *velocity)).collect::<Vec<_>>()
+    };
+    for scene in scenes() {
+        let alone = states(&scene, 0);
+        assert!((2..8).all(|strangers| states(&scene, strangers) == alone));
+    }
+}
