@@ -17,6 +17,9 @@ Shows a PNG, JPEG, WebP, GIF, BMP or QOI file, or else a sample.
 
 fn main() -> Result<(), Error> {
     let mut args = Args::from_env();
+    if args.flag("--help") {
+        return App::new(Game::new("Viewer")).usage(USAGE).args(["--help"]).run();
+    }
     let json = args.flag("--json");
     let (assets, name) = match args.positional() {
         Some(path) => open(path.as_ref())?,

@@ -83,3 +83,33 @@ fn annotate(world: &World, present: &mut Present) {
     present.draw_on_screen(caption, middle - vec2(0.0, 11.0));
     present.draw_on_screen(help, middle + vec2(0.0, 12.0));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zooming_holds_the_point_under_the_mouse_and_dragging_carries_it_along() {
+        let file = engine_assets::embed!("lake.png").load_image("lake.png").unwrap();
+        let mut viewer = GameLoop::new(game("lake.png".into(), &file)).unwrap();
+        viewer.start();
+        let mut view_after = |events: &[InputEvent]| {
+            events.iter().for_each(|event| viewer.handle().input(*event));
+            viewer.advance(viewer.until_next_tick());
+            ScreenView::of(viewer.simulation().world(), vec2(1024.0, 768.0))
+        };
+        let (from, to) = (vec2(700.0, 300.0), vec2(640.0, 330.0));
+        let fitted = view_after(&[InputEvent::MouseMove(from)]);
+        assert_eq!(fitted.zoom, 2.0, "480×320 fits twice into 1024×768");
+        let point = fitted.to_world(from);
+
+        let zoomed = view_after(&[InputEvent::Wheel(vec2(0.0, 2.0))]);
+        assert_eq!(zoomed.zoom, 2.0 * 1.25 * 1.25);
+        assert!(zoomed.to_screen(point).abs_diff_eq(from, 0.01));
+        let drag = [InputEvent::MouseDown(MouseButton::Left), InputEvent::MouseMove(to)];
+        assert!(view_after(&drag).to_screen(point).abs_diff_eq(to, 0.01));
+
+        assert_eq!(view_after(&[InputEvent::KeyDown(Key::Digit1)]).zoom, 1.0);
+        assert_eq!(view_after(&[InputEvent::KeyDown(Key::F)]), fitted);
+    }
+}

@@ -69,6 +69,6 @@ def decode(path):
 images, out = map(Path, sys.argv[1:])
 paths = sorted(path for path in images.rglob("*") if path.is_file() and "LICENSE" not in path.name)
 for index, path in enumerate(paths):
-    coding, image = decode(path)
+    format_name, image = decode(path)
     (out / str(index)).write_bytes(image.convert("RGBa").tobytes())
-    print(json.dumps([str(path), coding, image.size]))
+    print(json.dumps([str(path), format_name, image.size]))

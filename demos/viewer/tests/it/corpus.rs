@@ -12,8 +12,7 @@ use crate::{load, on_black, succeed, viewer, workbench};
 
 struct Reference {
     file: PathBuf,
-    /// How it is coded, which sets the tolerance.
-    coding: String,
+    format: String,
     size: (u32, u32),
     /// Premultiplied.
     texels: Vec<u8>,
@@ -27,36 +26,28 @@ fn references(folder: &Path) -> Vec<Reference> {
     pillow.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference.py"));
     let listing = succeed(pillow.arg(Path::new(&corpus).join("images")).arg(folder));
     let reference = |(index, line): (usize, &str)| {
-        let (file, coding, size) = serde_json::from_str(line).unwrap();
-        Reference { file, coding, size, texels: fs::read(folder.join(index.to_string())).unwrap() }
+        let (file, format, size) = serde_json::from_str(line).unwrap();
+        Reference { file, format, size, texels: fs::read(folder.join(index.to_string())).unwrap() }
     };
     listing.lines().enumerate().map(reference).collect()
 }
 
-/// The largest and the mean difference allowed, in levels of 255. JPEG does not fix the rounding
-/// of its transform, of its upsampling or of its colour conversion. The other formats do.
-fn tolerance(coding: &str) -> (u8, f64) {
-    if coding == "JPEG" { (4, 0.25) } else { (0, 0.0) }
-}
-
+/// Every channel of every texel must be equal. JPEG allows decoders to round differently, but
+/// ours rounds as Pillow's libjpeg-turbo does.
 fn compare(references: &[Reference], ours: impl Fn(&Path) -> Arc<Image>) {
-    let (mut wrong, mut summary) = (Vec::new(), BTreeMap::<_, (u32, u8, f64)>::new());
-    for Reference { file, coding, size, texels } in references {
+    let (mut wrong, mut counts) = (Vec::new(), BTreeMap::<_, u32>::new());
+    for Reference { file, format, size, texels } in references {
         let image = ours(file);
         assert_eq!((image.width(), image.height()), *size, "{file:?}");
-        let differences = image.pixels().iter().zip(texels).map(|(a, b)| a.abs_diff(*b));
-        let (worst, sum) = differences.fold((0, 0u64), |(w, s), d| (d.max(w), s + u64::from(d)));
-        let mean = sum as f64 / texels.len() as f64;
-        let allowed = tolerance(coding);
-        if worst > allowed.0 || mean > allowed.1 {
-            wrong.push(format!("{file:?}: off by up to {worst}, and {mean:.3} on average"));
+        if image.pixels() != texels {
+            let worst = image.pixels().iter().zip(texels).map(|(a, b)| a.abs_diff(*b)).max();
+            wrong.push(format!("{file:?} is off by up to {}", worst.unwrap()));
         }
-        let total = summary.entry(coding.as_str()).or_default();
-        *total = (total.0 + 1, total.1.max(worst), total.2.max(mean));
+        *counts.entry(format.as_str()).or_default() += 1;
     }
-    println!("files, largest difference and largest mean: {summary:?}");
+    println!("compared {counts:?}");
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    assert_eq!(Vec::from_iter(summary.into_keys()), ["BMP", "GIF", "JPEG", "PNG", "QOI", "WEBP"]);
+    assert_eq!(Vec::from_iter(counts.into_keys()), ["BMP", "GIF", "JPEG", "PNG", "QOI", "WEBP"]);
 }
 
 /// This one sees alpha, which a picture on black can hide.
