@@ -89,7 +89,9 @@ impl<'w, Q: Terms> Iterator for Iter<'w, Q> {
     fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, mut folded: B, mut step: F) -> B {
         loop {
             if self.bits == !0 {
-                let mut end = self.word + 1;
+                let whole_page = self.word == 0
+                    && (0..WORDS).fold(!0, |all, word| all & self.matches(word)) == !0;
+                let mut end = if whole_page { WORDS } else { self.word + 1 };
                 while end < WORDS && self.matches(end) == !0 {
                     end += 1;
                 }

@@ -181,9 +181,14 @@ unsafe fn fetch<'w, Q: Fetch>(
     entity: Entity,
 ) -> Option<Q::Item<'w>> {
     let slot = entity.slot();
-    if slot / PAGE >= Q::end(columns) || !world.contains(entity) {
+    // One bound for both look-ups, which a loop then works out once.
+    let generations = world.entities.generations();
+    let generations = &generations[..Q::end(columns).saturating_mul(PAGE).min(generations.len())];
+    if generations.get(slot) != Some(&entity.generation()) {
         return None;
     }
+    // SAFETY: the slot is below that many pages' worth.
+    unsafe { std::hint::assert_unchecked(slot / PAGE < Q::end(columns)) };
     let page = Q::page(columns, slot / PAGE);
     let matches = Q::word(page, slot / 64 % WORDS) >> (slot % 64) & 1 != 0;
     // SAFETY: the entity is alive and matches.

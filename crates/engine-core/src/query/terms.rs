@@ -137,7 +137,11 @@ macro_rules! reference {
             #[inline]
             unsafe fn item(page: Self::Page<'_>, place: usize) -> Self::Item<'_> {
                 // SAFETY: the slot matches, so it holds a `T`; the caller rules out aliasing.
-                unsafe { &$($mutability)? *page.1.cast::<T>().add(place) }
+                unsafe {
+                    let value = page.1.cast::<T>().add(place);
+                    std::hint::assert_unchecked(!value.is_null());
+                    &$($mutability)? *value
+                }
             }
         }
     };

@@ -1,5 +1,6 @@
 //! The two-level bitset of one page, and the walk over its set bits.
 
+use std::mem;
 use std::ops::Range;
 
 /// Words in a page's bitset.
@@ -36,13 +37,16 @@ impl Bits {
         first
     }
 
+    /// Returns whether other bits remain in its word.
     #[inline]
-    pub(crate) fn clear(&mut self, slot: usize) {
+    pub(crate) fn clear(&mut self, slot: usize) -> bool {
         let word = slot / 64 % WORDS;
         self.words[word] &= !(1 << (slot % 64));
-        if self.words[word] == 0 {
+        let remains = self.words[word] != 0;
+        if !remains {
             self.summary &= !(1 << word);
         }
+        remains
     }
 
     #[inline]
@@ -51,7 +55,8 @@ impl Bits {
         Some(word * 64 + self.words.get(word)?.trailing_zeros() as usize)
     }
 
-    /// Calls `visit` with each longest run of set bits that lies in one word or in full words.
+    /// Calls `visit` with runs that together are the set bits: long ones where there are any.
+    #[inline]
     pub(crate) fn for_each_run(&self, mut visit: impl FnMut(Range<usize>)) {
         let mut word = 0;
         while word < WORDS {
@@ -62,6 +67,12 @@ impl Bits {
                 continue;
             }
             let mut bits = self.words[word];
+            if (bits & !(bits << 1)).count_ones() > 4 {
+                // Among many short runs, finding where each ends costs more than it saves.
+                for_each_slot(mem::take(&mut bits), |bit| {
+                    visit(word * 64 + bit..word * 64 + bit + 1)
+                });
+            }
             while bits != 0 {
                 let start = bits.trailing_zeros() as usize;
                 let length = (bits >> start).trailing_ones() as usize;

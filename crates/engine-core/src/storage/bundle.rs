@@ -32,11 +32,14 @@ macro_rules! bundle {
         impl<$($T: Component),*> Sealed for ($($T,)*) {
             #[inline]
             fn store(self, world: &mut World, entity: Option<Entity>) -> Result<Entity, WorldError> {
-                let _columns: &mut Columns = &mut world.columns;
-                let _found = ($(_columns.admit(&self.$index).map_err(refusal::<$T>)?,)*);
+                let finders: &[fn(&mut Columns) -> usize] = &[$(Columns::index::<$T>),*];
+                let mut to = world.columns.destination::<Self>(finders);
+                // SAFETY: each is at its own place in the tuple.
+                $(unsafe { to.check($index, &self.$index) }.map_err(refusal::<$T>)?;)*
                 let entity = entity.unwrap_or_else(|| world.entities.allocate());
-                // SAFETY: these columns admitted each of them just above.
-                $(unsafe { _columns.put(_found.$index, entity.slot(), self.$index) };)*
+                to.prepare(finders.len(), entity.slot());
+                // SAFETY: likewise, and the slot has just been prepared.
+                $(unsafe { to.put($index, entity.slot(), self.$index) };)*
                 Ok(entity)
             }
         }

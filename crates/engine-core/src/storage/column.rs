@@ -2,11 +2,12 @@
 
 #![allow(unsafe_code)]
 
-use std::alloc::{self, Layout};
+use std::alloc::Layout;
 use std::any::{TypeId, type_name};
 use std::mem::{self, MaybeUninit};
 use std::{ptr, slice};
 
+use super::slabs::Slabs;
 use super::{Bits, Component, PAGE, WORDS, for_each_slot};
 
 /// Says what is wrong with a component, if anything is.
@@ -27,18 +28,9 @@ impl Page {
         self.data.cast::<T>().wrapping_add(slot % PAGE)
     }
 
-    fn allocate(&mut self, layout: Layout) {
-        if !self.data.is_null() {
-            return;
-        }
-        if layout.size() == 0 {
-            self.data = ptr::without_provenance_mut(layout.align());
-            return;
-        }
-        // SAFETY: the size is not zero.
-        self.data = unsafe { alloc::alloc(layout) };
+    fn allocate(&mut self, slabs: &mut Slabs) {
         if self.data.is_null() {
-            alloc::handle_alloc_error(layout);
+            self.data = slabs.page();
         }
     }
 }
@@ -54,13 +46,14 @@ unsafe impl Sync for Page {}
 struct Kind {
     id: TypeId,
     size: usize,
-    page_layout: Layout,
     drop: Option<unsafe fn(*mut u8)>,
     clone_page: unsafe fn(&mut Page, &Page),
 }
 
 pub(crate) struct Column {
+    /// Never shortened, and a page that has been allocated stays so.
     pages: Vec<Page>,
+    slabs: Slabs,
     kind: Kind,
     /// A [`Check`] of the column's type.
     check: Option<fn()>,
@@ -78,20 +71,30 @@ impl Column {
         let kind = Kind {
             id: TypeId::of::<T>(),
             size: size_of::<T>(),
-            page_layout: page_layout.expect("a component is too large to store: box its data"),
             drop: mem::needs_drop::<T>().then_some(drop_value::<T>),
             clone_page: clone_page::<T>,
         };
-        Self { pages: Vec::new(), kind, check: None }
+        let slabs =
+            Slabs::new(page_layout.expect("a component is too large to store: box its data"));
+        Self { pages: Vec::new(), slabs, kind, check: None }
     }
 
     pub(crate) fn empty_like(&self) -> Self {
-        Self { pages: Vec::new(), kind: self.kind, check: self.check }
+        Self {
+            pages: Vec::new(),
+            slabs: self.slabs.empty_like(),
+            kind: self.kind,
+            check: self.check,
+        }
     }
 
     #[inline]
     pub(crate) fn pages(&self) -> &[Page] {
         &self.pages
+    }
+
+    pub(crate) fn needs_drop(&self) -> bool {
+        self.kind.drop.is_some()
     }
 
     pub(crate) fn set_check<T: Component>(&mut self, check: Check<T>) {
@@ -109,22 +112,19 @@ impl Column {
     }
 
     /// Stores `value`, and returns the one that it replaces. Calls `first_in_word` when none of the
-    /// 64 slots around had a value. An allocation covers the first `reserved_pages` too.
+    /// 64 slots around had a value.
     ///
     /// # Safety
-    /// `T` is the column's type.
+    /// `T` is the column's type, and the page of `slot` has been allocated.
     #[inline]
     pub(crate) unsafe fn insert<T>(
         &mut self,
         slot: usize,
         value: T,
-        reserved_pages: usize,
         first_in_word: impl FnOnce(),
     ) -> Option<T> {
-        let page = match self.pages.get_mut(slot / PAGE) {
-            Some(page) if !page.data.is_null() => page,
-            _ => self.allocate(slot / PAGE, reserved_pages),
-        };
+        // SAFETY: as the caller promises.
+        let page = unsafe { self.pages.get_unchecked_mut(slot / PAGE) };
         if page.bits.has(slot) {
             // SAFETY: the bit is set, so a `T` is there.
             return Some(unsafe { page.at::<T>(slot).replace(value) });
@@ -137,14 +137,16 @@ impl Column {
         None
     }
 
-    #[cold]
-    fn allocate(&mut self, page: usize, reserved_pages: usize) -> &mut Page {
+    /// Allocates a page if need be, and with it the first `reserved_pages`.
+    pub(crate) fn allocate(&mut self, page: usize, reserved_pages: usize) {
+        if self.pages.get(page).is_some_and(|page| !page.data.is_null()) {
+            return;
+        }
         let count = self.pages.len().max(page + 1).max(reserved_pages);
         self.pages.resize_with(count, || Page::EMPTY);
         for index in (0..reserved_pages).chain([page]) {
-            self.pages[index].allocate(self.kind.page_layout);
+            self.pages[index].allocate(&mut self.slabs);
         }
-        &mut self.pages[page]
     }
 
     /// # Safety
@@ -155,6 +157,12 @@ impl Column {
         page.bits.clear(slot);
         // SAFETY: the bit was set, and with it cleared nothing reads the value again.
         Some(unsafe { page.at::<T>(slot).read() })
+    }
+
+    /// Like [`Column::discard`], but leaks a value that needs dropping.
+    #[inline]
+    pub(crate) fn forget(&mut self, slot: usize) -> bool {
+        self.pages.get_mut(slot / PAGE).is_some_and(|page| page.bits.clear(slot))
     }
 
     /// Drops the value of `slot`, if any, and returns whether others remain in its word.
@@ -188,7 +196,7 @@ impl Column {
         for (index, page) in self.pages.iter_mut().enumerate() {
             match source.pages.get(index).filter(|from| from.bits.summary != 0) {
                 Some(from) => {
-                    page.allocate(self.kind.page_layout);
+                    page.allocate(&mut self.slabs);
                     // SAFETY: both pages are allocated, and hold the type of `kind`.
                     unsafe { (self.kind.clone_page)(page, from) };
                 }
@@ -201,11 +209,6 @@ impl Column {
 impl Drop for Column {
     fn drop(&mut self) {
         self.clear();
-        let layout = self.kind.page_layout;
-        for page in self.pages.iter().filter(|page| !page.data.is_null() && layout.size() > 0) {
-            // SAFETY: `Page::allocate` made it with this layout.
-            unsafe { alloc::dealloc(page.data, layout) };
-        }
     }
 }
 

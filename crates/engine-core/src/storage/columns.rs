@@ -3,14 +3,60 @@
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
-use std::marker::PhantomData;
 
 use super::column::Column;
 use super::{Check, Component, PAGE, Page, WORDS, for_each_slot};
 use crate::type_map::TypeMap;
 
-/// The column of `T` in the one [`Columns`] that gave this out. It saves a second look-up.
-pub(crate) struct ColumnOf<T>(usize, PhantomData<fn(T) -> T>);
+/// Where the components of one tuple type go, so that a spawn looks up one thing and not each.
+pub(crate) struct Route {
+    columns: [u32; 16],
+    /// A page that is allocated in all of those columns.
+    ready_page: usize,
+}
+
+/// A tuple's columns, open for it to be stored.
+pub(crate) struct Destination<'a> {
+    route: &'a mut Route,
+    columns: &'a mut [Column],
+    nearby: &'a mut Vec<u64>,
+    reserved_pages: usize,
+}
+
+impl Destination<'_> {
+    /// # Safety
+    /// `T` is the type at `place` in the tuple.
+    #[inline]
+    pub(crate) unsafe fn check<T>(&self, place: usize, value: &T) -> Result<(), String> {
+        // SAFETY: the route holds the index of the column of `T`, and indices never change.
+        let check =
+            unsafe { self.columns.get_unchecked(self.route.columns[place] as usize).check() };
+        check.map_or(Ok(()), |check| check(value))
+    }
+
+    /// Allocates room at `slot` for a tuple of `length` components.
+    #[inline]
+    pub(crate) fn prepare(&mut self, length: usize, slot: usize) {
+        #[cold]
+        fn allocate(columns: &mut [Column], indices: &[u32], page: usize, reserved: usize) {
+            indices.iter().for_each(|&index| columns[index as usize].allocate(page, reserved));
+        }
+        if self.route.ready_page != slot / PAGE {
+            allocate(self.columns, &self.route.columns[..length], slot / PAGE, self.reserved_pages);
+            self.route.ready_page = slot / PAGE;
+        }
+    }
+
+    /// # Safety
+    /// `T` is the type at `place` in the tuple, all of which was prepared for `slot`.
+    #[inline]
+    pub(crate) unsafe fn put<T>(&mut self, place: usize, slot: usize, value: T) {
+        let index = self.route.columns[place] as usize;
+        let first_in_word = || mark(self.nearby, slot / 64, index);
+        // SAFETY: it is the column of `T`, and its page is allocated.
+        drop(unsafe { self.columns.get_unchecked_mut(index).insert(slot, value, first_in_word) });
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Columns {
@@ -19,6 +65,9 @@ pub(crate) struct Columns {
     /// For each 64 slots, bit `c % 64` is set if column `c` may have a value there. With it a
     /// despawn visits a few columns, however many the world has.
     nearby: Vec<u64>,
+    /// The bits of `nearby` that stand for several columns, or for one whose values need dropping.
+    laborious: u64,
+    routes: TypeMap<Route>,
     reserved_pages: usize,
 }
 
@@ -57,9 +106,16 @@ impl Columns {
         self.find(slot).map(|value| unsafe { &mut *value })
     }
 
-    #[inline]
-    fn index<T: Component>(&mut self) -> usize {
-        self.columns.index_or_insert(TypeId::of::<T>(), Column::new::<T>)
+    pub(crate) fn index<T: Component>(&mut self) -> usize {
+        self.index_of(TypeId::of::<T>(), &Column::new::<T>)
+    }
+
+    fn index_of(&mut self, id: TypeId, make: &dyn Fn() -> Column) -> usize {
+        let index = self.columns.index_or_insert(id, make);
+        if index >= 64 || self.columns.values()[index].needs_drop() {
+            self.laborious |= 1 << (index % 64);
+        }
+        index
     }
 
     pub(crate) fn set_check<T: Component>(&mut self, check: Check<T>) {
@@ -67,26 +123,27 @@ impl Columns {
         self.columns.values_mut()[index].set_check(check);
     }
 
-    /// Checks a value, and finds the column that it will go to.
+    /// The columns of the tuple `B`. `finders` are [`Columns::index`] for each of its types.
     #[inline]
-    pub(crate) fn admit<T: Component>(&mut self, value: &T) -> Result<ColumnOf<T>, String> {
-        let index = self.index::<T>();
-        // SAFETY: the column was found by the id of `T`.
-        if let Some(check) = unsafe { self.columns.values()[index].check::<T>() } {
-            check(value)?;
+    pub(crate) fn destination<B: 'static>(
+        &mut self,
+        finders: &[fn(&mut Self) -> usize],
+    ) -> Destination<'_> {
+        let id = TypeId::of::<B>();
+        let index = self.routes.index(id).unwrap_or_else(|| self.add_route(id, finders));
+        Destination {
+            route: &mut self.routes.values_mut()[index],
+            columns: self.columns.values_mut(),
+            nearby: &mut self.nearby,
+            reserved_pages: self.reserved_pages,
         }
-        Ok(ColumnOf(index, PhantomData))
     }
 
-    /// # Safety
-    /// `column` came from `admit` on these same columns.
-    #[inline]
-    pub(crate) unsafe fn put<T: Component>(&mut self, column: ColumnOf<T>, slot: usize, value: T) {
-        let ColumnOf(index, _) = column;
-        let first_in_word = || mark(&mut self.nearby, slot / 64, index);
-        let column = &mut self.columns.values_mut()[index];
-        // SAFETY: `admit` found the column by the id of `T`, and indices never change.
-        drop(unsafe { column.insert(slot, value, self.reserved_pages, first_in_word) });
+    #[cold]
+    fn add_route(&mut self, id: TypeId, finders: &[fn(&mut Self) -> usize]) -> usize {
+        let columns =
+            std::array::from_fn(|place| finders.get(place).map_or(0, |find| find(self) as u32));
+        self.routes.index_or_insert(id, || Route { columns, ready_page: usize::MAX })
     }
 
     #[inline]
@@ -100,6 +157,18 @@ impl Columns {
     pub(crate) fn discard(&mut self, slot: usize) {
         let Some(nearby) = self.nearby.get_mut(slot / 64) else { return };
         let columns = self.columns.values_mut();
+        if *nearby & self.laborious != 0 {
+            return Self::discard_and_drop(columns, nearby, slot);
+        }
+        for_each_slot(*nearby, |index| {
+            if !columns[index].forget(slot) {
+                *nearby &= !(1 << index);
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn discard_and_drop(columns: &mut [Column], nearby: &mut u64, slot: usize) {
         for_each_slot(*nearby, |class| {
             let (mut index, mut remains) = (class, false);
             while let Some(column) = columns.get_mut(index) {
@@ -120,15 +189,24 @@ impl Columns {
 
     /// Becomes a clone of those columns of `source` that are `wanted`; the rest become empty.
     pub(crate) fn copy_from(&mut self, source: &Self, wanted: impl Fn(TypeId) -> bool) {
-        for (id, column) in source.columns.iter().filter(|&(id, _)| wanted(id)) {
-            self.columns.index_or_insert(id, || column.empty_like());
+        let mut same_indices = true;
+        for (index, (id, column)) in source.columns.iter().enumerate() {
+            let ours = wanted(id).then(|| self.index_of(id, &|| column.empty_like()));
+            same_indices &= ours == Some(index);
         }
         self.reserved_pages = source.reserved_pages;
-        self.nearby.fill(0);
+        if same_indices {
+            self.nearby.clone_from(&source.nearby);
+        } else {
+            self.nearby.fill(0);
+        }
         for (index, (id, column)) in self.columns.iter_mut().enumerate() {
             match source.columns.get(id).filter(|_| wanted(id)) {
                 Some(from) => column.copy_from(from),
                 None => column.copy_from(&column.empty_like()),
+            }
+            if same_indices {
+                continue;
             }
             for (number, page) in column.pages().iter().enumerate() {
                 let mark = |word| mark(&mut self.nearby, number * WORDS + word, index);

@@ -5,6 +5,7 @@ mod bundle;
 mod column;
 mod columns;
 mod entities;
+mod slabs;
 
 pub(crate) use bits::{Bits, PAGE, WORDS, for_each_slot};
 pub use bundle::Bundle;
