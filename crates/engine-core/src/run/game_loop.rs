@@ -131,7 +131,7 @@ impl GameLoop {
     pub fn advance(&mut self, elapsed: Duration) -> Advance {
         self.simulation.clear_outbox();
         self.swap_if_asked();
-        self.presenter.elapsed = self.presenter.elapsed.saturating_add(elapsed);
+        self.idle(elapsed);
         let (state, steps) = {
             let mut mailbox = self.handle.lock();
             (mailbox.status.state, mem::take(&mut mailbox.steps))
@@ -160,6 +160,12 @@ impl GameLoop {
             });
         }
         advance
+    }
+
+    /// Lets time pass for present systems alone. A host that slept through a pause hands the sleep
+    /// to this, so that it is not caught up even if the loop has just been resumed.
+    pub fn idle(&mut self, elapsed: Duration) {
+        self.presenter.elapsed = self.presenter.elapsed.saturating_add(elapsed);
     }
 
     fn tick(&mut self, is_last: bool) {

@@ -140,3 +140,12 @@ fn a_reused_frame_holds_only_the_new_drawings_and_none_that_is_invalid() {
     says(radius, &["radius is -1"]);
     says(position, &["NaN"]);
 }
+
+#[test]
+fn idle_time_reaches_present_systems_and_runs_no_tick() {
+    let mut game_loop = running(game().present(|_, present| present.store.insert(present.elapsed)));
+    game_loop.idle(ms(200));
+    assert_eq!(game_loop.advance(ms(10)).ticks, 1);
+    game_loop.present(&mut Frame::default());
+    assert_eq!(game_loop.store().get(), Some(&ms(210)));
+}
