@@ -100,11 +100,16 @@ impl Contacts {
         &self.list
     }
 
-    /// Replaces the contacts with those that `fill` adds, in order, to an empty list.
-    pub(crate) fn refill(&mut self, fill: impl FnOnce(&mut Vec<Touch>)) {
+    /// Replaces the contacts with those that `fill` adds, in order, to an empty list, and keeps
+    /// `room` for that many.
+    pub(crate) fn refill(&mut self, room: usize, fill: impl FnOnce(&mut Vec<Touch>)) {
         self.list.clear();
-        fill(&mut self.list);
+        self.list.reserve(room);
         self.heads.clear();
+        self.heads.reserve(room.next_power_of_two());
+        self.next.clear();
+        self.next.reserve(room);
+        fill(&mut self.list);
         self.heads.resize(self.list.len().next_power_of_two(), END);
         self.next.resize(self.list.len(), END);
         for (place, touch) in self.list.iter().enumerate().rev() {
@@ -153,7 +158,7 @@ impl<'de> Deserialize<'de> for Contacts {
             ));
         }
         let mut contacts = Self::default();
-        contacts.refill(|list| *list = touches);
+        contacts.refill(0, |list| *list = touches);
         Ok(contacts)
     }
 }

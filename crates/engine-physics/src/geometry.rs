@@ -22,6 +22,8 @@ pub(crate) struct Plane {
 /// A sweep has arrived when it is this near, in pixels.
 const ARRIVED: f32 = 0.01;
 const MAX_SWEEP_STEPS: usize = 8;
+/// A sweep runs past the end of the move, so that a plane which is not hit is well clear of it.
+const LOOK_AHEAD: f32 = 1.25;
 
 impl RoundBox {
     /// The moves of `mover` that would make it overlap this shape (their Minkowski difference).
@@ -63,6 +65,7 @@ impl RoundBox {
     /// each nearest plane in turn is Newton's method on a convex distance, so it never overshoots.
     #[inline]
     pub(crate) fn plane_against(self, motion: Vec2) -> Plane {
+        let motion = motion * LOOK_AHEAD;
         let mut plane = self.nearest(Vec2::ZERO);
         let mut remaining = plane.gap;
         for _ in 0..MAX_SWEEP_STEPS {

@@ -16,6 +16,10 @@ pub(crate) const MASS: Limit = Limit(1e-9, 1e21);
 pub(crate) const FRICTION: Limit = Limit(0.0, 1e3);
 pub(crate) const RESTITUTION: Limit = Limit(0.0, 1.0);
 
+/// The contacts for each body that buffers make room for. Shapes that only touch average fewer than
+/// three, so a scene allocates when it gains bodies and not each time that it gets a little busier.
+pub(crate) const USUAL_CONTACTS: usize = 4;
+
 impl Limit {
     #[inline]
     pub(crate) fn check(self, what: &'static str, value: f32) -> Result<(), OutOfRange> {

@@ -3,6 +3,7 @@
 use engine_core::Vec2;
 
 use crate::bodies::Solid;
+use crate::limits::USUAL_CONTACTS;
 
 /// Two dynamic bodies that both have this many contacts get no more with each other. Bodies that
 /// are not heaped on one spot never do.
@@ -34,6 +35,7 @@ pub(crate) struct NarrowPhase {
 impl NarrowPhase {
     pub(crate) fn search(&mut self, solids: &[Solid], pairs: &[[u32; 2]]) {
         self.manifolds.clear();
+        self.manifolds.reserve(solids.len() * USUAL_CONTACTS);
         self.counts.clear();
         self.counts.resize(solids.len(), 0);
         // The body whose manifolds are being added, the first of them, and how many are fixed.
@@ -71,8 +73,8 @@ impl NarrowPhase {
     fn drop_joints(&mut self, first: usize, solids: &[Solid]) {
         let own = &self.manifolds[first..];
         // A face that is hidden itself will not be there to keep the body from anything.
-        let all = Faces::among(own.iter());
-        let faces = Faces::among(own.iter().filter(|manifold| !all.hide(manifold, solids)));
+        let all = Faces::among(own.iter(), solids);
+        let faces = Faces::among(own.iter().filter(|manifold| !all.hide(manifold, solids)), solids);
         let mut kept = first;
         for place in first..self.manifolds.len() {
             if !faces.hide(&self.manifolds[place], solids) {
@@ -90,9 +92,10 @@ struct Faces([f32; 4]);
 impl Faces {
     const SIDES: [Vec2; 4] = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
 
-    fn among<'a>(manifolds: impl Iterator<Item = &'a Manifold>) -> Self {
+    fn among<'a>(manifolds: impl Iterator<Item = &'a Manifold>, solids: &[Solid]) -> Self {
         let mut gaps = [f32::INFINITY; 4];
-        for manifold in manifolds.filter(|manifold| manifold.against_fixed) {
+        let flat = |body: u32| solids[body as usize].shape.radius == 0.0;
+        for manifold in manifolds.filter(|manifold| manifold.against_fixed && flat(manifold.b)) {
             if let Some(side) = Self::SIDES.iter().position(|&side| side == manifold.normal) {
                 gaps[side] = gaps[side].min(manifold.gap);
             }

@@ -33,20 +33,20 @@ impl BroadPhase {
     pub(crate) fn search(&mut self, dynamic: &[Proxy], fixed: &[Proxy], count: usize) {
         self.dynamic.build(dynamic);
         self.fixed.build(fixed);
-        let (grids, pairs) = (self.dynamic.grids(), &mut self.pairs);
-        pairs.clear();
-        for (level, grid) in grids.iter().enumerate() {
+        let pairs = &mut self.pairs;
+        pairs.clear(count);
+        for (level, grid) in self.dynamic.grids().enumerate() {
             grid.pair_within(pairs);
-            for coarser in &grids[level + 1..] {
-                grid.pair_with(coarser, pairs);
+            for coarser in self.dynamic.grids().skip(level + 1) {
+                grid.pair_with(&coarser, pairs);
             }
         }
         for pair in pairs.since(0) {
             *pair = [pair[0].min(pair[1]), pair[0].max(pair[1])];
         }
-        for grid in grids {
+        for grid in self.dynamic.grids() {
             for fixed in self.fixed.grids() {
-                grid.pair_with(fixed, pairs);
+                grid.pair_with(&fixed, pairs);
             }
         }
         pairs.sort(count);

@@ -1,6 +1,9 @@
 //! The list of pairs: filled without branches, bounded in a crush, and sorted by counting.
 
+use engine_core::Vec2;
 use wide::f32x4;
+
+use crate::limits::USUAL_CONTACTS;
 
 /// Each search may find this many pairs for each body in it. Only bodies heaped on one spot get
 /// there, and unchecked their pairs would grow as the square of their number.
@@ -14,6 +17,11 @@ const RUN: usize = 32;
 pub(super) struct Bounds(pub(super) f32x4);
 
 impl Bounds {
+    #[inline]
+    pub(super) fn new(min: Vec2, max: Vec2) -> Self {
+        Self(f32x4::from_array([min.x, min.y, -max.x, -max.y]))
+    }
+
     /// What other bounds have to be at or below, in every lane, to overlap these.
     #[inline]
     fn ceiling(self) -> f32x4 {
@@ -43,7 +51,12 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
-    pub(super) fn clear(&mut self) {
+    pub(super) fn clear(&mut self, bodies: usize) {
+        // Bounds overlap more often than shapes do.
+        let room = 2 * bodies * USUAL_CONTACTS + RUN;
+        if self.list.len() < room {
+            self.list.resize(room, [0; 2]);
+        }
         (self.len, self.overflowed) = (0, false);
     }
 

@@ -4,9 +4,10 @@
 //! The result therefore depends on the colours alone, and not on how many lanes a batch has.
 
 use super::batch::LANES;
+use crate::limits::USUAL_CONTACTS;
 use crate::narrow::Manifold;
 
-const COLOURS: usize = u64::BITS as usize;
+pub(super) const COLOURS: usize = u64::BITS as usize;
 
 #[derive(Default)]
 pub(super) struct Colouring {
@@ -24,6 +25,7 @@ impl Colouring {
         // The last is for contacts that found no colour left. Each gets a batch to itself.
         let mut counts = [0_u32; COLOURS + 1];
         self.seats.clear();
+        self.seats.reserve(bodies * USUAL_CONTACTS);
         self.seats.extend(manifolds.iter().map(|manifold| {
             let (a, b) = (manifold.a as usize, manifold.b as usize);
             let free = !(taken[a] | taken[b]);

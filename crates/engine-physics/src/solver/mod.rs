@@ -9,7 +9,7 @@ mod colour;
 mod substep;
 
 use batch::{Batch, LANES};
-use colour::Colouring;
+use colour::{COLOURS, Colouring};
 use engine_core::{Vec2, vec2};
 use substep::Substep;
 use wide::f32x4;
@@ -17,6 +17,7 @@ use wide::f32x4;
 use crate::Contacts;
 use crate::bodies::Bodies;
 use crate::contacts::Touch;
+use crate::limits::USUAL_CONTACTS;
 use crate::narrow::Manifold;
 
 /// A bounce can cause another in the same substep. Any left after this many passes are inelastic.
@@ -49,11 +50,14 @@ impl Solver {
         self.colouring.assign(manifolds, bodies.solids.len());
         self.prepare(bodies, manifolds, contacts.touches(), &substep);
         self.run(&mut bodies.motions, &substep);
-        contacts.refill(|touches| self.report(bodies, manifolds, &substep, touches));
+        let room = manifolds.len().max(bodies.solids.len() * USUAL_CONTACTS);
+        contacts.refill(room, |touches| self.report(bodies, manifolds, &substep, touches));
     }
 
     fn prepare(&mut self, bodies: &Bodies, manifolds: &[Manifold], old: &[Touch], step: &Substep) {
         self.batches.clear();
+        // The last batch of each colour may be part empty.
+        self.batches.reserve(bodies.solids.len() * USUAL_CONTACTS / LANES + COLOURS);
         self.batches.resize(self.colouring.batches(), Batch::empty(bodies.solids.len() as u32));
         // Both lists are sorted by entity, so one walk matches them.
         let mut old = old.iter().peekable();
@@ -112,7 +116,6 @@ impl Solver {
 
     fn report(&self, bodies: &Bodies, manifolds: &[Manifold], step: &Substep, to: &mut Vec<Touch>) {
         let rate = 1.0 / step.seconds;
-        to.reserve(manifolds.len());
         for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
             let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
             if let Some([impulse, along, across]) = self.batches[batch].outcome(lane) {

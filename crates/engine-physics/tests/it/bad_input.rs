@@ -124,7 +124,9 @@ fn no_mixture_of_extreme_but_valid_values_makes_a_nan() {
             let at = signed(&mut rng, &[0.0, 1e-30, 5.0, 1e12]);
             let body = lab.dynamic(at, signed(&mut rng, &[0.0, 1e-30, 100.0, 1e9]), shape);
             let kinds = [Body::fixed(), Body::dynamic().mass(1e-9), Body::dynamic().mass(1e21)];
-            lab.0.world_mut().insert(body, *kinds.get(rng.range(0..5_usize)).unwrap_or(&Body::dynamic()));
+            lab.0
+                .world_mut()
+                .insert(body, *kinds.get(rng.range(0..5_usize)).unwrap_or(&Body::dynamic()));
         }
         lab.run(10);
         for (at, velocity) in lab.0.world().read::<(&Position, &Velocity)>() {

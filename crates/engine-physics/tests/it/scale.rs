@@ -29,7 +29,7 @@ fn every_overlap_that_brute_force_finds_is_a_contact() {
             for b in circles[..n].iter().filter(|b| !(a.3 && b.3)) {
                 let gap = a.1.distance(b.1) - a.2 - b.2;
                 let touched = contacts.between(a.0, b.0).is_some();
-                // Two fixed shapes can hide each other, and a crowded body has enough contacts.
+                // Two crowded bodies have enough contacts without each other.
                 let excused = || contacts.of(a.0).count().min(contacts.of(b.0).count()) >= 28;
                 assert!(touched || gap > -0.01 || excused(), "seed {seed}: {a:?} and {b:?}");
                 assert!(!touched || gap < 0.51, "seed {seed}: {a:?} and {b:?}");

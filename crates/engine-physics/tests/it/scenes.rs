@@ -83,14 +83,12 @@ impl Scene {
         scene
     }
 
-    /// Circles and boxes from 4 to 40 px, with friction, among two 16 px tiles for every five of
-    /// them. Half of the tiles are the floor and walls, and half are ledges in the bodies' way.
+    /// Circles and boxes from 4 to 40 px, with friction, among 16 px tiles. For 5,000 bodies, 1,000
+    /// tiles are the floor and walls, and 1,000 are ledges in the bodies' way.
     pub(crate) fn mixed(count: usize) -> Self {
         const TILE: f32 = 16.0;
         const SITE: f32 = 42.0;
-        let tiles = count * 2 / 5;
-        let wall = (tiles as f32 * 5.0).sqrt() as usize;
-        let floor = tiles / 4 - wall;
+        let (floor, wall) = ((32 * count).isqrt(), (2 * count).isqrt());
         let mut scene = Self::room(vec2((floor - 2) as f32, wall as f32) * TILE);
         let tile = |at: Vec2| Thing::new(at, Vec2::splat(TILE), false);
         let cell = |x: usize, y: f32| tile(vec2(x as f32 - 0.5, y + 0.5) * TILE);
@@ -101,7 +99,7 @@ impl Scene {
         // Sites come in twos, which hold two bodies or a ledge of five tiles.
         let mut rng = Rng::new(3);
         let mut ledges = vec![false; count / 2];
-        ledges.extend(vec![true; (tiles - scene.fixed.len()) / 5]);
+        ledges.extend(vec![true; count / 25]);
         rng.shuffle(&mut ledges);
         let columns = (scene.room.x / (2.0 * SITE)) as usize;
         for (n, ledge) in ledges.into_iter().enumerate() {
