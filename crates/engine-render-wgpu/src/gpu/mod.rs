@@ -119,7 +119,11 @@ impl Renderer {
         for batch in batches {
             let shader = if batch.shapes { Shader::Shapes } else { Shader::Sprites };
             pass.set_pipeline(self.pipelines.get(device, shader, format));
-            pass.set_bind_group(1, &self.pages.textures[batch.texture.unwrap_or(0) as usize].1, &[]);
+            pass.set_bind_group(
+                1,
+                &self.pages.textures[batch.texture.unwrap_or(0) as usize].1,
+                &[],
+            );
             pass.draw(0..4, batch.quads.clone());
         }
     }

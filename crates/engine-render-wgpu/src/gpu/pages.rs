@@ -78,7 +78,10 @@ fn upload(queue: &Queue, texture: &wgpu::Texture, image: &Image, piece: &Piece) 
     queue.write_texture(
         wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
         &image.pixels()[first * 4..],
-        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(image.width() * 4), ..Default::default() },
+        wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(image.width() * 4),
+            ..Default::default()
+        },
         wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
     );
 }

@@ -85,7 +85,8 @@ impl Pipelines {
 
             let label = Some(fragment);
             let source = wgpu::ShaderSource::Wgsl(source.into());
-            let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+            let module =
+                &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label,
                 bind_group_layouts: groups,

@@ -21,7 +21,8 @@ pub(super) struct Scene {
 
 impl Scene {
     pub(super) fn new(device: &Device, layout: &BindGroupLayout) -> Self {
-        let view = resources::buffer(device, "view", size_of::<ViewUniform>(), BufferUsages::UNIFORM);
+        let view =
+            resources::buffer(device, "view", size_of::<ViewUniform>(), BufferUsages::UNIFORM);
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,

@@ -21,7 +21,9 @@ pub(super) fn split(Layer { quads, order, batches, .. }: &mut Layer, all_alike: 
         let texture = quads[*order.get(place as usize).unwrap_or(&place) as usize].texture();
         match batches.last_mut() {
             Some(batch) if batch.texture == texture => batch.quads.end += 1,
-            _ => batches.push(Batch { quads: place..place + 1, texture, shapes: texture.is_none() }),
+            _ => {
+                batches.push(Batch { quads: place..place + 1, texture, shapes: texture.is_none() })
+            }
         }
     }
     if batches.len() > FEW_CALLS {

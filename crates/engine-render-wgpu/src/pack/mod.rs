@@ -44,7 +44,10 @@ pub fn pack(world: &World, present: &mut Present) {
     font.start_frame();
     depths.clear();
 
-    let mut layer = mem::take(frame.layer_mut::<Layer>());
+    let (filter, view) = (frame.filter, world_in_view(frame, screen.size()));
+    // Out of the frame for a while, so that the layer can be borrowed beside it.
+    let canvas = mem::take(&mut frame.canvas);
+    let layer = frame.layer_mut::<Layer>();
     layer.quads.clear();
     layer.records.clear();
     let mut packer = Packer {
@@ -56,15 +59,15 @@ pub fn pack(world: &World, present: &mut Present) {
         reported,
         faults,
         assets,
-        filter: frame.filter,
-        view: world_in_view(frame, screen.size()),
+        filter,
+view,
         space: 0,
     };
     packer.check_camera(world);
-    packer.walk_world(world, previous, &frame.canvas);
+    packer.walk_world(world, previous, &canvas);
     let in_world = packer.quads.len().min(MAX_QUADS);
     packer.view = with_margin(Rect { min: Vec2::ZERO, max: screen.size() });
-    packer.walk_screen(world, previous, &frame.canvas);
+    packer.walk_screen(world, previous, &canvas);
     if packer.quads.len() > MAX_QUADS {
         packer.report(Problem::TooManyQuads);
         packer.quads.truncate(MAX_QUADS);
@@ -74,11 +77,11 @@ pub fn pack(world: &World, present: &mut Present) {
     sorter.sort(depths, in_world, &mut layer.order);
     layer.atlas.clone_from(catalog.layout());
     let all_alike = layer.records.is_empty() && layer.atlas.pages <= PAGES_PER_TEXTURE;
-    batch::split(&mut layer, all_alike);
+    batch::split(layer, all_alike);
     layer.records.resize(layer.records.len().next_multiple_of(RECORDS_PER_ROW), [0.0; 4]);
     layer.screen = screen.size();
     layer.stamp = NEXT_STAMP.fetch_add(1, Ordering::Relaxed);
-    *frame.layer_mut() = layer;
+    frame.canvas = canvas;
 }
 
 /// What lasts from one frame to the next.

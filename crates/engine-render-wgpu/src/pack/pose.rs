@@ -30,7 +30,12 @@ impl Pose {
     /// The same pose, with nothing to blend from.
     pub(super) fn still(self) -> Self {
         let Self { position, rotation, scale, entity } = self;
-        Self { position: [position[1]; 2], rotation: [rotation[1]; 2], scale: [scale[1]; 2], entity }
+        Self {
+            position: [position[1]; 2],
+            rotation: [rotation[1]; 2],
+            scale: [scale[1]; 2],
+            entity,
+        }
     }
 
     /// A quad in this pose with nothing on it, whose own space has `size` pixels a unit.

@@ -53,7 +53,8 @@ impl Packer<'_> {
             parameters,
         ]);
         let ends = corners.iter().cycle().skip(1);
-        self.records.extend(corners.iter().zip(ends).map(|(from, to)| [from.x, from.y, to.x, to.y]));
+        self.records
+            .extend(corners.iter().zip(ends).map(|(from, to)| [from.x, from.y, to.x, to.y]));
         self.records_fit(first).then_some(())?;
         let quad = Quad {
             texels: bytes(ink).map(u16::from),
