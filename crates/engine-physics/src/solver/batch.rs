@@ -134,6 +134,9 @@ impl Batch {
         let excess = self.apart(&sides, VELOCITY) + open.select(gap * substep.rate, spring);
         let rigidity = open.select(f32x4::ONE, f32x4::splat(substep.rigidity));
         let along = ((self.along - self.mass * excess) * rigidity).fast_max(ZERO);
+        if is_zero(along + self.along) {
+            return;
+        }
         self.apply_along(&mut sides, along - self.along);
         self.along = along;
         self.scatter(sides, motions);
@@ -142,6 +145,9 @@ impl Batch {
     /// Solves the lanes that are pushing again, rigidly and with friction.
     #[inline]
     pub(super) fn relax(&mut self, motions: &mut [f32x4], substep: &Substep) {
+        if is_zero(self.along) && is_zero(self.across) {
+            return;
+        }
         let mut sides = self.gather(motions);
         let gap = self.gap + self.apart(&sides, MOVED);
         let excess = self.apart(&sides, VELOCITY) + gap.fast_max(ZERO) * substep.rate;
@@ -208,6 +214,11 @@ impl Batch {
             motions[self.b[lane] as usize] = b[lane];
         }
     }
+}
+
+#[inline(always)]
+fn is_zero(value: f32x4) -> bool {
+    value.simd_eq(ZERO).all()
 }
 
 #[inline(always)]

@@ -1,41 +1,11 @@
 //! Counts what the physics asks of the allocator.
 
-// An allocator cannot be written without `unsafe`.
-#![allow(unsafe_code)]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use crate::scenes::Scene;
 
-thread_local! {
-    /// The calls that this thread has made, and the bytes that they asked for.
-    static ASKED: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
-}
-
-struct Counting;
-
-// SAFETY: every call is passed on unchanged to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ASKED.set((ASKED.get().0 + 1, ASKED.get().1 + layout.size()));
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn asked_during(work: impl FnOnce()) -> (usize, usize) {
-    ASKED.set((0, 0));
-    work();
-    ASKED.get()
+/// The calls, and the bytes that they asked for.
+fn asked_during(work: impl FnOnce()) -> (u64, u64) {
+    let asked = allocation_counter::measure(work);
+    (asked.count_total, asked.bytes_total)
 }
 
 #[test]
