@@ -7,8 +7,8 @@ use engine_physics::{Body, Collider, Contacts, Physics};
 const FIELD: Vec2 = vec2(1280.0, 720.0);
 const BODIES: u32 = 10_000;
 const COLUMNS: u32 = 160;
-const BLAST_RADIUS: f32 = 190.0;
-const BLAST_SPEED: f32 = 1100.0;
+const BLAST_RADIUS: f32 = 170.0;
+const BLAST_SPEED: f32 = 750.0;
 
 fn main() -> Result<(), engine_app::Error> {
     let game = Game::new("Pile")
@@ -49,7 +49,8 @@ fn play(world: &mut World, ctx: &mut Ctx) {
     for centre in ctx.input.taps() {
         world.query::<(&Position, &mut Velocity)>().for_each(|(at, velocity)| {
             let strength = (1.0 - at.distance(centre) / BLAST_RADIUS).max(0.0);
-            velocity.0 += (at.0 - centre).normalize_or_zero() * strength * BLAST_SPEED;
+            let away = (at.0 - centre).normalize_or_zero() * 0.5 + ctx.rng.direction() * 0.3;
+            velocity.0 += (away + Vec2::NEG_Y) * strength.sqrt() * BLAST_SPEED;
         });
     }
     if ctx.input.pressed(Key::Space) {
@@ -71,8 +72,11 @@ fn show_status(world: &World, present: &mut Present) {
 }
 
 fn blast_now_and_then(_: &World, bot: &mut Bot) {
-    let (tick, places) = (bot.time.tick(), [0.25, 0.7, 0.45, 0.85, 0.1]);
-    if tick >= 280 && tick.is_multiple_of(20) && tick % 280 < 40 {
-        bot.click(FIELD * vec2(places[tick as usize / 20 % places.len()], 0.88));
-    }
+    let (round, tick) = (bot.time.tick() / 300, bot.time.tick() % 300);
+    let across = match tick {
+        264 => 0.3,
+        278 => 0.72,
+        _ => return,
+    };
+    bot.click(FIELD * vec2((across + 0.37 * round as f32).fract(), 0.8));
 }

@@ -141,7 +141,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The members of `length` keys from `key` on: up to the end of the table, and from its start.
-    #[inline]
+    #[inline(always)]
     fn stretch(&self, key: u32, length: u32) -> (&'a [Member], &'a [Member]) {
         let start = |key: u32| self.starts[key as usize] as usize;
         let between = |from, to| &self.all[start(from)..start(to)];

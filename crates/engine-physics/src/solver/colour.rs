@@ -30,13 +30,15 @@ impl Colouring {
             let (a, b) = (manifold.a as usize, manifold.b as usize);
             let free = !(taken[a] | taken[b]);
             // Walls take the last colours, and so have the last word against a crowd.
-            let colour = match free.checked_ilog2() {
-                Some(last) if manifold.against_fixed => last,
-                _ => free.trailing_zeros(),
+            let bit = if manifold.against_fixed {
+                (1_u64 << 63).unbounded_shr(free.leading_zeros())
+            } else {
+                let lowest = free & free.wrapping_neg();
+                taken[b] |= lowest;
+                lowest
             };
-            let bit = 1_u64.unbounded_shl(colour);
             taken[a] |= bit;
-            taken[b] |= if manifold.against_fixed { 0 } else { bit };
+            let colour = bit.trailing_zeros();
             counts[colour as usize] += 1;
             colour
         }));

@@ -10,7 +10,7 @@ mod substep;
 
 use batch::{Batch, LANES};
 use colour::{COLOURS, Colouring};
-use engine_core::{Vec2, vec2};
+use engine_core::{Entity, Vec2, vec2};
 use substep::Substep;
 use wide::f32x4;
 
@@ -54,22 +54,23 @@ impl Solver {
         contacts.refill(room, |touches| self.report(bodies, manifolds, &substep, touches));
     }
 
-    fn prepare(&mut self, bodies: &Bodies, manifolds: &[Manifold], old: &[Touch], step: &Substep) {
+    fn prepare(
+        &mut self,
+        bodies: &Bodies,
+        manifolds: &[Manifold],
+        mut old: &[Touch],
+        step: &Substep,
+    ) {
         self.batches.clear();
         // The last batch of each colour may be part empty.
         self.batches.reserve(bodies.solids.len() * USUAL_CONTACTS / LANES + COLOURS);
         self.batches.resize(self.colouring.batches(), Batch::empty(bodies.solids.len() as u32));
-        // Both lists are sorted by entity, so one walk matches them.
-        let mut old = old.iter().peekable();
         for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
             let [a, b] = [manifold.a as usize, manifold.b as usize];
             let pair = (bodies.entities[a], bodies.entities[b]);
-            while old.next_if(|touch| (touch.a, touch.b) < pair).is_some() {}
             // A box that has slipped round a corner rests on another face, with another force.
-            let same = |touch: &&Touch| {
-                (touch.a, touch.b) == pair && touch.normal.dot(manifold.normal) > 0.5
-            };
-            let force = old.next_if(same).map_or(Vec2::ZERO, |touch| touch.force);
+            let touch = seek(&mut old, pair).filter(|old| old.normal.dot(manifold.normal) > 0.5);
+            let force = touch.map_or(Vec2::ZERO, |touch| touch.force);
             let solids = [&bodies.solids[a], &bodies.solids[b]];
             let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
             self.batches[batch].set(lane, manifold, solids, force * step.seconds);
@@ -130,4 +131,20 @@ impl Solver {
             }
         }
     }
+}
+
+/// Finds a pair in what is left of a sorted list, and moves past it. The manifolds are in the same
+/// order, so one walk matches them all.
+#[inline]
+fn seek<'a>(rest: &mut &'a [Touch], pair: (Entity, Entity)) -> Option<&'a Touch> {
+    let slots = |(a, b): (Entity, Entity)| u64::from(a.index()) << 32 | u64::from(b.index());
+    while let [touch, later @ ..] = *rest
+        && slots((touch.a, touch.b)) <= slots(pair)
+    {
+        *rest = later;
+        if (touch.a, touch.b) == pair {
+            return Some(touch);
+        }
+    }
+    None
 }

@@ -17,8 +17,8 @@ fn started(scene: &Scene) -> Simulation {
     simulation
 }
 
-/// Every process on every platform has to arrive at these. The hash of the components alone would
-/// do, but this covers the order of the contacts too.
+/// Every process on every platform has to arrive at these. Unlike the state hash, the digest
+/// tells the two zeros apart, and does not change when core gains state.
 #[test]
 fn positions_velocities_and_contacts_have_their_pinned_bits() {
     let digest = |scene: Scene| {
@@ -32,7 +32,7 @@ fn positions_velocities_and_contacts_have_their_pinned_bits() {
         let fnv = |hash: u64, x: f32| (hash ^ u64::from(x.to_bits())).wrapping_mul(0x100_0000_01B3);
         numbers.flat_map(|pair| pair.to_array()).fold(0, fnv)
     };
-    let pinned: [u64; 3] = [0, 0, 0];
+    let pinned: [u64; 3] = [0x61777927b2dd6ebe, 0x55a9d2a8951cafd4, 0xfea3c158e760c576];
     assert_eq!(scenes().map(digest), pinned);
 }
 

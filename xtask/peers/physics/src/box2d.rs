@@ -44,7 +44,8 @@ pub(crate) fn run(scene: &Scene) -> (f64, Quality) {
         let bodies: Vec<_> = dynamic.collect();
 
         let cost = time(|| b2World_Step(world, DT, 4));
-        let state = |&body| (pixels(b2Body_GetPosition(body)), pixels(b2Body_GetLinearVelocity(body)));
+        let state =
+            |&body| (pixels(b2Body_GetPosition(body)), pixels(b2Body_GetLinearVelocity(body)));
         let quality = scene.judge(bodies.iter().map(state));
         b2DestroyWorld(world);
         (cost, quality)

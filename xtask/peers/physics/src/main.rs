@@ -89,7 +89,9 @@ fn sample((cost, quality): (f64, Quality), test: Test) -> Sample {
         Test::Energy => sample
             .quality("energy_%", quality.energy)
             .quality("worst_overlap_%", quality.worst_overlap),
-        Test::Sag => sample.quality("sag_px", quality.sag).quality("mean_speed", quality.mean_speed),
+        Test::Sag => {
+            sample.quality("sag_px", quality.sag).quality("mean_speed", quality.mean_speed)
+        }
     }
 }
 
@@ -107,7 +109,9 @@ fn check(suite: &Suite, case: &str, outcome: &Outcome, test: Test) {
     };
     within("escaped", 0.0, 0.0);
     match test {
-        Test::Rest => ["mean_overlap_%", "worst_overlap_%"].into_iter().for_each(no_worse_than_the_peers),
+        Test::Rest => {
+            ["mean_overlap_%", "worst_overlap_%"].into_iter().for_each(no_worse_than_the_peers)
+        }
         Test::Energy => within("energy_%", 95.0, 105.0),
         Test::Sag => no_worse_than_the_peers("sag_px"),
     }

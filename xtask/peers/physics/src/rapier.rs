@@ -16,7 +16,8 @@ pub(crate) fn run(scene: &Scene) -> (f64, Quality) {
     }
     let collider = |thing: &Thing| {
         let Vector { x, y } = metres(thing.size / 2.0);
-        let shape = if thing.round { ColliderBuilder::ball(x) } else { ColliderBuilder::cuboid(x, y) };
+        let shape =
+            if thing.round { ColliderBuilder::ball(x) } else { ColliderBuilder::cuboid(x, y) };
         shape.friction(scene.friction).restitution(scene.restitution)
     };
     for thing in &scene.fixed {
