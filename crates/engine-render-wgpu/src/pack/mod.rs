@@ -60,7 +60,7 @@ pub fn pack(world: &World, present: &mut Present) {
         faults,
         assets,
         filter,
-view,
+        view,
         space: 0,
     };
     packer.check_camera(world);

@@ -56,16 +56,18 @@ impl Packer<'_> {
                 packer.text(text, history.pose(placement));
             }
         };
-        let mut next_other = 0;
-        sprites.for_each(
+        // `for_each` would wrap the closure in one that is too large to be inlined.
+        sprites.fold(
+            0,
             #[inline(always)]
-            |(placement, sprite)| {
+            |mut next_other, (placement, sprite)| {
                 if next_other < rank(&placement, 1) {
                     next_other = catch_up(self, rank(&placement, 1));
                 }
                 if !self.plain_sprite(sprite, history.pose(placement)) {
                     self.sprite(sprite, history.pose(placement));
                 }
+                next_other
             },
         );
         catch_up(self, u64::MAX);

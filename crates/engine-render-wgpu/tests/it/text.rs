@@ -40,7 +40,7 @@ fn glyphs_match_another_rasteriser_at_any_size_and_display_scale() {
             outline.draw(|x, y, coverage| {
                 ink[place((corner.x as u32 + x) / 4, (corner.y as u32 + y) / 4)] += coverage / 16.0;
             });
-            picture.expect(20, |x, y| grey((ink[place(x, y)] * 255.0).round() as u8));
+            picture.expect(12, |x, y| grey((ink[place(x, y)] * 255.0).round() as u8));
             let ratio = picture.area() / ink.iter().sum::<f32>();
             assert!((ratio - 1.0).abs() < 0.02, "{character} at {size} has {ratio} of the ink");
         }
@@ -65,12 +65,17 @@ fn the_anchor_places_the_text_and_aligns_its_lines() {
 #[ignore = "needs a GPU"]
 fn pairs_are_kerned_and_tabs_stop_every_two_ems() {
     let font = FontRef::try_from_slice(notosans::REGULAR_TTF).unwrap();
-    let right = |content: &str| bounds(Text::new(content).size(30.0).anchor(Vec2::ZERO))[2] as f32;
-    let advance =
-        |c| font.h_advance_unscaled(font.glyph_id(c)) / font.units_per_em().unwrap() * 30.0;
-    assert!((right("Ho") - right("o") - advance('H')).abs() <= 1.0);
-    assert!(right("To") - right("o") < advance('T') - 1.0);
-    assert_eq!(right("i\to") - right("o"), 60.0);
+    let right = |content: &str| {
+        let mut stage = Stage::new(600, 260);
+        stage.put(0.0, 0.0, (Text::new(content).size(204.8).anchor(Vec2::ZERO),));
+        stage.draw().bounds().unwrap()[2] as f32
+    };
+    // At this size a pixel is ten of the font's units. Its table kerns "To" by -70 of them.
+    let advance = |character| font.h_advance_unscaled(font.glyph_id(character)) / 10.0;
+    for (content, start) in [("Ho", advance('H')), ("To", advance('T') - 7.0), ("i\to", 409.6)] {
+        let found = right(content) - right("o");
+        assert!((found - start).abs() <= 1.0, "the o of {content:?} is at {found}, not {start}");
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Suite `sprites`: 100,000 moving, blended 16 px sprites at 1280×720, without multisampling.
 
+#[cfg(feature = "bevy")]
+mod bevy_side;
 mod ours;
 mod quad;
 mod run;
@@ -14,6 +16,7 @@ use harness::{Case, OURS, Sample, Suite};
 use scene::{MIXED, PLAIN, RESTLESS, Scene, TENFOLD};
 
 const MACROQUAD: &str = "macroquad";
+const BEVY: &str = "bevy";
 
 struct Row {
     name: &'static str,
@@ -60,11 +63,17 @@ fn main() -> ExitCode {
     if let Some((contender, scene)) = run::job() {
         match contender.as_str() {
             MACROQUAD => quad::run(scene, run::hand_in),
+            #[cfg(feature = "bevy")]
+            BEVY => run::hand_in(bevy_side::run(scene)),
             _ => run::hand_in(ours::run(scene)),
         }
         return ExitCode::SUCCESS;
     }
-    let suite = Suite::from_args(&[]);
+    let suite = Suite::from_args(&[("--bevy", "Measure Bevy too, which is slow to build")]);
+    if suite.flag("--bevy") && !cfg!(feature = "bevy") {
+        eprintln!("error: this build has no Bevy. Run `cargo xtask bench sprites --bevy`.");
+        return ExitCode::FAILURE;
+    }
     if cfg!(target_os = "linux") && env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
         return on_virtual_display();
     }
@@ -87,11 +96,17 @@ fn compare(suite: &Suite, row: &Row) {
             }
             pictures.insert(name, report.pixels);
             figures.retain(|(_, value)| value.is_finite());
-            figures.iter().fold(Sample::new(cost), |sample, &(key, value)| sample.quality(key, value))
+            figures
+                .iter()
+                .fold(Sample::new(cost), |sample, &(key, value)| sample.quality(key, value))
         }
     };
     let mut case = Case::new(row.name, "ms").note(row.note);
-    case = case.ours(contender(OURS)).peer(MACROQUAD, contender(MACROQUAD));
+    let peers: &[_] = if suite.flag("--bevy") { &[MACROQUAD, BEVY] } else { &[MACROQUAD] };
+    // Ours comes first, so that there is always a picture to compare a peer's with.
+    case = peers
+        .iter()
+        .fold(case.ours(contender(OURS)), |case, name| case.peer(name, contender(name)));
     if let Some(must) = row.must {
         case = case.must(must);
     }
@@ -101,8 +116,10 @@ fn compare(suite: &Suite, row: &Row) {
     let outcome = suite.run(case);
 
     let name = row.name;
-    let error = outcome.quality(MACROQUAD, "pixel_error").unwrap_or(f64::INFINITY);
-    suite.check(error < 1.5, format!("{name}: our picture is {error:.2} levels from macroquad's"));
+    for peer in peers {
+        let error = outcome.quality(peer, "pixel_error").unwrap_or(f64::INFINITY);
+        suite.check(error < 1.5, format!("{name}: our picture is {error:.2} levels from {peer}'s"));
+    }
     // Shifted by a pixel, a picture of sprites is far from itself, and a blank one is not.
     let ours = &pictures.borrow()[OURS];
     suite.check(difference(ours, &ours[4..]) > 3.0, format!("{name}: our picture has no detail"));
@@ -125,7 +142,9 @@ fn on_virtual_display() -> ExitCode {
     match xvfb.args(env::current_exe()).args(env::args_os().skip(1)).status() {
         Ok(status) if status.success() => return ExitCode::SUCCESS,
         Ok(_) => {}
-        Err(error) => eprintln!("error: no display, and xvfb-run did not start: {error}. Install xvfb."),
+        Err(error) => {
+            eprintln!("error: no display, and xvfb-run did not start: {error}. Install xvfb.")
+        }
     }
     ExitCode::FAILURE
 }

@@ -15,7 +15,8 @@ fn game(scene: Scene) -> Game {
     let spawn = move |world: &mut World, _: &mut Ctx| {
         for start in scene.sprites() {
             let [r, g, b, a] = start.tint;
-            let sprite = Sprite::new(image_id(start.image)).tint(Color::rgba(r, g, b, a)).z(start.z);
+            let sprite =
+                Sprite::new(image_id(start.image)).tint(Color::rgba(r, g, b, a)).z(start.z);
             let entity = world.spawn((Position(start.position), Velocity(start.velocity), sprite));
             if scene.mixed {
                 world.insert(entity, Rotation(start.rotation));
@@ -43,7 +44,8 @@ fn game(scene: Scene) -> Game {
 }
 
 pub(crate) fn run(scene: Scene) -> Run {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
     let adapter = adapter.expect("no GPU, real or in software");
     let (device, queue) =
@@ -92,7 +94,8 @@ fn read(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> 
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
     });
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(WIDTH * 4), ..Default::default() };
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(WIDTH * 4), ..Default::default() };
     let mut encoder = device.create_command_encoder(&Default::default());
     let into = wgpu::TexelCopyBufferInfo { buffer, layout };
     encoder.copy_texture_to_buffer(texture.as_image_copy(), into, texture.size());

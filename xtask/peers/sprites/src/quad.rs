@@ -24,6 +24,8 @@ async fn frames(scene: Scene) -> Run {
     let textures: Vec<_> = scene.images().iter().map(load).collect();
     if scene.mixed {
         build_textures_atlas();
+        // Its atlas starts with nearest filtering, whatever the configuration says.
+        set_default_filter_mode(FilterMode::Linear);
     }
     let no_multisampling = RenderTargetParams { sample_count: 0, depth: false };
     let target = render_target_ex(WIDTH, HEIGHT, no_multisampling);
@@ -55,7 +57,12 @@ async fn frames(scene: Scene) -> Run {
     run
 }
 
-fn step_and_draw(scene: Scene, sprites: &mut [Start], textures: &[Texture2D], order: &mut Vec<u64>) {
+fn step_and_draw(
+    scene: Scene,
+    sprites: &mut [Start],
+    textures: &[Texture2D],
+    order: &mut Vec<u64>,
+) {
     let half = SIDE as f32 / 2.0;
     let step = |sprite: &mut Start| {
         sprite.position += sprite.velocity * DT;

@@ -52,7 +52,14 @@ impl Scene {
             let position = vec2(rng.unit() * WIDTH as f32, rng.unit() * HEIGHT as f32);
             let velocity = rng.direction() * rng.range(20.0..100.0);
             if !self.mixed {
-                return Start { position, velocity, rotation: 0.0, z: 0.0, image: 0, tint: [255; 4] };
+                return Start {
+                    position,
+                    velocity,
+                    rotation: 0.0,
+                    z: 0.0,
+                    image: 0,
+                    tint: [255; 4],
+                };
             }
             let [r, g, b, image, ..] = rng.bits().to_le_bytes();
             let (rotation, z) = (rng.unit() * TAU, rng.unit());

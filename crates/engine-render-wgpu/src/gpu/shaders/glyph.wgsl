@@ -19,7 +19,7 @@ fn quadratic(v: vec3f, t: vec2f) -> vec2f {
 }
 
 // The integral along one curve, for y within `rows`. The curve is beside the pixel, then crosses
-// it, which is taken as straight, and then is beside it again.
+// it, and then is beside it again.
 fn curve_area(x: vec3f, y: vec3f, rows: vec2f) -> f32 {
     let end_x = saturate(x.xz);
     let end_y = clamp(y.xz, rows.xx, rows.yy);
@@ -27,7 +27,12 @@ fn curve_area(x: vec3f, y: vec3f, rows: vec2f) -> f32 {
     let crossing = min(max(reaches(x, end_x), in_rows.xx), in_rows.yy);
     let cross_x = saturate(quadratic(x, crossing));
     let cross_y = clamp(quadratic(y, crossing), rows.xx, rows.yy);
+    // A parabola bulges from its chord by two thirds of its control triangle, and a part of it
+    // by that times the cube of its share.
+    let share = crossing.y - crossing.x;
+    let bulge = ((x.y - x.x) * (y.z - y.x) - (y.y - y.x) * (x.z - x.x)) / 3.0;
     return end_x.x * (cross_y.x - end_y.x)
+        + bulge * share * share * share
         + 0.5 * (cross_x.x + cross_x.y) * (cross_y.y - cross_y.x)
         + end_x.y * (end_y.y - cross_y.y);
 }
