@@ -126,6 +126,7 @@ fn load_from(source: impl AssetSource + 'static) -> Setup {
 
 #[cfg(feature = "render-2d")]
 fn draw(mut game_loop: GameLoop, flags: &Flags, fullscreen: bool) -> Result<(), Error> {
+    crate::gpu::quiet_mesa();
     game_loop.add_renderer(engine_render_wgpu::pack);
     if flags.headless {
         crate::capture::run(game_loop, flags)

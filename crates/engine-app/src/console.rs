@@ -61,6 +61,8 @@ impl Logger {
     fn most_detail(target: &str) -> LevelFilter {
         match *CHOSEN {
             Ok(Some(chosen)) => chosen,
+            // It logs an error for each back end that it tries in vain. Real failures are returned.
+            _ if target.starts_with("wgpu_hal") => LevelFilter::OFF,
             _ if PLATFORM_CRATES.iter().any(|name| target.starts_with(name)) => LevelFilter::ERROR,
             _ => LevelFilter::WARN,
         }

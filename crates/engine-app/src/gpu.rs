@@ -1,10 +1,10 @@
 //! Finds a GPU, draws with it, and turns its failures into advice.
 
-use std::env;
 use std::fmt::Display;
 use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
+use std::{env, fs};
 
 use engine_core::{Frame, Vec2, uvec2};
 use engine_render_wgpu::{Renderer, Target};
@@ -89,6 +89,19 @@ impl Gpu {
     /// Fails if anything that was asked of the GPU has.
     pub(crate) fn check(&self) -> Result<(), Error> {
         self.failure.get().map_or(Ok(()), |cause| Err(failed(cause.trim_end())))
+    }
+}
+
+/// Mesa has a Vulkan layer that orders the GPUs, and asks Wayland's opinion. Outside a login
+/// session, as in a container, that prints "error: XDG_RUNTIME_DIR is invalid" on a run that works.
+/// So there the layer is switched off, unless the user has a use for it.
+#[allow(unsafe_code, reason = "the layer has no switch but the environment")]
+pub(crate) fn quiet_mesa() {
+    let uses = ["XDG_RUNTIME_DIR", "DRI_PRIME", "MESA_VK_DEVICE_SELECT"];
+    let is_alone = || fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
+    if cfg!(target_os = "linux") && uses.iter().all(|it| env::var_os(it).is_none()) && is_alone() {
+        // SAFETY: there is no other thread to read the environment, and only this one could start one.
+        unsafe { env::set_var("NODEVICE_SELECT", "1") };
     }
 }
 

@@ -147,6 +147,21 @@ fn three_frames_go_round_and_none_is_made_anew() {
 }
 
 #[test]
+fn a_steady_tick_and_its_frame_allocate_nothing_in_the_host() {
+    let mut rig = Rig::new(game(), None);
+    let mut play = || {
+        for _ in 0..100 {
+            rig.link.handle.input(InputEvent::MouseMove(Vec2::ONE));
+            rig.pass(TICK);
+            rig.painter.turn().unwrap();
+        }
+        rig.script.lock().calls.clear();
+    };
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
+
+#[test]
 fn time_spent_paused_is_not_caught_up() {
     // The first is short enough that the loop would catch it up, if it were handed it.
     for pause in [TICK * 10, TICK * 100_000] {

@@ -49,13 +49,16 @@ impl Ticker {
     pub(crate) fn turn(&mut self, now: Instant) -> Option<Instant> {
         let elapsed = match self.last {
             Some((then, true)) => (now - then).min(self.until_last_tick()),
-            // The present systems' time goes on in a pause. The simulation's must not, so the
-            // stretch in which the loop was resumed counts for nothing.
-            Some((then, false)) if !self.is_running() => now - then,
-            _ => Duration::ZERO,
+            // The present systems' time goes on in a pause. The simulation's must not, even if it
+            // has been resumed since.
+            Some((then, false)) => {
+                self.game_loop.idle(now - then);
+                Duration::ZERO
+            }
+            None => Duration::ZERO,
         };
         let advance = self.game_loop.advance(elapsed);
-        let running = self.is_running();
+        let running = self.game_loop.state() == LoopState::Running;
         self.last = Some((now, running));
         self.ticks_left = self.ticks_left.saturating_sub(advance.ticks.into());
         self.report_starving(advance.starved);
@@ -73,15 +76,13 @@ impl Ticker {
         until_tick.map(|wait| now + wait)
     }
 
-    fn is_running(&self) -> bool {
-        self.game_loop.state() == LoopState::Running
-    }
-
     /// The most time that can pass without more ticks falling due than `--ticks` allows.
     fn until_last_tick(&self) -> Duration {
         let Some(after_next) = self.ticks_left.checked_sub(1) else { return Duration::ZERO };
         let rate = self.game_loop.simulation().time().tick_rate();
-        self.game_loop.until_next_tick().saturating_add(Duration::from_secs(after_next) / rate)
+        // The division rounds down, which would leave the last tick out.
+        let next = self.game_loop.until_next_tick() + Duration::from_nanos(1);
+        next.saturating_add(Duration::from_secs(after_next) / rate)
     }
 
     fn present(&mut self, now: Instant) {

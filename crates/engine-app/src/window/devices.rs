@@ -4,8 +4,8 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use engine_core::{InputEvent, Key, PlayerId, Vec2, uvec2, vec2};
-use winit::dpi::PhysicalPosition;
+use engine_core::{InputEvent, Key, MouseButton, PlayerId, Vec2, uvec2, vec2};
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{
     DeviceEvent, ElementState, KeyEvent, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
 };
@@ -30,28 +30,28 @@ pub(super) struct Devices {
     link: Arc<Link>,
     /// Keys that went down in another window. On X11 their first repeat looks like a press.
     foreign: Vec<Key>,
+    /// While a button is down, the mouse is followed outside the window too.
+    dragging: Vec<MouseButton>,
     /// X11 reports some wheels as buttons, and winit then scrolls on the release too.
     wheel_released: bool,
 }
 
 impl Devices {
     pub(super) fn new(link: Arc<Link>) -> Self {
-        Self { link, foreign: Vec::new(), wheel_released: false }
+        Self { link, foreign: Vec::new(), dragging: Vec::new(), wheel_released: false }
     }
 
     /// `time` is counted from the start of the game.
     pub(super) fn window_event(&mut self, event: &WindowEvent, time: Duration) {
         let input = match *event {
-            WindowEvent::Resized(size) => {
-                let physical = uvec2(size.width, size.height);
-                return self.link.set_viewport(Viewport { physical, ..self.link.viewport() });
-            }
+            WindowEvent::Resized(size) => return self.resize(size),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 return self.rescale(scale_factor);
             }
             WindowEvent::Occluded(occluded) => return self.link.set_occluded(occluded),
             WindowEvent::Focused(false) => {
                 self.foreign.clear();
+                self.dragging.clear();
                 Some(InputEvent::FocusLost)
             }
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
@@ -59,14 +59,9 @@ impl Devices {
                 let origin = if repeat { Origin::Repeat } else { Origin::Finger };
                 self.key(physical_key, state, if is_synthetic { Origin::Focus } else { origin })
             }
-            WindowEvent::CursorMoved { position, .. } => {
-                Some(InputEvent::MouseMove(self.logical(position)))
-            }
+            WindowEvent::CursorMoved { position, .. } => self.cursor(position),
             WindowEvent::MouseInput { state, button, .. } => {
-                keys::mouse_button(button).map(match state {
-                    ElementState::Pressed => InputEvent::MouseDown,
-                    ElementState::Released => InputEvent::MouseUp,
-                })
+                keys::mouse_button(button).map(|button| self.button(button, state))
             }
             WindowEvent::MouseWheel { delta, .. } => self.wheel(delta),
             WindowEvent::Touch(touch) => Some(self.touch(touch)),
@@ -82,7 +77,12 @@ impl Devices {
         }
     }
 
-    /// The system resizes the window to match, so the game never sees the old pixels at the new scale.
+    pub(super) fn resize(&self, size: PhysicalSize<u32>) {
+        let physical = uvec2(size.width, size.height);
+        self.link.set_viewport(Viewport { physical, ..self.link.viewport() });
+    }
+
+    /// Expects the resize that follows, so that no tick sees the old pixels at the new scale.
     pub(super) fn rescale(&self, scale: f64) {
         self.link.set_viewport(self.link.viewport().rescaled(scale));
     }
@@ -114,6 +114,22 @@ impl Devices {
         }
         (origin == Origin::Finger && !self.foreign.contains(&key))
             .then_some(InputEvent::KeyDown(key))
+    }
+
+    /// X11 says where the mouse is whenever the focus comes, even if it is over another window.
+    fn cursor(&self, position: PhysicalPosition<f64>) -> Option<InputEvent> {
+        let (at, size) = (self.logical(position), self.link.viewport().logical());
+        let inside = at.cmpge(Vec2::ZERO).all() && at.cmplt(size).all();
+        (inside || !self.dragging.is_empty()).then_some(InputEvent::MouseMove(at))
+    }
+
+    fn button(&mut self, button: MouseButton, state: ElementState) -> InputEvent {
+        self.dragging.retain(|&other| other != button);
+        if !state.is_pressed() {
+            return InputEvent::MouseUp(button);
+        }
+        self.dragging.push(button);
+        InputEvent::MouseDown(button)
     }
 
     fn wheel(&mut self, delta: MouseScrollDelta) -> Option<InputEvent> {

@@ -225,7 +225,7 @@ impl ApplicationHandler<Notice> for Host {
         let Some(give_up_at) = play.give_up_at else {
             // A tiled or fullscreen window keeps its pixels at a new scale, and no event says so.
             if play.measure_at.take_if(|at| *at <= now).is_some() {
-                play.link.set_viewport(open::viewport(&play.window));
+                play.devices.resize(play.window.inner_size());
             }
             let flow = play.measure_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
             return event_loop.set_control_flow(flow);

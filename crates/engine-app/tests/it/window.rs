@@ -69,8 +69,10 @@ impl Session {
         let mut session = Self::start(desktop, command);
         session.window = session.desktop.focus_window();
         session.wait_for_pixel(0, 0);
-        // winit says where the mouse is when the focus comes.
-        session.read_until(|line| line.starts_with("mouse"));
+        // Events come in order, so this one is behind the focus.
+        session.desktop.xdotool("mousemove 0 0");
+        let before = session.read_until(|line| line == "mouse [0, 0]");
+        assert!(!before.concat().contains("mouse"), "it was not over the window: {before:?}");
         session
     }
 
@@ -186,6 +188,9 @@ fn the_display_scale_is_followed_when_it_changes() {
         set.unwrap().check().unwrap();
     };
     let desktop = Desktop::new();
+    // winit watches for changes on the window of the settings daemon, so make that the root.
+    let daemon = desktop.x.intern_atom(false, b"_XSETTINGS_S0").unwrap().reply().unwrap().atom;
+    desktop.x.set_selection_owner(desktop.root, daemon, x11rb::CURRENT_TIME).unwrap();
     set_dpi(&desktop, 144);
     let mut command = game.command("--size 800x600");
     let session = Session::open(desktop, command.env_remove("WINIT_X11_SCALE_FACTOR"));
@@ -196,7 +201,11 @@ fn the_display_scale_is_followed_when_it_changes() {
     set_dpi(&session.desktop, 192);
     session.wait_for_pixel(1599, 1199);
     assert_eq!(session.size(), (1600, 1200));
-    assert_eq!(session.play("mousemove 600 450"), ["mouse [300, 225]"], "and no other screen size");
+    assert_eq!(
+        session.play("mousemove 1200 900"),
+        ["mouse [600, 450]"],
+        "and no other screen size"
+    );
 }
 
 #[test]
@@ -280,6 +289,7 @@ fn ticks_go_on_while_the_display_takes_no_frames() {
         App::new(game).args(args).run()
     });
     let session = Session::open(Desktop::new(), &mut game.command(""));
+    session.read_until(|line| line.starts_with("count"));
     // Now the server answers nobody else, so the renderer soon blocks.
     session.desktop.x.grab_server().unwrap().check().unwrap();
     let mut since = (0, u64::MAX);

@@ -1,0 +1,15 @@
+//! Breakout, played from outside and judged by its pixels.
+
+#[cfg(target_os = "linux")]
+#[path = "../../../../crates/engine-app/tests/it/desktop.rs"]
+mod desktop;
+mod headless;
+mod picture;
+#[cfg(target_os = "linux")]
+mod window;
+
+fn breakout(arguments: &str) -> std::process::Command {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_breakout"));
+    command.args(arguments.split_whitespace());
+    command
+}

@@ -1,0 +1,103 @@
+//! A player's games: real key and mouse events, in a real window.
+
+use crate::breakout;
+use crate::desktop::{Desktop, Process, eventually};
+use crate::picture::Picture;
+
+struct Table {
+    game: Process,
+    desktop: Desktop,
+    window: u32,
+}
+
+impl Table {
+    fn new() -> Self {
+        let desktop = Desktop::new();
+        let game = desktop.start(&mut breakout(""));
+        let table = Self { window: desktop.focus_window(), game, desktop };
+        table.wait_for_a_new_round();
+        table
+    }
+
+    fn picture(&self) -> Picture<impl Fn(i16) -> Vec<[u8; 3]>> {
+        Picture(|y| self.desktop.row(y, 1200))
+    }
+
+    #[track_caller]
+    fn wait_for_a_new_round(&self) {
+        let picture = self.picture();
+        let is_new = || picture.is_ready_at(400) && (picture.bricks(), picture.lives()) == (66, 3);
+        eventually("a new round is shown", || is_new().then_some(()));
+    }
+
+    /// Repeats an xdotool script, as a player would. On a busy machine a click can last long
+    /// enough to be a long press, and a key can go down before the game knows it has the focus.
+    #[track_caller]
+    fn repeat(&self, script: &str, until: &str, done: impl Fn() -> bool) {
+        eventually(until, || {
+            done().then_some(()).or_else(|| {
+                self.desktop.xdotool(script);
+                None
+            })
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_paddle_follows_the_arrow_keys_and_the_mouse_and_escape_leaves() {
+    let mut table = Table::new();
+    let picture = table.picture();
+    // It stops 6 pixels short of each wall.
+    for (key, x) in [("Left", 62), ("Right", 738)] {
+        let hold = format!("keyup {key} keydown {key}");
+        table.repeat(&hold, &format!("the paddle is at the {key} wall"), || picture.is_ready_at(x));
+        table.desktop.xdotool(&format!("keyup {key}"));
+    }
+    for x in [250, 610] {
+        table.desktop.xdotool(&format!("mousemove {x} 300"));
+        eventually("the paddle is under the mouse", || picture.is_ready_at(x).then_some(()));
+    }
+    assert_eq!(picture.bricks(), 66, "nothing was served");
+
+    // The court moves to the middle of a wider window, and the mouse still lands where it points.
+    table.desktop.xdotool(&format!("windowsize {} 1200 600", table.window));
+    eventually("the court is centred", || picture.is_ready_at(810).then_some(()));
+    table.repeat("mousemove 901 300 mousemove 900 300", "the paddle is under the mouse", || {
+        picture.is_ready_at(900)
+    });
+
+    drop(picture);
+    table.desktop.xdotool("key Escape");
+    assert_eq!(table.game.exit_status(), Some(0));
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_click_or_space_launches_the_ball_and_bricks_vanish() {
+    for serve in ["mousemove 400 300 click 1", "key space"] {
+        let table = Table::new();
+        let picture = table.picture();
+        table.repeat(serve, "the ball leaves the paddle", || !picture.is_ready_at(400));
+        eventually("a brick vanishes", || (picture.bricks() < 66).then_some(()));
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn three_misses_end_the_game_and_space_starts_another() {
+    let table = Table::new();
+    let picture = table.picture();
+    // From the corner, a paddle that never moves soon misses.
+    table.desktop.xdotool("mousemove 10 300");
+    eventually("the last life is lost", || {
+        if picture.is_ready_at(62) {
+            table.desktop.xdotool("key space");
+        }
+        (picture.lives() == 0).then_some(())
+    });
+    assert!(picture.bricks() < 66);
+
+    table.desktop.xdotool("key space");
+    table.wait_for_a_new_round();
+}
