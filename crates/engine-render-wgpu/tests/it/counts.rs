@@ -77,7 +77,7 @@ fn images_are_uploaded_once_and_a_frame_that_is_drawn_again_not_at_all() {
     assert_eq!(uploaded(&stage), 0);
     stage.pack();
     assert_eq!(uploaded(&stage), 64);
-    stage.square(10, RED);
+    _ = stage.square(10, RED);
     stage.pack();
     assert_eq!(uploaded(&stage), 64 + 400);
 }

@@ -90,10 +90,10 @@ fn images_past_the_limit_are_reported_and_freed_room_is_used_again() {
     let sprites: Vec<_> = (0..256).map(|_| stage.image(large.clone())).collect();
     stage.pack();
     stage.show(move |present| present.images.remove(sprites[7].image));
-    stage.image(large.clone());
+    _ = stage.image(large.clone());
     stage.pack();
     assert_eq!(stage.faults(), [""; 0]);
-    stage.image(large);
+    _ = stage.image(large);
     stage.pack();
     let faults = stage.faults();
     assert!(faults.len() == 1 && faults[0].contains("no room for the image"), "{faults:?}");

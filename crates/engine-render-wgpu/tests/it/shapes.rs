@@ -171,3 +171,14 @@ fn edges_stay_one_pixel_soft_under_zoom_and_display_scale() {
     stage.put(32.0, 32.0, (Shape::circle(24.0),));
     stage.draw().expect(2, |x, y| zoomed.at(x, y));
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_vast_shape_keeps_its_edge_and_a_scale_of_zero_draws_nothing() {
+    let mut stage = Stage::new(16, 16);
+    stage.put(8.0, 10_008.0, (Shape::rect(vec2(1e6, 20_000.0)),));
+    for scale in [Vec2::ZERO, Vec2::X, Vec2::Y] {
+        stage.put(4.5, 4.5, (Shape::circle(3.0), Text::new("g"), Scale(scale)));
+    }
+    stage.draw().expect(3, |_, y| if y < 8 { BLACK } else { WHITE });
+}

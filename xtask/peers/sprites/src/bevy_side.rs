@@ -13,6 +13,7 @@ use bevy::render::render_resource::{
 };
 use bevy::render::renderer::RenderDevice;
 use bevy::window::ExitCondition;
+use bevy::winit::WinitPlugin;
 use harness::{thread_cpu_time, wall_time};
 
 use crate::run::Run;
@@ -46,7 +47,8 @@ pub(crate) fn run(scene: Scene) -> Run {
     let exit_condition = ExitCondition::DontExit;
     let windowless = WindowPlugin { primary_window: None, exit_condition, ..default() };
     let render = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
-    app.add_plugins(DefaultPlugins.set(windowless).set(render)).add_systems(Update, step);
+    app.add_plugins(DefaultPlugins.build().disable::<WinitPlugin>().set(windowless).set(render))
+        .add_systems(Update, step);
     app.finish();
     app.cleanup();
     let device = app.world().resource::<RenderDevice>().clone();
