@@ -64,7 +64,7 @@ impl App {
         Self { usage: usage.into(), ..self }
     }
 
-    /// Sets whether the window starts by filling its display. See [`Fullscreen`](crate::Fullscreen).
+    /// Sets whether the window starts in fullscreen. See [`Fullscreen`](crate::Fullscreen).
     pub fn fullscreen(self, fullscreen: bool) -> Self {
         Self { fullscreen, ..self }
     }

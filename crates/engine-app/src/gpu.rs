@@ -100,7 +100,7 @@ pub(crate) fn quiet_mesa() {
     let uses = ["XDG_RUNTIME_DIR", "DRI_PRIME", "MESA_VK_DEVICE_SELECT"];
     let is_alone = || fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
     if cfg!(target_os = "linux") && uses.iter().all(|it| env::var_os(it).is_none()) && is_alone() {
-        // SAFETY: there is no other thread to read the environment, and only this one could start one.
+        // SAFETY: no other thread is there to read the environment, and only this can start one.
         unsafe { env::set_var("NODEVICE_SELECT", "1") };
     }
 }

@@ -230,19 +230,18 @@ impl ApplicationHandler<Notice> for Host {
             let flow = play.measure_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
             return event_loop.set_control_flow(flow);
         };
-        match play.threads.last() {
-            None => event_loop.exit(),
-            Some(_) if now < give_up_at => {
-                event_loop.set_control_flow(ControlFlow::WaitUntil(give_up_at));
-            }
-            Some(&(name, _)) => {
-                let suspect = if name == SIMULATION { "a system" } else { "the graphics driver" };
-                self.error.get_or_insert(Error::new(format_args!(
-                    "the {name} thread was still busy {GRACE:?} after the window was closed. \
-                     Look for a hang in {suspect}."
-                )));
-                event_loop.exit();
-            }
+        let is_busy = |name| play.threads.iter().any(|&(other, _)| other == name);
+        if !play.threads.is_empty() && now < give_up_at {
+            return event_loop.set_control_flow(ControlFlow::WaitUntil(give_up_at));
+        } else if is_busy(SIMULATION) {
+            self.error.get_or_insert(Error::new(format_args!(
+                "the simulation thread was still busy {GRACE:?} after the window was closed. Look \
+                 for a hang in a system."
+            )));
+        } else if is_busy(RENDER) {
+            // The game has ended in good order, and only a picture is lost.
+            tracing::warn!("the GPU was still drawing {GRACE:?} after the window was closed.");
         }
+        event_loop.exit();
     }
 }

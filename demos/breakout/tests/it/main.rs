@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 #[path = "../../../../crates/engine-app/tests/it/desktop.rs"]
+#[allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "a wait needs a clock")]
 mod desktop;
 mod headless;
 mod picture;
