@@ -17,7 +17,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(width: u32, height: u32) -> Result<Self, Failure> {
+    pub(super) fn check(width: u32, height: u32) -> Result<(), Failure> {
         if width.max(height) > Image::MAX_SIDE || u64::from(width) * u64::from(height) > MAX_TEXELS
         {
             return Err(Failure::TooLarge(width, height));
@@ -25,6 +25,11 @@ impl Canvas {
         if width == 0 || height == 0 {
             return Err(Failure::damaged(format_args!("it gives its size as {width}×{height}")));
         }
+        Ok(())
+    }
+
+    pub(super) fn new(width: u32, height: u32) -> Result<Self, Failure> {
+        Self::check(width, height)?;
         let (width, height) = (width as usize, height as usize);
         Ok(Self {
             width,

@@ -1,7 +1,9 @@
-//! The formats that a crate decodes. Each reads its header, makes a canvas, and only then goes on.
+//! A call on each format's codec. Each reads its header, makes a canvas, and only then goes on.
 
 use std::io::{self, Cursor};
 
+use image::codecs::bmp::BmpDecoder;
+use image::{ImageDecoder, ImageError};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -94,6 +96,27 @@ pub(super) fn gif(bytes: &[u8]) -> Result<Canvas, Failure> {
     Ok(canvas)
 }
 
+pub(super) fn bmp(bytes: &[u8]) -> Result<Canvas, Failure> {
+    // The codec refuses some sizes without naming them. All headers but OS/2's first have them here.
+    if let [header, width, height, ..] = *bytes.get(14..).unwrap_or_default().as_chunks().0
+        && u32::from_le_bytes(header) >= 40
+    {
+        let [width, height] = [width, height].map(i32::from_le_bytes);
+        Canvas::check(width.max(0).unsigned_abs(), height.unsigned_abs())?;
+    }
+    let decoder = BmpDecoder::new(Cursor::new(bytes))?;
+    let (width, height) = decoder.dimensions();
+    let mut canvas = Canvas::new(width, height)?;
+    canvas
+        .fill(decoder.color_type().channel_count().into(), |texels| decoder.read_image(texels))?;
+    // Many programs declare alpha and leave it zero. Nobody means an invisible image.
+    let texels = canvas.rgba.as_chunks_mut::<4>().0;
+    if texels.iter().all(|texel| texel[3] == 0) {
+        texels.iter_mut().for_each(|texel| texel[3] = 255);
+    }
+    Ok(canvas)
+}
+
 pub(super) fn qoi(bytes: &[u8]) -> Result<Canvas, Failure> {
     let mut decoder = qoi::Decoder::new(bytes)?;
     let mut canvas = Canvas::new(decoder.header().width, decoder.header().height)?;
@@ -143,6 +166,16 @@ impl From<gif::DecodingError> for Failure {
             gif::DecodingError::UnexpectedEof => Self::Truncated,
             gif::DecodingError::Io(error) => error.into(),
             error => Self::damaged(error),
+        }
+    }
+}
+
+impl From<ImageError> for Failure {
+    fn from(error: ImageError) -> Self {
+        match error {
+            ImageError::IoError(error) => error.into(),
+            ImageError::Unsupported(_) => Self::Unsupported("a BMP of a rare kind"),
+            error => Self::damaged(std::error::Error::source(&error).unwrap_or(&error)),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! From the bytes of an image file to upright, premultiplied RGBA.
 
-mod bmp;
 mod canvas;
 mod codecs;
 mod exif;
@@ -53,7 +52,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<ImageFile, Cause> {
         ImageFormat::Jpeg => codecs::jpeg,
         ImageFormat::WebP => codecs::webp,
         ImageFormat::Gif => codecs::gif,
-        ImageFormat::Bmp => bmp::decode,
+        ImageFormat::Bmp => codecs::bmp,
         ImageFormat::Qoi => codecs::qoi,
     };
     // A codec that trips over a bad file must not leave the game waiting for an answer.

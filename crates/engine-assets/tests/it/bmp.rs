@@ -7,6 +7,7 @@ use crate::decode;
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
+const BLACK: [u8; 4] = [0, 0, 0, 255];
 const CLEAR: [u8; 4] = [0; 4];
 /// Red, green and blue.
 const PALETTE: &[u8] = &[0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 0];
@@ -26,9 +27,10 @@ pub(crate) const PLAIN: Bmp<'_> =
 impl Bmp<'_> {
     pub(crate) fn with(&self, data: &[u8]) -> Vec<u8> {
         let (width, height, depth) = (self.size.0 as u32, self.size.1 as u32, self.bits << 16 | 1);
+        let colours = self.palette.len() as u32 / 4;
         let mut words = match self.header {
             12 => vec![12, height << 16 | width, depth],
-            header => vec![header, width, height, depth, self.compression, 0, 0, 0, 0, 0],
+            header => vec![header, width, height, depth, self.compression, 0, 0, 0, colours, 0],
         };
         words.extend(self.masks);
         words.resize(words.len().max(self.header as usize / 4), 0);
@@ -47,7 +49,7 @@ impl Bmp<'_> {
 #[test]
 fn palette_rows_are_packed_from_the_high_bits_padded_and_stored_from_the_bottom() {
     let texels = [RED, GREEN, GREEN, GREEN, RED, RED];
-    let indexed = |bits| Bmp { bits, palette: PALETTE, ..PLAIN };
+    let indexed = |bits| Bmp { bits, palette: &PALETTE[..8], ..PLAIN };
     indexed(1).check(&[0b1000_0000, 0, 0, 0, 0b0110_0000, 0, 0, 0], &texels);
     indexed(2).check(&[0b0100_0000, 0, 0, 0, 0b0001_0100, 0, 0, 0], &texels);
     indexed(4).check(&[0x10, 0x00, 0, 0, 0x01, 0x10, 0, 0], &texels);
@@ -55,14 +57,15 @@ fn palette_rows_are_packed_from_the_high_bits_padded_and_stored_from_the_bottom(
 }
 
 #[test]
-fn a_negative_height_stores_rows_from_the_top_and_the_last_needs_no_padding() {
-    Bmp { size: (1, -2), ..PLAIN }.check(&[0, 0, 255, 0, 255, 0, 0], &[RED, BLUE]);
+fn a_negative_height_stores_rows_from_the_top() {
+    Bmp { size: (1, -2), ..PLAIN }.check(&[0, 0, 255, 0, 255, 0, 0, 0], &[RED, BLUE]);
 }
 
 #[test]
 fn the_first_os2_header_has_palette_entries_of_three_bytes() {
     let palette = &[0, 0, 255, 255, 0, 0];
-    Bmp { header: 12, size: (2, 1), bits: 8, palette, ..PLAIN }.check(&[1, 0, 0, 0], &[BLUE, RED]);
+    Bmp { header: 12, size: (2, 1), bits: 1, palette, ..PLAIN }
+        .check(&[128, 0, 0, 0], &[BLUE, RED]);
 }
 
 #[test]
@@ -91,14 +94,14 @@ fn the_fourth_byte_is_alpha_only_if_a_mask_says_so_and_some_texel_uses_it() {
 fn run_lengths_repeat_copy_jump_and_stop() {
     let coded =
         |bits, compression| Bmp { size: (4, 3), bits, compression, palette: PALETTE, ..PLAIN };
-    let (top, middle) = ([CLEAR, GREEN, CLEAR, CLEAR], [CLEAR; 4]);
+    let (top, middle) = ([BLACK, GREEN, BLACK, BLACK], [BLACK; 4]);
     let end = [0, 0, 0, 2, 1, 1];
 
     let eight = [&[0, 3, 0, 1, 2, 0, 200, 2][..], &end, &[1, 1, 0, 1]].concat();
     coded(8, 1).check(&eight, [top, middle, [RED, GREEN, BLUE, BLUE]].as_flattened());
     let four = [&[4, 0x12][..], &end, &[1, 0x10, 0, 1]].concat();
     coded(4, 2).check(&four, [top, middle, [GREEN, BLUE, GREEN, BLUE]].as_flattened());
-    let literal = [0, 5, 0x01, 0x20, 0x10, 0, 1, 0x20];
+    let literal = [0, 5, 0x01, 0x20, 0x10, 0, 1, 0x20, 0, 1];
     Bmp { size: (6, 1), ..coded(4, 2) }.check(&literal, &[RED, GREEN, BLUE, RED, GREEN, BLUE]);
 
     for length in 0..eight.len() {
@@ -113,9 +116,9 @@ fn impossible_headers_are_refused() {
         (Bmp { size: (0, 2), ..PLAIN }, ErrorKind::Damaged),
         (Bmp { size: (-3, 2), ..PLAIN }, ErrorKind::Damaged),
         (Bmp { size: (3, i32::MIN), ..PLAIN }, ErrorKind::TooLarge),
-        (Bmp { header: 44, ..PLAIN }, ErrorKind::Damaged),
+        (Bmp { header: 44, ..PLAIN }, ErrorKind::Unsupported),
         (Bmp { bits: 7, ..PLAIN }, ErrorKind::Damaged),
-        (Bmp { bits: 8, ..PLAIN }, ErrorKind::Damaged),
+        (Bmp { bits: 8, ..PLAIN }, ErrorKind::Truncated),
         (Bmp { compression: 5, ..PLAIN }, ErrorKind::Unsupported),
     ] {
         assert_eq!(decode(bmp.with(&[0; 64])).unwrap_err().kind(), kind);
