@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 
 use super::Terms;
 use crate::World;
-use crate::storage::{Bits, WORDS};
+use crate::storage::{Bitset, WORDS, Words};
 
 /// The matches of a [`Query`](crate::Query), in slot order.
 ///
@@ -14,11 +14,11 @@ use crate::storage::{Bits, WORDS};
 /// vectorises. A `for` loop takes one entity at a time.
 pub struct Iter<'w, Q: Terms> {
     columns: Q::Columns<'w>,
-    alive: &'w [Bits],
+    alive: &'w Bitset,
     next_page: usize,
     end: usize,
     page: Q::Page<'w>,
-    page_alive: &'w Bits,
+    page_alive: &'w Words,
     /// The words of `page` that are still to come.
     summary: u32,
     word: usize,
@@ -33,14 +33,14 @@ impl<'w, Q: Terms> Iter<'w, Q> {
     #[inline]
     pub(super) unsafe fn new(world: &'w World, columns: Q::Columns<'w>) -> Self {
         let alive = world.entities.alive();
-        let (end, page) = (Q::end(columns).min(alive.len()), Q::page(columns, 0));
-        let page_alive = &Bits::EMPTY;
+        let (end, page) = (Q::end(columns).min(alive.words().len()), Q::page(columns, 0));
+        let page_alive = &[0; WORDS];
         Self { columns, alive, next_page: 0, end, page, page_alive, summary: 0, word: 0, bits: 0 }
     }
 
     #[inline]
     fn matches(&self, word: usize) -> u64 {
-        let alive = if Q::REQUIRES { !0 } else { self.page_alive.words[word % WORDS] };
+        let alive = if Q::REQUIRES { !0 } else { self.page_alive[word % WORDS] };
         Q::word(self.page, word) & alive
     }
 
@@ -52,8 +52,8 @@ impl<'w, Q: Terms> Iter<'w, Q> {
                 return None;
             }
             self.page = Q::page(self.columns, self.next_page);
-            self.page_alive = &self.alive[self.next_page];
-            self.summary = Q::summary(self.page) & self.page_alive.summary;
+            self.page_alive = &self.alive.words()[self.next_page];
+            self.summary = Q::summary(self.page) & self.alive.summaries()[self.next_page];
             self.next_page += 1;
         }
         self.word = self.summary.trailing_zeros() as usize;

@@ -11,7 +11,6 @@ use terms::{Access, Fetch};
 pub use terms::{ReadOnly, Terms, With, Without};
 pub use view::View;
 
-use crate::storage::{PAGE, WORDS};
 use crate::{Component, Entity, World};
 
 /// The entities that match the terms `Q`. Made by [`World::query`] and [`World::read`].
@@ -180,19 +179,8 @@ unsafe fn fetch<'w, Q: Fetch>(
     columns: Q::Columns<'w>,
     entity: Entity,
 ) -> Option<Q::Item<'w>> {
-    let slot = entity.slot();
-    // One bound for both look-ups, which a loop then works out once.
-    let generations = world.entities.generations();
-    let generations = &generations[..Q::end(columns).saturating_mul(PAGE).min(generations.len())];
-    if generations.get(slot) != Some(&entity.generation()) {
-        return None;
-    }
-    // SAFETY: the slot is below that many pages' worth.
-    unsafe { std::hint::assert_unchecked(slot / PAGE < Q::end(columns)) };
-    let page = Q::page(columns, slot / PAGE);
-    let matches = Q::word(page, slot / 64 % WORDS) >> (slot % 64) & 1 != 0;
-    // SAFETY: the entity is alive and matches.
-    matches.then(|| unsafe { Q::item(page, slot % PAGE) })
+    // SAFETY: the entity is alive, and the caller rules out aliasing.
+    if world.contains(entity) { unsafe { Q::look_up(columns, entity) } } else { None }
 }
 
 impl<'w, Q: Terms> IntoIterator for Query<'w, Q> {

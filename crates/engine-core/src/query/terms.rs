@@ -7,7 +7,7 @@
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 
-use crate::storage::{PAGE, Page, WORDS};
+use crate::storage::{PAGE, Page, Pages, WORDS};
 use crate::{Component, Entity, World};
 
 /// What a query asks for: `&T`, `&mut T`, [`Entity`], an `Option` of a term, or a tuple of terms.
@@ -39,27 +39,6 @@ pub struct Access {
     pub(super) id: TypeId,
     pub(super) name: fn() -> &'static str,
     pub(super) writes: bool,
-}
-
-/// The pages of a column, and one of them.
-#[derive(Clone, Copy)]
-pub struct Pages<'w>(&'w [Page]);
-#[derive(Clone, Copy)]
-pub struct OnPage<'w>(&'w Page, *mut u8);
-
-impl<'w> Pages<'w> {
-    #[inline]
-    fn of<T: Component>(world: &'w World) -> Self {
-        Self(world.columns.pages::<T>())
-    }
-
-    #[inline]
-    fn page(self, number: usize) -> OnPage<'w> {
-        static EMPTY: Page = Page::EMPTY;
-        let page = self.0.get(number).unwrap_or(&EMPTY);
-        // The copy of `data` stays in a register while the loop writes through it.
-        OnPage(page, page.data)
-    }
 }
 
 /// How a term is matched and read.
@@ -95,6 +74,11 @@ pub unsafe trait Fetch {
     /// The slot at `place` in the page is alive and matches, and nothing else refers to the
     /// components that the term writes.
     unsafe fn item(page: Self::Page<'_>, place: usize) -> Self::Item<'_>;
+    /// The item of one entity, if it matches.
+    ///
+    /// # Safety
+    /// The entity is alive, and nothing else refers to the components that the term writes.
+    unsafe fn look_up(columns: Self::Columns<'_>, entity: Entity) -> Option<Self::Item<'_>>;
 }
 
 macro_rules! reference {
@@ -103,7 +87,7 @@ macro_rules! reference {
         unsafe impl<T: Component> Fetch for &$($mutability)? T {
             type Item<'w> = &'w $($mutability)? T;
             type Columns<'w> = Pages<'w>;
-            type Page<'w> = OnPage<'w>;
+            type Page<'w> = Page<'w>;
             const REQUIRES: bool = true;
 
             #[inline]
@@ -112,7 +96,7 @@ macro_rules! reference {
             }
             #[inline]
             fn columns(world: &World) -> Self::Columns<'_> {
-                Pages::of::<T>(world)
+                world.columns.pages::<T>()
             }
             #[inline]
             fn shorten<'s, 'w: 's>(columns: Self::Columns<'w>) -> Self::Columns<'s> {
@@ -120,7 +104,7 @@ macro_rules! reference {
             }
             #[inline]
             fn end(columns: Self::Columns<'_>) -> usize {
-                columns.0.len()
+                columns.len()
             }
             #[inline]
             fn page(columns: Self::Columns<'_>, number: usize) -> Self::Page<'_> {
@@ -128,20 +112,21 @@ macro_rules! reference {
             }
             #[inline]
             fn summary(page: Self::Page<'_>) -> u32 {
-                page.0.bits.summary
+                page.summary
             }
             #[inline]
             fn word(page: Self::Page<'_>, word: usize) -> u64 {
-                page.0.bits.words[word % WORDS]
+                page.words[word % WORDS]
             }
             #[inline]
             unsafe fn item(page: Self::Page<'_>, place: usize) -> Self::Item<'_> {
                 // SAFETY: the slot matches, so it holds a `T`; the caller rules out aliasing.
-                unsafe {
-                    let value = page.1.cast::<T>().add(place);
-                    std::hint::assert_unchecked(!value.is_null());
-                    &$($mutability)? *value
-                }
+                unsafe { &$($mutability)? *page.data.at::<T>(place) }
+            }
+            #[inline]
+            unsafe fn look_up(columns: Self::Columns<'_>, entity: Entity) -> Option<Self::Item<'_>> {
+                // SAFETY: it is the column of `T`; the caller rules out aliasing.
+                unsafe { Some(&$($mutability)? *columns.find::<T>(entity.slot())?) }
             }
         }
     };
@@ -188,6 +173,10 @@ unsafe impl Fetch for Entity {
     unsafe fn item((generations, first): Self::Page<'_>, place: usize) -> Self::Item<'_> {
         Entity::new(first + place, generations[first + place])
     }
+    #[inline]
+    unsafe fn look_up(_: Self::Columns<'_>, entity: Entity) -> Option<Self::Item<'_>> {
+        Some(entity)
+    }
 }
 
 impl WritesNothing for Entity {}
@@ -233,6 +222,11 @@ unsafe impl<Q: Fetch> Fetch for Option<Q> {
         // SAFETY: the inner term matches, and the caller's promises cover the rest.
         matches.then(|| unsafe { Q::item(page, place) })
     }
+    #[inline]
+    unsafe fn look_up(columns: Self::Columns<'_>, entity: Entity) -> Option<Self::Item<'_>> {
+        // SAFETY: as the caller promises.
+        Some(unsafe { Q::look_up(columns, entity) })
+    }
 }
 
 impl<Q: WritesNothing> WritesNothing for Option<Q> {}
@@ -251,7 +245,7 @@ macro_rules! filter {
         unsafe impl<Q: Fetch, T: Component> Fetch for $Filter<Q, T> {
             type Item<'w> = Q::Item<'w>;
             type Columns<'w> = (Q::Columns<'w>, Pages<'w>);
-            type Page<'w> = (Q::Page<'w>, OnPage<'w>);
+            type Page<'w> = (Q::Page<'w>, Page<'w>);
             const REQUIRES: bool = $wanted || Q::REQUIRES;
 
             #[inline]
@@ -260,7 +254,7 @@ macro_rules! filter {
             }
             #[inline]
             fn columns(world: &World) -> Self::Columns<'_> {
-                (Q::columns(world), Pages::of::<T>(world))
+                (Q::columns(world), world.columns.pages::<T>())
             }
             #[inline]
             fn shorten<'s, 'w: 's>((inner, filter): Self::Columns<'w>) -> Self::Columns<'s> {
@@ -268,7 +262,7 @@ macro_rules! filter {
             }
             #[inline]
             fn end((inner, filter): Self::Columns<'_>) -> usize {
-                Q::end(inner).min(if $wanted { filter.0.len() } else { usize::MAX })
+                Q::end(inner).min(if $wanted { filter.len() } else { usize::MAX })
             }
             #[inline]
             fn page((inner, filter): Self::Columns<'_>, number: usize) -> Self::Page<'_> {
@@ -276,17 +270,27 @@ macro_rules! filter {
             }
             #[inline]
             fn summary((inner, filter): Self::Page<'_>) -> u32 {
-                Q::summary(inner) & if $wanted { filter.0.bits.summary } else { !0 }
+                Q::summary(inner) & if $wanted { filter.summary } else { !0 }
             }
             #[inline]
             fn word((inner, filter): Self::Page<'_>, word: usize) -> u64 {
-                let present = filter.0.bits.words[word % WORDS];
+                let present = filter.words[word % WORDS];
                 Q::word(inner, word) & if $wanted { present } else { !present }
             }
             #[inline]
             unsafe fn item((inner, _): Self::Page<'_>, place: usize) -> Self::Item<'_> {
                 // SAFETY: a match of the filter is a match of `Q`.
                 unsafe { Q::item(inner, place) }
+            }
+            #[inline]
+            unsafe fn look_up(
+                columns: Self::Columns<'_>,
+                entity: Entity,
+            ) -> Option<Self::Item<'_>> {
+                let (inner, filter) = columns;
+                // SAFETY: as the caller promises.
+                (filter.has(entity.slot()) == $wanted)
+                    .then(|| unsafe { Q::look_up(inner, entity) })?
             }
         }
 
@@ -337,8 +341,13 @@ macro_rules! tuple {
             }
             #[inline]
             unsafe fn item(page: Self::Page<'_>, place: usize) -> Self::Item<'_> {
-                // SAFETY: every term matches, and `Query::new` refused terms that alias.
+                // SAFETY: every term matches, and `World::query` refused terms that alias.
                 unsafe { ($($Q::item(page.$index, place),)*) }
+            }
+            #[inline]
+            unsafe fn look_up(columns: Self::Columns<'_>, entity: Entity) -> Option<Self::Item<'_>> {
+                // SAFETY: as the caller promises, and no two of the terms alias.
+                unsafe { Some(($($Q::look_up(columns.$index, entity)?,)*)) }
             }
         }
 

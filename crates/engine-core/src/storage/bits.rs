@@ -1,4 +1,4 @@
-//! The two-level bitset of one page, and the walk over its set bits.
+//! The two-level bitset over slots, and walks over its set bits.
 
 use std::mem;
 use std::ops::Range;
@@ -8,79 +8,123 @@ pub(crate) const WORDS: usize = 16;
 /// Slots in a page.
 pub(crate) const PAGE: usize = WORDS * 64;
 
-/// A bit for each slot of a page. Bit `w` of `summary` is set exactly when word `w` is not zero.
-#[derive(Clone, Copy)]
-pub(crate) struct Bits {
-    pub(crate) summary: u32,
-    pub(crate) words: [u64; WORDS],
+/// A bit for each slot of a page.
+pub(crate) type Words = [u64; WORDS];
+
+/// A bit for each slot, in whole pages. The words lie end to end, so one slot is one load away.
+#[derive(Default)]
+pub(crate) struct Bitset {
+    words: Vec<Words>,
+    /// One for each page. Bit `w` is set exactly when the page's word `w` is not zero.
+    summaries: Vec<u32>,
 }
 
-impl Bits {
-    pub(crate) const EMPTY: Self = Self { summary: 0, words: [0; WORDS] };
-    pub(crate) const FULL: Self = Self { summary: (1 << WORDS) - 1, words: [!0; WORDS] };
-
-    /// Like the other methods, takes a slot of the world and uses its place in the page.
+impl Bitset {
+    /// The words of each page.
     #[inline]
-    pub(crate) fn has(&self, slot: usize) -> bool {
-        self.words[slot / 64 % WORDS] >> (slot % 64) & 1 != 0
+    pub(crate) fn words(&self) -> &[Words] {
+        &self.words
     }
 
-    /// Returns whether this is the only bit set in its word and was not set before.
+    /// As many as there are pages.
     #[inline]
-    pub(crate) fn set(&mut self, slot: usize) -> bool {
-        let word = slot / 64 % WORDS;
-        let first = self.words[word] == 0;
-        self.words[word] |= 1 << (slot % 64);
-        if first {
-            self.summary |= 1 << word;
+    pub(crate) fn summaries(&self) -> &[u32] {
+        &self.summaries
+    }
+
+    /// Makes room for `pages` in all, without adding them.
+    pub(crate) fn reserve(&mut self, pages: usize) {
+        let more = pages.saturating_sub(self.words.len());
+        self.words.reserve(more);
+        self.summaries.reserve(more);
+    }
+
+    /// Adds pages, with all bits `set` or none, until there are at least `pages`.
+    pub(crate) fn grow(&mut self, pages: usize, set: bool) {
+        let (pages, word) = (pages.max(self.words.len()), if set { !0 } else { 0 });
+        self.words.resize(pages, [word; WORDS]);
+        self.summaries.resize(pages, word as u32 & ((1 << WORDS) - 1));
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, slot: usize) -> bool {
+        has(&self.words, slot)
+    }
+
+    /// Returns its word as it was. The slot's page must be there.
+    #[inline]
+    pub(crate) fn set(&mut self, slot: usize) -> u64 {
+        let word = &mut self.words.as_flattened_mut()[slot / 64];
+        let old = mem::replace(word, *word | 1 << (slot % 64));
+        if old == 0 {
+            self.summaries[slot / PAGE] |= 1 << (slot / 64 % WORDS);
         }
-        first
+        old
     }
 
     /// Returns whether other bits remain in its word.
     #[inline]
     pub(crate) fn clear(&mut self, slot: usize) -> bool {
-        let word = slot / 64 % WORDS;
-        self.words[word] &= !(1 << (slot % 64));
-        let remains = self.words[word] != 0;
+        let Some(word) = self.words.as_flattened_mut().get_mut(slot / 64) else { return false };
+        *word &= !(1 << (slot % 64));
+        let remains = *word != 0;
         if !remains {
-            self.summary &= !(1 << word);
+            self.summaries[slot / PAGE] &= !(1 << (slot / 64 % WORDS));
         }
         remains
     }
 
+    /// The lowest slot of a page whose bit is set.
     #[inline]
-    pub(crate) fn first(&self) -> Option<usize> {
-        let word = self.summary.trailing_zeros() as usize;
-        Some(word * 64 + self.words.get(word)?.trailing_zeros() as usize)
+    pub(crate) fn first_in(&self, page: usize) -> Option<usize> {
+        let word = self.summaries.get(page)?.trailing_zeros() as usize;
+        Some(page * PAGE + word * 64 + self.words[page].get(word)?.trailing_zeros() as usize)
     }
 
-    /// Calls `visit` with runs that together are the set bits: long ones where there are any.
-    #[inline]
-    pub(crate) fn for_each_run(&self, mut visit: impl FnMut(Range<usize>)) {
-        let mut word = 0;
-        while word < WORDS {
-            let full = self.words[word..].iter().take_while(|&&bits| bits == !0).count();
-            if full > 0 {
-                visit(word * 64..(word + full) * 64);
-                word += full;
-                continue;
-            }
-            let mut bits = self.words[word];
-            if (bits & !(bits << 1)).count_ones() > 4 {
-                // Among many short runs, finding where each ends costs more than it saves.
-                for_each_slot(mem::take(&mut bits), |bit| {
-                    visit(word * 64 + bit..word * 64 + bit + 1)
-                });
-            }
-            while bits != 0 {
-                let start = bits.trailing_zeros() as usize;
-                let length = (bits >> start).trailing_ones() as usize;
-                visit(word * 64 + start..word * 64 + start + length);
-                bits &= bits.wrapping_add(1 << start);
-            }
-            word += 1;
+    /// Clears a page, and returns its words as they were.
+    pub(crate) fn take_page(&mut self, page: usize) -> Words {
+        self.summaries[page] = 0;
+        mem::take(&mut self.words[page])
+    }
+
+    pub(crate) fn copy_page_from(&mut self, source: &Self, page: usize) {
+        (self.words[page], self.summaries[page]) = (source.words[page], source.summaries[page]);
+    }
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        self.summaries.clone_from(&source.summaries);
+    }
+}
+
+#[inline]
+pub(crate) fn has(words: &[Words], slot: usize) -> bool {
+    words.as_flattened().get(slot / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
+}
+
+/// Calls `visit` with runs that together are a page's set bits: long ones where there are any.
+#[inline]
+pub(crate) fn for_each_run(words: &Words, mut visit: impl FnMut(Range<usize>)) {
+    let mut word = 0;
+    while word < WORDS {
+        let full = words[word..].iter().take_while(|&&bits| bits == !0).count();
+        if full > 0 {
+            visit(word * 64..(word + full) * 64);
+            word += full;
+            continue;
         }
+        let (mut bits, first) = (words[word], word * 64);
+        if (bits & !(bits << 1)).count_ones() > 4 {
+            // Among many short runs, finding where each ends costs more than it saves.
+            for_each_slot(mem::take(&mut bits), |bit| visit(first + bit..first + bit + 1));
+        }
+        while bits != 0 {
+            let start = bits.trailing_zeros() as usize;
+            let length = (bits >> start).trailing_ones() as usize;
+            visit(first + start..first + start + length);
+            bits &= bits.wrapping_add(1 << start);
+        }
+        word += 1;
     }
 }
 

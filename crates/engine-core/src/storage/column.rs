@@ -5,41 +5,15 @@
 use std::alloc::Layout;
 use std::any::{TypeId, type_name};
 use std::mem::{self, MaybeUninit};
-use std::{ptr, slice};
+use std::slice;
 
+use super::bits::for_each_run;
+use super::pages::Data;
 use super::slabs::Slabs;
-use super::{Bits, Component, PAGE, WORDS, for_each_slot};
+use super::{Bitset, Component, PAGE, Pages, WORDS, for_each_slot};
 
 /// Says what is wrong with a component, if anything is.
 pub(crate) type Check<T> = fn(&T) -> Result<(), String>;
-
-/// A value is initialised exactly where its bit is set. `data` is null until the first is stored.
-pub(crate) struct Page {
-    pub(crate) bits: Bits,
-    pub(crate) data: *mut u8,
-}
-
-impl Page {
-    pub(crate) const EMPTY: Self = Self { bits: Bits::EMPTY, data: ptr::null_mut() };
-
-    /// Where the value of `slot` is, or would be. Only valid to use once `data` is allocated.
-    #[inline]
-    pub(crate) fn at<T>(&self, slot: usize) -> *mut T {
-        self.data.cast::<T>().wrapping_add(slot % PAGE)
-    }
-
-    fn allocate(&mut self, slabs: &mut Slabs) {
-        if self.data.is_null() {
-            self.data = slabs.page();
-        }
-    }
-}
-
-// SAFETY: a page owns its values, and every component is `Send`.
-unsafe impl Send for Page {}
-// SAFETY: every component is `Sync`, and values are written through a shared page only by a query,
-// which holds the world exclusively.
-unsafe impl Sync for Page {}
 
 /// What the erased column needs to know of its type.
 #[derive(Clone, Copy)]
@@ -47,12 +21,14 @@ struct Kind {
     id: TypeId,
     size: usize,
     drop: Option<unsafe fn(*mut u8)>,
-    clone_page: unsafe fn(&mut Page, &Page),
+    clone_page: unsafe fn(&mut Column, &Column, usize),
 }
 
 pub(crate) struct Column {
-    /// Never shortened, and a page that has been allocated stays so.
-    pages: Vec<Page>,
+    /// A value is initialised exactly where its bit is set.
+    present: Bitset,
+    /// One for each page of `present`. Never shortened, and a page that is allocated stays so.
+    data: Vec<Data>,
     slabs: Slabs,
     kind: Kind,
     /// A [`Check`] of the column's type.
@@ -76,12 +52,13 @@ impl Column {
         };
         let slabs =
             Slabs::new(page_layout.expect("a component is too large to store: box its data"));
-        Self { pages: Vec::new(), slabs, kind, check: None }
+        Self { present: Bitset::default(), data: Vec::new(), slabs, kind, check: None }
     }
 
     pub(crate) fn empty_like(&self) -> Self {
         Self {
-            pages: Vec::new(),
+            present: Bitset::default(),
+            data: Vec::new(),
             slabs: self.slabs.empty_like(),
             kind: self.kind,
             check: self.check,
@@ -89,8 +66,9 @@ impl Column {
     }
 
     #[inline]
-    pub(crate) fn pages(&self) -> &[Page] {
-        &self.pages
+    pub(crate) fn pages(&self) -> Pages<'_> {
+        // SAFETY: both are this column's.
+        unsafe { Pages::new(&self.present, &self.data) }
     }
 
     pub(crate) fn needs_drop(&self) -> bool {
@@ -124,14 +102,15 @@ impl Column {
         first_in_word: impl FnOnce(),
     ) -> Option<T> {
         // SAFETY: as the caller promises.
-        let page = unsafe { self.pages.get_unchecked_mut(slot / PAGE) };
-        if page.bits.has(slot) {
-            // SAFETY: the bit is set, so a `T` is there.
-            return Some(unsafe { page.at::<T>(slot).replace(value) });
+        let place = unsafe { self.data.get_unchecked(slot / PAGE).at::<T>(slot % PAGE) };
+        let word = self.present.set(slot);
+        if word >> (slot % 64) & 1 != 0 {
+            // SAFETY: the bit was set, so a `T` is there.
+            return Some(unsafe { place.replace(value) });
         }
         // SAFETY: the page is allocated for `PAGE` values of `T`.
-        unsafe { page.at::<T>(slot).write(value) };
-        if page.bits.set(slot) {
+        unsafe { place.write(value) };
+        if word == 0 {
             first_in_word();
         }
         None
@@ -139,13 +118,16 @@ impl Column {
 
     /// Allocates a page if need be, and with it the first `reserved_pages`.
     pub(crate) fn allocate(&mut self, page: usize, reserved_pages: usize) {
-        if self.pages.get(page).is_some_and(|page| !page.data.is_null()) {
+        if self.data.get(page).is_some_and(|data| !data.0.is_null()) {
             return;
         }
-        let count = self.pages.len().max(page + 1).max(reserved_pages);
-        self.pages.resize_with(count, || Page::EMPTY);
+        let count = self.data.len().max(page + 1).max(reserved_pages);
+        self.data.resize(count, Data::NONE);
+        self.present.grow(count, false);
         for index in (0..reserved_pages).chain([page]) {
-            self.pages[index].allocate(&mut self.slabs);
+            if self.data[index].0.is_null() {
+                self.data[index] = Data(self.slabs.page());
+            }
         }
     }
 
@@ -153,36 +135,44 @@ impl Column {
     /// `T` is the column's type.
     #[inline]
     pub(crate) unsafe fn take<T>(&mut self, slot: usize) -> Option<T> {
-        let page = self.pages.get_mut(slot / PAGE).filter(|page| page.bits.has(slot))?;
-        page.bits.clear(slot);
+        // SAFETY: as the caller promises.
+        let value = unsafe { self.pages().find::<T>(slot) }?;
+        self.present.clear(slot);
         // SAFETY: the bit was set, and with it cleared nothing reads the value again.
-        Some(unsafe { page.at::<T>(slot).read() })
+        Some(unsafe { value.read() })
     }
 
     /// Like [`Column::discard`], but leaks a value that needs dropping.
     #[inline]
     pub(crate) fn forget(&mut self, slot: usize) -> bool {
-        self.pages.get_mut(slot / PAGE).is_some_and(|page| page.bits.clear(slot))
+        self.present.clear(slot)
     }
 
     /// Drops the value of `slot`, if any, and returns whether others remain in its word.
-    #[inline]
     pub(crate) fn discard(&mut self, slot: usize) -> bool {
-        let Some(page) = self.pages.get_mut(slot / PAGE) else { return false };
-        if page.bits.has(slot) {
-            page.bits.clear(slot);
-            if let Some(drop) = self.kind.drop {
-                // SAFETY: the bit was set, and with it cleared nothing reads the value again.
-                unsafe { drop(page.data.add(slot % PAGE * self.kind.size)) };
-            }
+        let drop = self.kind.drop.filter(|_| self.present.has(slot));
+        let remains = self.present.clear(slot);
+        if let Some(drop) = drop {
+            // SAFETY: the bit was set, and with it cleared nothing reads the value again.
+            unsafe { drop(self.data[slot / PAGE].0.add(slot % PAGE * self.kind.size)) };
         }
-        page.bits.words[slot / 64 % WORDS] != 0
+        remains
     }
 
     /// Drops every value and keeps the memory.
     pub(crate) fn clear(&mut self) {
-        for page in &mut self.pages {
-            clear_page(page, &self.kind);
+        (0..self.data.len()).for_each(|page| self.clear_page(page));
+    }
+
+    fn clear_page(&mut self, page: usize) {
+        if self.present.summaries().get(page).is_none_or(|&summary| summary == 0) {
+            return;
+        }
+        // The bits go first: if a drop panics, the rest leak and none is dropped twice.
+        let (words, data, size) = (self.present.take_page(page), self.data[page], self.kind.size);
+        if let Some(drop) = self.kind.drop {
+            // SAFETY: each of these places held a value of the column's type.
+            for_each_run(&words, |run| run.for_each(|at| unsafe { drop(data.0.add(at * size)) }));
         }
     }
 
@@ -190,18 +180,14 @@ impl Column {
     pub(crate) fn copy_from(&mut self, source: &Self) {
         assert_eq!(self.kind.id, source.kind.id);
         self.check = source.check;
-        if self.pages.len() < source.pages.len() {
-            self.pages.resize_with(source.pages.len(), || Page::EMPTY);
-        }
-        for (index, page) in self.pages.iter_mut().enumerate() {
-            match source.pages.get(index).filter(|from| from.bits.summary != 0) {
-                Some(from) => {
-                    page.allocate(&mut self.slabs);
-                    // SAFETY: both pages are allocated, and hold the type of `kind`.
-                    unsafe { (self.kind.clone_page)(page, from) };
-                }
-                None => clear_page(page, &self.kind),
+        for page in 0..self.data.len().max(source.data.len()) {
+            if source.pages().page(page).summary == 0 {
+                self.clear_page(page);
+                continue;
             }
+            self.allocate(page, 0);
+            // SAFETY: the page is allocated in both, and both hold the type of `kind`.
+            unsafe { (self.kind.clone_page)(self, source, page) };
         }
     }
 }
@@ -209,18 +195,6 @@ impl Column {
 impl Drop for Column {
     fn drop(&mut self) {
         self.clear();
-    }
-}
-
-fn clear_page(page: &mut Page, kind: &Kind) {
-    if page.bits.summary == 0 {
-        return;
-    }
-    // The bits go first: if a drop panics, the rest leak and none is dropped twice.
-    let bits = mem::replace(&mut page.bits, Bits::EMPTY);
-    if let Some(drop) = kind.drop {
-        // SAFETY: each of these slots held a value of the type of `kind`.
-        bits.for_each_run(|run| run.for_each(|at| unsafe { drop(page.data.add(at * kind.size)) }));
     }
 }
 
@@ -232,42 +206,42 @@ unsafe fn drop_value<T>(value: *mut u8) {
 }
 
 /// # Safety
-/// Both pages are allocated and hold `T`.
-unsafe fn clone_page<T: Clone>(to: &mut Page, from: &Page) {
+/// Both columns hold `T`, and have the page allocated.
+unsafe fn clone_page<T: Clone>(to: &mut Column, from: &Column, page: usize) {
+    let (target, source) = (to.data[page], from.pages().page(page));
     if !mem::needs_drop::<T>() {
         // Old values are simply overwritten, and for plain data a run becomes one `memcpy`.
-        from.bits.for_each_run(|run| {
-            // SAFETY: the run lies within both pages, and is initialised in `from`.
-            unsafe {
-                let target = to.at::<MaybeUninit<T>>(run.start);
-                let values = slice::from_raw_parts(from.at::<T>(run.start), run.len());
-                match values {
-                    [value] => _ = (*target).write(value.clone()),
-                    _ => {
-                        _ = slice::from_raw_parts_mut(target, run.len())
-                            .write_clone_of_slice(values)
-                    }
-                }
+        for_each_run(source.words, |run| {
+            // SAFETY: the run lies within both pages, and is initialised in the source.
+            let (target, values) = unsafe {
+                let target = target.at::<MaybeUninit<T>>(run.start);
+                let values = slice::from_raw_parts(source.data.at::<T>(run.start), run.len());
+                (slice::from_raw_parts_mut(target, run.len()), values)
+            };
+            match values {
+                [value] => _ = target[0].write(value.clone()),
+                _ => _ = target.write_clone_of_slice(values),
             }
         });
-        to.bits = from.bits;
+        to.present.copy_page_from(&from.present, page);
         return;
     }
     for word in 0..WORDS {
-        for_each_slot(to.bits.words[word] | from.bits.words[word], |bit| {
-            let slot = word * 64 + bit;
-            let (old, new) = (to.at::<T>(slot), from.at::<T>(slot));
+        for_each_slot(to.present.words()[page][word] | source.words[word], |bit| {
+            let place = word * 64 + bit;
+            let slot = page * PAGE + place;
             // SAFETY: a value is used only where its bit is set. Bits follow each step, so a
             // panic in `clone` or `drop` leaves the page sound.
             unsafe {
-                if !from.bits.has(slot) {
-                    to.bits.clear(slot);
+                let (old, new) = (target.at::<T>(place), source.data.at::<T>(place));
+                if !from.present.has(slot) {
+                    to.present.clear(slot);
                     old.drop_in_place();
-                } else if to.bits.has(slot) {
+                } else if to.present.has(slot) {
                     (*old).clone_from(&*new);
                 } else {
                     old.write((*new).clone());
-                    to.bits.set(slot);
+                    to.present.set(slot);
                 }
             }
         });

@@ -5,7 +5,7 @@
 use std::any::TypeId;
 
 use super::column::Column;
-use super::{Check, Component, PAGE, Page, WORDS, for_each_slot};
+use super::{Check, Component, PAGE, Pages, WORDS, for_each_slot};
 use crate::type_map::TypeMap;
 
 /// Where the components of one tuple type go, so that a spawn looks up one thing and not each.
@@ -79,19 +79,19 @@ impl Columns {
     }
 
     #[inline]
-    pub(crate) fn pages<T: Component>(&self) -> &[Page] {
-        self.columns.get(TypeId::of::<T>()).map_or(&[], Column::pages)
+    pub(crate) fn pages<T: Component>(&self) -> Pages<'_> {
+        self.columns.get(TypeId::of::<T>()).map(Column::pages).unwrap_or_default()
     }
 
     #[inline]
     fn find<T: Component>(&self, slot: usize) -> Option<*mut T> {
-        let page = self.pages::<T>().get(slot / PAGE)?;
-        page.bits.has(slot).then(|| page.at(slot))
+        // SAFETY: the column was found by the id of `T`.
+        unsafe { self.columns.get(TypeId::of::<T>())?.pages().find(slot) }
     }
 
     #[inline]
     pub(crate) fn has<T: Component>(&self, slot: usize) -> bool {
-        self.find::<T>(slot).is_some()
+        self.pages::<T>().has(slot)
     }
 
     #[inline]
@@ -208,9 +208,9 @@ impl Columns {
             if same_indices {
                 continue;
             }
-            for (number, page) in column.pages().iter().enumerate() {
+            for number in 0..column.pages().len() {
                 let mark = |word| mark(&mut self.nearby, number * WORDS + word, index);
-                for_each_slot(page.bits.summary.into(), mark);
+                for_each_slot(column.pages().page(number).summary.into(), mark);
             }
         }
     }

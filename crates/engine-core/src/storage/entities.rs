@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Bits, PAGE};
+use super::{Bitset, PAGE};
 
 /// The id of an entity: a slot, and which of that slot's tenants is meant.
 ///
@@ -85,8 +85,8 @@ pub(crate) struct Entities {
     /// One for each slot used so far. A spawn and a despawn each add 1, so odd means alive.
     /// A slot that wraps to 0 is retired: it never becomes vacant again.
     generations: Vec<u32>,
-    alive: Vec<Bits>,
-    vacant: Vec<Bits>,
+    alive: Bitset,
+    vacant: Bitset,
     /// No page before this one has a vacant slot.
     first_vacant_page: usize,
     len: usize,
@@ -104,7 +104,7 @@ impl Entities {
     }
 
     #[inline]
-    pub(crate) fn alive(&self) -> &[Bits] {
+    pub(crate) fn alive(&self) -> &Bitset {
         &self.alive
     }
 
@@ -114,7 +114,7 @@ impl Entities {
     }
 
     pub(crate) fn reserve(&mut self, slots: usize) {
-        let pages = slots.div_ceil(PAGE).saturating_sub(self.alive.len());
+        let pages = slots.div_ceil(PAGE);
         self.generations.reserve(slots.saturating_sub(self.generations.len()));
         self.alive.reserve(pages);
         self.vacant.reserve(pages);
@@ -122,17 +122,14 @@ impl Entities {
 
     #[inline]
     pub(crate) fn allocate(&mut self) -> Entity {
-        let (page, place) = loop {
-            let page = self.first_vacant_page;
-            match self.vacant.get(page).map(Bits::first) {
-                Some(Some(place)) => break (page, place),
-                Some(None) => self.first_vacant_page += 1,
-                None => self.add_page(),
+        let slot = loop {
+            match self.vacant.first_in(self.first_vacant_page) {
+                Some(slot) => break slot,
+                None => self.turn_page(),
             }
         };
-        let slot = page * PAGE + place;
-        self.vacant[page].clear(slot);
-        self.alive[page].set(slot);
+        self.vacant.clear(slot);
+        self.alive.set(slot);
         if slot == self.generations.len() {
             self.generations.push(0);
         }
@@ -142,13 +139,15 @@ impl Entities {
     }
 
     #[cold]
-    fn add_page(&mut self) {
-        assert!(
-            self.alive.len() < u32::MAX as usize / PAGE,
-            "the world has used up its entity ids"
-        );
-        self.alive.push(Bits::EMPTY);
-        self.vacant.push(Bits::FULL);
+    fn turn_page(&mut self) {
+        let pages = self.first_vacant_page + 1;
+        if pages <= self.alive.words().len() {
+            self.first_vacant_page += 1;
+            return;
+        }
+        assert!(pages <= u32::MAX as usize / PAGE, "the world has used up its entity ids");
+        self.alive.grow(pages, false);
+        self.vacant.grow(pages, true);
     }
 
     /// `entity` must be alive.
@@ -157,18 +156,18 @@ impl Entities {
         let (slot, page) = (entity.slot(), entity.slot() / PAGE);
         let next = entity.generation().wrapping_add(1);
         self.generations[slot] = next;
-        self.alive[page].clear(slot);
+        self.alive.clear(slot);
         self.len -= 1;
         if next != 0 {
-            self.vacant[page].set(slot);
+            self.vacant.set(slot);
             self.first_vacant_page = self.first_vacant_page.min(page);
         }
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.generations.clone_from(&source.generations);
-        self.alive.clone_from(&source.alive);
-        self.vacant.clone_from(&source.vacant);
+        self.alive.copy_from(&source.alive);
+        self.vacant.copy_from(&source.vacant);
         self.first_vacant_page = source.first_vacant_page;
         self.len = source.len;
     }

@@ -5,14 +5,16 @@ mod bundle;
 mod column;
 mod columns;
 mod entities;
+mod pages;
 mod slabs;
 
-pub(crate) use bits::{Bits, PAGE, WORDS, for_each_slot};
+pub(crate) use bits::{Bitset, PAGE, WORDS, Words, for_each_slot};
 pub use bundle::Bundle;
-pub(crate) use column::{Check, Page};
+pub(crate) use column::Check;
 pub(crate) use columns::Columns;
 pub(crate) use entities::Entities;
 pub use entities::Entity;
+pub(crate) use pages::{Page, Pages};
 
 /// What a component, a resource or an event must be. Every such type is one, with no declaration.
 ///
