@@ -51,15 +51,18 @@ pub(crate) fn run(game_loop: GameLoop, flags: &Flags, fullscreen: bool) -> Resul
     let launch = Some(Launch { game_loop, ticks: flags.ticks, wish, proxy });
     let mut host = Host { launch, play: None, error: None, panic: None };
     let pumped = event_loop.run_app(&mut host);
-    if let Some(play) = host.play.take() {
-        play.link.close();
-    }
+    let play = host.play.take().inspect(|play| play.link.close());
+    let was_closed = play.is_some_and(|play| play.give_up_at.is_some());
     if let Some(panic) = host.panic {
         // Its message has been printed already, by the thread that it happened on.
         panic::resume_unwind(panic);
     }
-    host.error.map_or(Ok(()), Err)?;
-    pumped.map_err(|cause| Error::new(format_args!("the link to the display broke: {cause}")))
+    match (host.error, pumped) {
+        (Some(error), _) => Err(error),
+        // A frame that was on its way to a destroyed window leaves an error behind, and no harm.
+        (None, Err(cause)) if !was_closed => Err(open::display_failed(cause)),
+        (None, _) => Ok(()),
+    }
 }
 
 struct Host {

@@ -79,17 +79,21 @@ pub(super) fn refresh(event_loop: &ActiveEventLoop) -> Duration {
 }
 
 fn no_window(cause: impl Display) -> Error {
-    // winit starts a system's error with its own source path: "os error at FILE:LINE: CAUSE".
-    let cause = cause.to_string();
-    let plain = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    let cause = plain.map_or(&*cause, |(_, cause)| cause).trim_end_matches('.');
-    let fix = if cfg!(target_os = "linux") {
-        "Check that DISPLAY names a desktop, or run"
-    } else {
-        "Run"
-    };
+    let check = if cfg!(target_os = "linux") { "Check that DISPLAY names a desktop. " } else { "" };
     Error::new(format_args!(
-        "cannot open a window: {cause}.\n{fix} without one: --headless --ticks N, or \
-         --screenshot F.png."
+        "cannot open a window: {}.\n{check}To run without one, pass --headless --ticks N, or \
+         --screenshot F.png.",
+        plain(cause)
     ))
+}
+
+pub(super) fn display_failed(cause: EventLoopError) -> Error {
+    Error::new(format_args!("the display failed: {}. Start the game again.", plain(cause)))
+}
+
+/// winit starts a system's error with its own source path: "os error at FILE:LINE: CAUSE".
+fn plain(cause: impl Display) -> String {
+    let cause = cause.to_string();
+    let parts = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    parts.map_or(&*cause, |(_, cause)| cause).trim_end_matches('.').to_owned()
 }

@@ -90,12 +90,13 @@ fn three_misses_end_the_game_and_space_starts_another() {
     let picture = table.picture();
     // From the corner, a paddle that never moves soon misses.
     table.desktop.xdotool("mousemove 10 300");
-    eventually("the last life is lost", || {
-        if picture.is_ready_at(62) {
-            table.desktop.xdotool("key space");
-        }
-        (picture.lives() == 0).then_some(())
-    });
+    // One press a life: a spare one, sent on a stale picture, could start the next game unseen.
+    for lives in [3, 2, 1] {
+        let is_ready = || picture.lives() == lives && picture.is_ready_at(62);
+        eventually(&format!("the ball waits, with {lives} lives"), || is_ready().then_some(()));
+        table.desktop.xdotool("key space");
+    }
+    eventually("the last life is lost", || (picture.lives() == 0).then_some(()));
     assert!(picture.bricks() < 66);
 
     table.desktop.xdotool("key space");
