@@ -94,11 +94,9 @@ fn corner_of(vertex: u32) -> vec2f {
 struct Sprite {
     @builtin(position) position: vec4f,
     @location(0) texel: vec2f,
-    // The page, and whether to filter by nearest.
-    @location(1) @interpolate(flat, either) page: vec2f,
-    // The centres of the outermost texels. Sampling within them keeps neighbours from bleeding in.
-    @location(2) @interpolate(flat, either) limits: vec4f,
-    @location(3) @interpolate(flat, either) tint: vec4f,
+    // The least and greatest x, and y, that may be sampled, in half texels; the tint; the source.
+    // Packed, because a rasteriser that works in tiles stores this for every triangle.
+    @location(1) @interpolate(flat, either) packed: vec4u,
 }
 
 fn place_sprite(quad: Quad, pose: Pose, corner: vec2f) -> Sprite {
@@ -111,19 +109,25 @@ fn place_sprite(quad: Quad, pose: Pose, corner: vec2f) -> Sprite {
     // At half-pixel positions, pixel centres fall on the very edges of texels. The nudge settles
     // all those ties the same way.
     let nearest = f32((quad.source & NEAREST) != 0u);
-    let joined = vec4f((vec4u(quad.source) >> vec4u(24u, 25u, 26u, 27u)) & vec4u(1u));
+
+    // Sampling within the centres of the outermost texels keeps neighbours from bleeding in.
+    // Where another piece of the image adjoins, there is one texel more.
+    let joined = (vec4u(quad.source) >> vec4u(24u, 25u, 26u, 27u)) & vec4u(1u);
+    let least = 2u * (quad.texels.xy - joined.xy) + 1u;
+    let greatest = 2u * (quad.texels.xy + quad.texels.zw + joined.zw) - 1u;
     return Sprite(
         in_clip_space(pixel - nearest / 128.0),
         texels.xy + corner * texels.zw,
-        vec2f(f32((quad.source & INDEX) % PAGES_PER_TEXTURE), nearest),
-        vec4f(texels.xy + 0.5 - joined.xy, texels.xy + texels.zw - 0.5 + joined.zw),
-        premultiply(quad.color),
+        vec4u(least | (greatest << vec2u(16u)), pack4x8unorm(premultiply(quad.color)), quad.source),
     );
 }
 
-fn sample_sprite(texel: vec2f, page: vec2f, limits: vec4f) -> vec4f {
-    let at = clamp(select(texel, floor(texel) + 0.5, page.y > 0.0), limits.xy, limits.zw);
-    return textureSampleLevel(pages, smoothly, at / PAGE_SIDE, i32(page.x), 0.0);
+fn sprite_color(texel: vec2f, packed: vec4u) -> vec4f {
+    let limits = 0.5 * vec4f(vec4i(vec4u(packed.xy & vec2u(0xffffu), packed.xy >> vec2u(16u))));
+    let wanted = select(texel, floor(texel) + 0.5, (packed.w & NEAREST) != 0u);
+    let at = clamp(wanted, limits.xy, limits.zw) / PAGE_SIDE;
+    let page = i32((packed.w & INDEX) % PAGES_PER_TEXTURE);
+    return textureSampleLevel(pages, smoothly, at, page, 0.0) * unpack4x8unorm(packed.z);
 }
 
 @vertex
@@ -133,5 +137,5 @@ fn sprite_vertex(quad: Quad, @builtin(vertex_index) vertex: u32) -> Sprite {
 
 @fragment
 fn sprite_fragment(sprite: Sprite) -> @location(0) vec4f {
-    return sample_sprite(sprite.texel, sprite.page, sprite.limits) * sprite.tint;
+    return sprite_color(sprite.texel, sprite.packed);
 }

@@ -17,7 +17,7 @@ fn record(index: u32) -> vec4f {
     return textureLoad(records, vec2u(index % RECORDS_PER_ROW, index / RECORDS_PER_ROW), 0);
 }
 
-// A sprite keeps its texel in `point`, its page in `pixel` and its limits in `parameters`.
+// A sprite uses only `point`, for its texel, and `packed`.
 struct Shape {
     @builtin(position) position: vec4f,
     // In the shape's own frame.
@@ -28,7 +28,8 @@ struct Shape {
     @location(3) @interpolate(flat, either) fill: vec4f,
     @location(4) @interpolate(flat, either) ink: vec4f,
     @location(5) @interpolate(flat, either) half_stroke: f32,
-    @location(6) @interpolate(flat, either) source: u32,
+    // As in `Sprite`. A shape has only the last, its source.
+    @location(6) @interpolate(flat, either) packed: vec4u,
 }
 
 @vertex
@@ -38,7 +39,7 @@ fn shape_vertex(quad: Quad, @builtin(vertex_index) vertex: u32) -> Shape {
     let kind = quad.source >> KIND_SHIFT;
     if kind == SPRITE {
         let it = place_sprite(quad, pose, corner);
-        return Shape(it.position, it.texel, it.page.xyxy, it.limits, it.tint, vec4f(), 0.0, 0u);
+        return Shape(it.position, it.texel, vec4f(), vec4f(), vec4f(), vec4f(), 0.0, it.packed);
     }
 
     let first = quad.source & INDEX;
@@ -66,7 +67,7 @@ fn shape_vertex(quad: Quad, @builtin(vertex_index) vertex: u32) -> Shape {
         premultiply(quad.color),
         premultiply(vec4f(quad.texels) / 255.0),
         frame.z,
-        quad.source,
+        vec4u(quad.source),
     );
 }
 
@@ -184,7 +185,7 @@ fn coverage(shape: Shape, kind: u32) -> vec2f {
         thickness = 2.0 * select(size.z, length(point) * size.y, size.x > 0.9);
         longest = 2.0 * size.z;
     } else {
-        inside = polygon(point, (shape.source & INDEX) + 3u, u32(size.x), size.y);
+        inside = polygon(point, (shape.packed.w & INDEX) + 3u, u32(size.x), size.y);
         thickness = max(size.z, -2.0 * inside.distance);
         longest = size.w;
     }
@@ -202,12 +203,12 @@ fn coverage(shape: Shape, kind: u32) -> vec2f {
 
 @fragment
 fn shape_fragment(shape: Shape) -> @location(0) vec4f {
-    let kind = shape.source >> KIND_SHIFT;
+    let kind = shape.packed.w >> KIND_SHIFT;
     if kind == SPRITE {
-        return sample_sprite(shape.point, shape.pixel.xy, shape.parameters) * shape.fill;
+        return sprite_color(shape.point, shape.packed);
     }
     if kind == GLYPH {
-        let first = shape.source & INDEX;
+        let first = shape.packed.w & INDEX;
         return shape.fill * glyph_coverage(shape.point, shape.pixel.xy, first, shape.parameters.xy);
     }
     let covered = coverage(shape, kind);
