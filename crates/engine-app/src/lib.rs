@@ -42,3 +42,9 @@ pub use app::App;
 pub use command_line::Args;
 pub use error::Error;
 pub use seam::{FrameRate, Fullscreen};
+
+/// Compiles the examples of the README and runs those of the guide.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Manual;

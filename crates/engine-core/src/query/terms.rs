@@ -288,9 +288,9 @@ macro_rules! filter {
                 entity: Entity,
             ) -> Option<Self::Item<'_>> {
                 let (inner, filter) = columns;
+                let passes = filter.has(entity.slot()) == $wanted;
                 // SAFETY: as the caller promises.
-                (filter.has(entity.slot()) == $wanted)
-                    .then(|| unsafe { Q::look_up(inner, entity) })?
+                if passes { unsafe { Q::look_up(inner, entity) } } else { None }
             }
         }
 
