@@ -13,6 +13,7 @@ const MARGIN: f32 = 0.25;
 
 /// What the narrow phase needs of a body.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
 pub(crate) struct Solid {
     pub(crate) shape: RoundBox,
     /// Where it would go in this tick if nothing stopped it.
@@ -26,13 +27,6 @@ pub(crate) struct Solid {
     pub(crate) inverse_mass: f32,
     pub(crate) friction: f32,
     pub(crate) restitution: f32,
-}
-
-impl Solid {
-    #[inline]
-    pub(crate) fn is_fixed(&self) -> bool {
-        self.inverse_mass == 0.0
-    }
 }
 
 /// Every body that takes part in the step, numbered in the order of their entities.

@@ -1,22 +1,37 @@
-//! One shape for circles and boxes, and the plane that keeps two of them apart.
+//! One shape for circles and boxes, and the plane that keeps two of them apart, four at a time.
 
-use engine_core::{Vec2, vec2};
+use engine_core::Vec2;
+use wide::f32x4;
 
 /// The points within `radius` of a box. A circle's box is a point, and a rectangle's radius is 0.
 ///
 /// It is held by its edges: beside a huge wall, a distance from the centre would be too coarse.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct RoundBox {
     pub(crate) min: Vec2,
     pub(crate) max: Vec2,
     pub(crate) radius: f32,
 }
 
-/// A direction from the origin towards a shape, and the gap along it, negative in an overlap.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Plane {
-    pub(crate) normal: Vec2,
-    pub(crate) gap: f32,
+/// The x and the y of four vectors.
+pub(crate) type Vectors = [f32x4; 2];
+
+/// For four pairs, the moves of the first body that would make it overlap the second: a
+/// [`RoundBox`] too, their Minkowski difference. Every question about a pair is then one about that
+/// shape and the origin.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Obstacles {
+    pub(crate) min: Vectors,
+    pub(crate) max: Vectors,
+    pub(crate) radius: f32x4,
+}
+
+/// Directions from the origin towards obstacles, and the gaps along them, negative in an overlap.
+#[derive(Clone, Copy)]
+pub(crate) struct Planes {
+    pub(crate) normal: Vectors,
+    pub(crate) gap: f32x4,
 }
 
 /// A sweep has arrived when it is this near, in pixels.
@@ -25,63 +40,78 @@ const MAX_SWEEP_STEPS: usize = 8;
 /// A sweep runs past the end of the move, so that a plane which is not hit is well clear of it.
 const LOOK_AHEAD: f32 = 1.25;
 
-impl RoundBox {
-    /// The moves of `mover` that would make it overlap this shape (their Minkowski difference).
-    /// Every question about the two is then a question about that shape and the origin.
-    #[inline]
-    pub(crate) fn seen_from(self, mover: Self) -> Self {
-        let radius = self.radius + mover.radius;
-        Self { min: self.min - mover.max, max: self.max - mover.min, radius }
-    }
+const ZERO: f32x4 = f32x4::ZERO;
+const ONE: f32x4 = f32x4::ONE;
 
-    /// The plane that touches the outline nearest to `point`.
-    #[inline]
-    pub(crate) fn nearest(self, point: Vec2) -> Plane {
-        let (ahead, behind) = (self.min - point, point - self.max);
-        let outside = ahead.max(behind);
-        let side = |ahead: f32, behind: f32| if ahead >= behind { 1.0 } else { -1.0 };
-        let side = vec2(side(ahead.x, behind.x), side(ahead.y, behind.y));
-        // Below this a square could underflow, and the corner is as good as a face.
-        if outside.min_element() > 1e-12 {
-            let distance = outside.length();
-            Plane { normal: outside * side / distance, gap: distance - self.radius }
-        } else if outside.x > outside.y {
-            Plane { normal: vec2(side.x, 0.0), gap: outside.x - self.radius }
-        } else {
-            Plane { normal: vec2(0.0, side.y), gap: outside.y - self.radius }
-        }
-    }
-
-    /// How far the origin can go along a unit `normal` before any of the shape is level with it.
-    #[inline]
-    pub(crate) fn gap_along(self, normal: Vec2) -> f32 {
-        (self.min * normal).min(self.max * normal).element_sum() - self.radius
-    }
-
-    /// The plane to keep the origin behind while it moves by `motion`: the one at the point of
+impl Obstacles {
+    /// The planes to keep the origin behind while it moves by `motion`: the one at the point of
     /// impact, or one that the move does not cross if it misses.
     ///
     /// The nearest plane alone would stop a fast body that only passes by a corner. Stepping up to
     /// each nearest plane in turn is Newton's method on a convex distance, so it never overshoots.
     #[inline]
-    pub(crate) fn plane_against(self, motion: Vec2) -> Plane {
-        let motion = motion * LOOK_AHEAD;
-        let mut plane = self.nearest(Vec2::ZERO);
-        let mut remaining = plane.gap;
+    pub(crate) fn planes_against(&self, motion: Vectors) -> Planes {
+        let motion = scale(motion, f32x4::splat(LOOK_AHEAD));
+        let mut planes = self.nearest([ZERO; 2]);
+        let mut sweeping = planes.gap.simd_gt(f32x4::splat(ARRIVED));
         for _ in 0..MAX_SWEEP_STEPS {
-            let closing = motion.dot(plane.normal);
-            if remaining <= ARRIVED || closing <= plane.gap {
+            let closing = dot(motion, planes.normal);
+            sweeping &= closing.simd_gt(planes.gap);
+            if sweeping.none() {
                 break;
             }
-            let next = self.nearest(motion * (plane.gap / closing));
+            // Lanes that are done may divide by zero from here on, and are not selected.
+            let next = self.nearest(scale(motion, planes.gap / closing));
             let mut normal = next.normal;
-            if motion.dot(normal) <= 0.0 {
-                // Already past the closest approach: the line of the move itself is clear.
-                let across = motion.perp().normalize();
-                normal = if across.dot(normal) >= 0.0 { across } else { -across };
+            let past = sweeping & dot(motion, normal).simd_le(ZERO);
+            if past.any() {
+                // Already beyond the closest approach: the line of the move itself is clear.
+                let across = scale([-motion[1], motion[0]], ONE / dot(motion, motion).sqrt());
+                let side = dot(across, normal).simd_ge(ZERO).select(ONE, -ONE);
+                normal = select(past, scale(across, side), normal);
             }
-            (plane, remaining) = (Plane { normal, gap: self.gap_along(normal) }, next.gap);
+            planes.normal = select(sweeping, normal, planes.normal);
+            planes.gap = sweeping.select(self.gap_along(normal), planes.gap);
+            sweeping &= next.gap.simd_gt(f32x4::splat(ARRIVED));
         }
-        plane
+        planes
     }
+
+    /// The planes that touch the outlines nearest to `point`.
+    #[inline(always)]
+    fn nearest(&self, point: Vectors) -> Planes {
+        let axis = |axis: usize| {
+            let (ahead, behind) = (self.min[axis] - point[axis], point[axis] - self.max[axis]);
+            (ahead.fast_max(behind), ahead.simd_ge(behind).select(ONE, -ONE))
+        };
+        let ((x, side_x), (y, side_y)) = (axis(0), axis(1));
+        // Below this a square could underflow, and the corner is as good as a face.
+        let at_corner = x.fast_min(y).simd_gt(f32x4::splat(1e-12));
+        let distance = at_corner.select((x * x + y * y).sqrt(), x.fast_max(y));
+        let face = select(x.simd_gt(y), [side_x, ZERO], [ZERO, side_y]);
+        let corner = [x * side_x / distance, y * side_y / distance];
+        Planes { normal: select(at_corner, corner, face), gap: distance - self.radius }
+    }
+
+    /// How far the origin can go along a unit `normal` before any of the shape is level with it.
+    #[inline(always)]
+    fn gap_along(&self, normal: Vectors) -> f32x4 {
+        let axis = |n: usize| (self.min[n] * normal[n]).fast_min(self.max[n] * normal[n]);
+        axis(0) + axis(1) - self.radius
+    }
+}
+
+#[inline(always)]
+pub(crate) fn dot(a: Vectors, b: Vectors) -> f32x4 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+#[inline(always)]
+fn scale([x, y]: Vectors, factor: f32x4) -> Vectors {
+    [x * factor, y * factor]
+}
+
+#[inline(always)]
+fn select(mask: f32x4, yes: Vectors, no: Vectors) -> Vectors {
+    [mask.select(yes[0], no[0]), mask.select(yes[1], no[1])]
 }

@@ -7,7 +7,6 @@ use engine_core::Vec2;
 use wide::f32x4;
 
 use super::substep::{MAX_PUSH_SPEED, Substep};
-use crate::bodies::Solid;
 use crate::narrow::Manifold;
 
 pub(super) const LANES: usize = 4;
@@ -55,18 +54,18 @@ impl Batch {
     }
 
     #[inline]
-    pub(super) fn set(&mut self, lane: usize, from: &Manifold, [a, b]: [&Solid; 2], warm: Vec2) {
+    pub(super) fn set(&mut self, lane: usize, from: &Manifold, warm: Vec2) {
         (self.a[lane], self.b[lane]) = (from.a, from.b);
         let set = |field: &mut f32x4, value| field.as_mut_array()[lane] = value;
         set(&mut self.normal_x, from.normal.x);
         set(&mut self.normal_y, from.normal.y);
         set(&mut self.gap, from.gap);
-        set(&mut self.inverse_mass_a, a.inverse_mass);
-        set(&mut self.inverse_mass_b, b.inverse_mass);
+        set(&mut self.inverse_mass_a, from.inverse_masses[0]);
+        set(&mut self.inverse_mass_b, from.inverse_masses[1]);
         set(&mut self.along, warm.x);
         set(&mut self.across, warm.y);
-        set(&mut self.friction, (a.friction + b.friction) * 0.5);
-        set(&mut self.restitution, a.restitution.min(b.restitution));
+        set(&mut self.friction, from.friction);
+        set(&mut self.restitution, from.restitution);
     }
 
     /// If the lane's bodies touched: the step's impulse, and the last substep's along and across.
@@ -81,6 +80,12 @@ impl Batch {
         self.restitution.simd_gt(ZERO).any()
     }
 
+    /// The bodies of its lanes.
+    #[inline]
+    pub(super) fn bodies(&self) -> impl Iterator<Item = usize> {
+        self.a.iter().chain(&self.b).map(|&body| body as usize)
+    }
+
     /// Completes the lanes, and adds to `pushes` what the last step's impulses do to each body.
     #[inline]
     pub(super) fn warm_start(&mut self, pushes: &mut [f32x4]) {
@@ -92,13 +97,18 @@ impl Batch {
         self.scatter(sides, pushes);
     }
 
-    /// Bounces the lanes that would hit in this substep. Returns whether any did.
+    /// Bounces the lanes that would hit in this substep. Gives `moved` the bodies of each.
     ///
     /// Each bounce is a whole collision of two bodies, so restitution 1 keeps energy exactly.
     #[inline]
-    pub(super) fn bounce(&mut self, motions: &mut [f32x4], substep: &Substep) -> bool {
+    pub(super) fn bounce(
+        &mut self,
+        motions: &mut [f32x4],
+        substep: &Substep,
+        mut moved: impl FnMut([u32; 2]),
+    ) {
         if !self.is_bouncy() {
-            return false;
+            return;
         }
         let mut sides = self.gather(motions);
         let (gap, closing) = (self.gap + self.apart(&sides, MOVED), -self.apart(&sides, VELOCITY));
@@ -109,7 +119,7 @@ impl Batch {
             & closing.fast_min(drift).simd_gt(f32x4::splat(substep.min_bounce_speed))
             & gap.simd_lt(drift * substep.seconds + BOUNCE_MARGIN);
         if hits.none() {
-            return false;
+            return;
         }
         let time = hits & (gap.fast_max(ZERO) / drift).fast_min(f32x4::splat(substep.seconds));
         // A stored velocity is half a substep of gravity behind the true one.
@@ -121,7 +131,12 @@ impl Batch {
         self.apply(&mut sides, MOVED, -along * time, -across * time);
         self.total += along;
         self.scatter(sides, motions);
-        true
+        let mut lanes = hits.to_bitmask();
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % LANES;
+            moved([self.a[lane], self.b[lane]]);
+            lanes &= lanes - 1;
+        }
     }
 
     /// Lets a gap just close in this substep, and opens an overlap with a damped spring.

@@ -30,7 +30,7 @@ impl Colouring {
             let (a, b) = (manifold.a as usize, manifold.b as usize);
             let free = !(taken[a] | taken[b]);
             // Walls take the last colours, and so have the last word against a crowd.
-            let bit = if manifold.against_fixed {
+            let bit = if manifold.against_fixed() {
                 (1_u64 << 63).unbounded_shr(free.leading_zeros())
             } else {
                 let lowest = free & free.wrapping_neg();

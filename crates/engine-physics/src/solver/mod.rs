@@ -21,19 +21,20 @@ use crate::limits::USUAL_CONTACTS;
 use crate::narrow::Manifold;
 
 /// A bounce can cause another in the same substep. Any left after this many passes are inelastic.
-const MAX_BOUNCE_PASSES: usize = 4;
+const MAX_BOUNCE_PASSES: u8 = 4;
 
 #[derive(Default)]
 pub(crate) struct Solver {
     colouring: Colouring,
     batches: Vec<Batch>,
-    /// For each body, the velocity that gravity adds in a substep.
-    falls: Vec<f32x4>,
+    /// For each body, 1 if gravity acts on it.
+    falls: Vec<f32>,
     /// For each body, the velocity that its contacts added in the last substep. Adding that again
-    /// is a warm start, with no pass over the contacts.
+    /// is a warm start, with no pass over the contacts. During a substep it holds what the motion
+    /// would be without contacts.
     pushes: Vec<f32x4>,
-    /// For each body, its motion before any contact acted in this substep.
-    free: Vec<f32x4>,
+    /// For each body, the last pass in this substep in which it bounced, counted from 1.
+    bounced: Vec<u8>,
 }
 
 impl Solver {
@@ -71,37 +72,31 @@ impl Solver {
             // A box that has slipped round a corner rests on another face, with another force.
             let touch = seek(&mut old, pair).filter(|old| old.normal.dot(manifold.normal) > 0.5);
             let force = touch.map_or(Vec2::ZERO, |touch| touch.force);
-            let solids = [&bodies.solids[a], &bodies.solids[b]];
             let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
-            self.batches[batch].set(lane, manifold, solids, force * step.seconds);
+            self.batches[batch].set(lane, manifold, force * step.seconds);
         }
 
-        for buffer in [&mut self.falls, &mut self.pushes, &mut self.free] {
-            buffer.clear();
-            buffer.resize(bodies.motions.len(), f32x4::ZERO);
-        }
-        for &body in &bodies.dynamic {
-            self.falls[body as usize] = f32x4::from_array([step.fall.x, step.fall.y, 0.0, 0.0]);
-        }
+        self.falls.clear();
+        self.falls.resize(bodies.motions.len(), 0.0);
+        bodies.dynamic.iter().for_each(|&body| self.falls[body as usize] = 1.0);
+        self.pushes.clear();
+        self.pushes.resize(bodies.motions.len(), f32x4::ZERO);
+        self.bounced.resize(bodies.motions.len(), 0);
         self.batches.iter_mut().for_each(|batch| batch.warm_start(&mut self.pushes));
     }
 
     fn run(&mut self, motions: &mut [f32x4], substep: &Substep) {
-        let Self { batches, falls, pushes, free, .. } = self;
-        let bouncy = batches.iter().any(Batch::is_bouncy);
+        let bouncy = self.batches.iter().any(Batch::is_bouncy);
+        let fall = f32x4::from_array([substep.fall.x, substep.fall.y, 0.0, 0.0]);
         let velocity_only = f32x4::from_array([1.0, 1.0, 0.0, 0.0]);
         for _ in 0..substep.count {
-            for _ in 0..if bouncy { MAX_BOUNCE_PASSES } else { 0 } {
-                let mut bounced = false;
-                batches.iter_mut().for_each(|batch| bounced |= batch.bounce(motions, substep));
-                if !bounced {
-                    break;
-                }
+            if bouncy {
+                self.bounce(motions, substep);
             }
-            let forces = falls.iter().zip(&*pushes);
-            for ((motion, free), (&fall, &push)) in motions.iter_mut().zip(&mut *free).zip(forces) {
-                *free = *motion + fall;
-                *motion = *free + push;
+            let Self { batches, falls, pushes, .. } = self;
+            for ((motion, push), &falls) in motions.iter_mut().zip(&mut *pushes).zip(&*falls) {
+                let free = *motion + fall * falls;
+                (*motion, *push) = (free + *push, free);
             }
             batches.iter_mut().for_each(|batch| batch.push_apart(motions, substep));
             for motion in &mut *motions {
@@ -109,8 +104,28 @@ impl Solver {
                 *motion += f32x4::from_array([0.0, 0.0, vx, vy]) * substep.seconds;
             }
             batches.iter_mut().for_each(|batch| batch.relax(motions, substep));
-            for ((push, &motion), &free) in pushes.iter_mut().zip(&*motions).zip(&*free) {
-                *push = (motion - free) * velocity_only;
+            for (push, &motion) in pushes.iter_mut().zip(&*motions) {
+                *push = (motion - *push) * velocity_only;
+            }
+        }
+    }
+
+    fn bounce(&mut self, motions: &mut [f32x4], substep: &Substep) {
+        let bounced = &mut self.bounced[..];
+        bounced.fill(0);
+        for pass in 1..=MAX_BOUNCE_PASSES {
+            let mut any = false;
+            for batch in &mut self.batches {
+                // Bodies that have not changed since the last pass would give the same answer.
+                let latest = || batch.bodies().fold(0, |latest, body| bounced[body].max(latest));
+                if pass == 1 || latest() + 1 >= pass {
+                    batch.bounce(motions, substep, |[a, b]| {
+                        (bounced[a as usize], bounced[b as usize], any) = (pass, pass, true);
+                    });
+                }
+            }
+            if !any {
+                break;
             }
         }
     }
