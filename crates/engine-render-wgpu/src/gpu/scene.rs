@@ -26,6 +26,7 @@ impl Scene {
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
+            lod_max_clamp: 0.0,
             ..Default::default()
         });
         let records = records_texture(device, 1);

@@ -17,6 +17,8 @@ use scene::{MIXED, PLAIN, RESTLESS, Scene, TENFOLD};
 
 const MACROQUAD: &str = "macroquad";
 const BEVY: &str = "bevy";
+/// Ours through the driver that macroquad uses, and not through wgpu's first choice.
+const OURS_ON_GL: &str = "ours_on_gl";
 
 struct Row {
     name: &'static str,
@@ -65,7 +67,8 @@ fn main() -> ExitCode {
             MACROQUAD => quad::run(scene, run::hand_in),
             #[cfg(feature = "bevy")]
             BEVY => run::hand_in(bevy_side::run(scene)),
-            _ => run::hand_in(ours::run(scene)),
+            OURS_ON_GL => run::hand_in(ours::run(scene, Some(wgpu::Backends::GL))),
+            _ => run::hand_in(ours::run(scene, None)),
         }
         return ExitCode::SUCCESS;
     }
@@ -107,6 +110,9 @@ fn compare(suite: &Suite, row: &Row) {
     case = peers
         .iter()
         .fold(case.ours(contender(OURS)), |case, name| case.peer(name, contender(name)));
+    if row.whole_frame && cfg!(target_os = "linux") {
+        case = case.reference(OURS_ON_GL, contender(OURS_ON_GL));
+    }
     if let Some(must) = row.must {
         case = case.must(must);
     }

@@ -43,9 +43,10 @@ fn game(scene: Scene) -> Game {
     game.on_start(spawn).system(Phase::Update, step).present(load)
 }
 
-pub(crate) fn run(scene: Scene) -> Run {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+pub(crate) fn run(scene: Scene, backends: Option<wgpu::Backends>) -> Run {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.backends = backends.unwrap_or(descriptor.backends);
+    let instance = wgpu::Instance::new(descriptor);
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
     let adapter = adapter.expect("no GPU, real or in software");
     let (device, queue) =
