@@ -92,7 +92,8 @@ fn print_chart(world: &World) {
     }
     let mut planets = world.read::<&Planet>().into_iter();
     for row in chart {
-        let age = planets.next().map(|planet| format!("  {}: {} years", planet.letter, planet.years));
+        let age =
+            planets.next().map(|planet| format!("  {}: {} years", planet.letter, planet.years));
         println!("{}{}", String::from_iter(row), age.unwrap_or_default());
     }
 }
@@ -107,7 +108,8 @@ fn flags() -> Result<(u64, u64), String> {
             _ => return Err(format!("no flag {flag:?}. Usage: orbits [--ticks N] [--seed S]")),
         };
         let value = args.next().unwrap_or_default();
-        *setting = value.parse().map_err(|_| format!("{flag} needs a whole number, not {value:?}"))?;
+        *setting =
+            value.parse().map_err(|_| format!("{flag} needs a whole number, not {value:?}"))?;
     }
     Ok((ticks, seed))
 }
