@@ -54,7 +54,7 @@ impl Renderer {
     /// Records the drawing of a frame that [`pack`](crate::pack()) filled, `alpha` of the way from
     /// its previous poses (0) to its current ones (1).
     ///
-    /// Its data goes through the queue, so submit the encoder before this renderer draws again.
+    /// Some of its data goes through the queue, so submit the encoder before it draws again.
     /// Two pictures in one submission need two renderers.
     pub fn render(
         &mut self,
@@ -76,7 +76,7 @@ impl Renderer {
                 let alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
                 self.scene.set_view(queue, frame.view(alpha, screen), target.size.as_vec2(), alpha);
                 let texels = self.pages.update(device, queue, &self.pipelines.pages, &layer.atlas);
-                let bytes = self.scene.update(device, queue, &self.pipelines.scene, layer);
+                let bytes = self.scene.update(device, queue, encoder, &self.pipelines.scene, layer);
                 batches = &layer.batches;
                 stats.uploaded_bytes = texels * 4 + bytes;
                 stats.draw_calls = batches.len() as u32;

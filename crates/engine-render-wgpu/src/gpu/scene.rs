@@ -1,7 +1,8 @@
 //! A layer's quads and records, and the camera, on the GPU.
 
 use engine_core::{ScreenView, Vec2, uvec2};
-use wgpu::{BindGroupLayout, BindingResource, BufferUsages, Device, Queue};
+use wgpu::util::StagingBelt;
+use wgpu::{BindGroupLayout, BindingResource, BufferUsages, CommandEncoder, Device, Queue};
 
 use super::resources;
 use crate::layer::{Layer, Quad, RECORDS_PER_ROW, Record};
@@ -12,6 +13,8 @@ type ViewUniform = [[f32; 2]; 6];
 pub(super) struct Scene {
     pub(super) quads: wgpu::Buffer,
     pub(super) group: wgpu::BindGroup,
+    /// The queue would map fresh memory for every frame's quads, which costs more than the copy.
+    belt: StagingBelt,
     view: wgpu::Buffer,
     sampler: wgpu::Sampler,
     records: wgpu::TextureView,
@@ -31,7 +34,8 @@ impl Scene {
         });
         let records = records_texture(device, 1);
         let group = group(device, layout, &view, &sampler, &records);
-        Self { quads: quads_buffer(device, 1), group, view, sampler, records, stamp: 0 }
+        let (quads, belt) = quads_buffer(device, 1);
+        Self { quads, belt, group, view, sampler, records, stamp: 0 }
     }
 
     /// `size` is in physical pixels.
@@ -52,30 +56,36 @@ impl Scene {
         &mut self,
         device: &Device,
         queue: &Queue,
+        encoder: &mut CommandEncoder,
         layout: &BindGroupLayout,
         layer: &Layer,
     ) -> u64 {
         if std::mem::replace(&mut self.stamp, layer.stamp) == layer.stamp {
             return 0;
         }
-        self.write_quads(device, queue, layer);
+        self.write_quads(device, encoder, layer);
         self.write_records(device, queue, layout, &layer.records);
         (size_of_val(&layer.quads[..]) + size_of_val(&layer.records[..])) as u64
     }
 
-    fn write_quads(&mut self, device: &Device, queue: &Queue, Layer { quads, order, .. }: &Layer) {
+    fn write_quads(&mut self, device: &Device, encoder: &mut CommandEncoder, layer: &Layer) {
+        let Layer { quads, order, .. } = layer;
         let Some(size) = wgpu::BufferSize::new(size_of_val(&quads[..]) as u64) else { return };
         if self.quads.size() < size.get() {
-            self.quads = quads_buffer(device, quads.len().next_power_of_two());
+            (self.quads, self.belt) = quads_buffer(device, quads.len().next_power_of_two());
         }
+        let room = self.belt.allocate(size, wgpu::BufferSize::MIN);
         // It fails only on a device that is lost or out of memory, which wgpu reports itself.
-        let Some(mut staging) = queue.write_buffer_with(&self.quads, 0, size) else { return };
+        let Ok(mut staging) = room.get_mapped_range_mut() else { return };
+        encoder.copy_buffer_to_buffer(room.buffer(), room.offset(), &self.quads, 0, size.get());
         if order.is_empty() {
             staging.copy_from_slice(bytemuck::cast_slice(quads));
         } else {
             let (slots, _) = staging.slice(..).into_chunks::<{ size_of::<Quad>() }>();
             slots.write_iter(order.iter().map(|&index| bytemuck::cast(quads[index as usize])));
         }
+        drop(staging);
+        self.belt.finish_and_recall_on_submit(encoder);
     }
 
     fn write_records(
@@ -103,8 +113,10 @@ impl Scene {
     }
 }
 
-fn quads_buffer(device: &Device, count: usize) -> wgpu::Buffer {
-    resources::buffer(device, "quads", count * size_of::<Quad>(), BufferUsages::VERTEX)
+fn quads_buffer(device: &Device, count: usize) -> (wgpu::Buffer, StagingBelt) {
+    let size = count * size_of::<Quad>();
+    let buffer = resources::buffer(device, "quads", size, BufferUsages::VERTEX);
+    (buffer, StagingBelt::new(device.clone(), size as u64))
 }
 
 /// A texture, because WebGL2 has no storage buffers.

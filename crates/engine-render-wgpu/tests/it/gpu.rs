@@ -99,21 +99,24 @@ impl Gpu {
         Self { renderer: Renderer::new(&device), device, queue }
     }
 
+    /// Loses the device, and goes on drawing as a host does until it hears of that.
+    pub(crate) fn lose_and_draw(&mut self, frame: &Frame) -> RenderStats {
+        let Self { device, queue, renderer } = self;
+        let texture = target_texture(device, Shot::new(8, 8));
+        let view = texture.create_view(&Default::default());
+        device.destroy();
+        device.poll(wgpu::PollType::wait_indefinitely()).ok();
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let target = Target::new(&view, texture.format(), uvec2(8, 8));
+        let stats = renderer.render(device, queue, &mut encoder, &target, frame, 1.0);
+        queue.submit([encoder.finish()]);
+        stats
+    }
+
     pub(crate) fn draw(&mut self, frame: &Frame, shot: Shot) -> Picture {
         let Self { device, queue, renderer } = self;
         let (Shot { size, format, .. }, stored) = (shot, shot.size.max(UVec2::ONE));
-        let copies = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
-        let texture = device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: stored.x, height: stored.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: TextureUsages::RENDER_ATTACHMENT | copies | shot.usage,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+        let texture = target_texture(device, shot);
         let pixel_bytes = format.block_copy_size(None).unwrap();
         let row = (stored.x * pixel_bytes).next_multiple_of(256);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
@@ -147,6 +150,22 @@ impl Gpu {
         let pixels = rows.flat_map(|row| row.chunks(pixel_bytes as usize).take(size.x as usize));
         Picture { size, pixels: pixels.map(|pixel| as_shown(format, pixel)).collect(), stats }
     }
+}
+
+fn target_texture(device: &wgpu::Device, shot: Shot) -> wgpu::Texture {
+    let stored = shot.size.max(UVec2::ONE);
+    let copies = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: stored.x, height: stored.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: shot.format,
+        usage: TextureUsages::RENDER_ATTACHMENT | copies | shot.usage,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    })
 }
 
 /// The sRGB bytes that a screen shows for a pixel.

@@ -93,9 +93,14 @@ fn an_empty_target_screen_or_frame_is_survived() {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_new_device_draws_the_same_picture_from_the_same_frame() {
+fn a_lost_device_is_survived_and_a_new_one_draws_the_same_picture() {
     let mut stage = translucent_scene();
-    let before = stage.draw();
+    let mut old = Gpu::new(Backends::PRIMARY);
     stage.pack();
+    let before = old.draw(&stage.frame, stage.shot);
+    for _ in 0..2 {
+        stage.pack();
+        assert_eq!(old.lose_and_draw(&stage.frame).quads, 3);
+    }
     Gpu::new(Backends::PRIMARY).draw(&stage.frame, stage.shot).expect(0, |x, y| before.at(x, y));
 }
