@@ -1,6 +1,7 @@
 //! `cargo xtask ci`: all that a change has to pass. A failed step does not stop the later ones.
 
 use std::path::Path;
+use std::process::{Command, Output};
 use std::time::Instant;
 
 use crate::shell::{Run, cargo, command};
@@ -21,6 +22,7 @@ const USUAL: &[Step] = &[
     ("docs", docs),
     ("isolation", isolation::check),
     ("tests", readme_tests),
+    ("demos", demos),
 ];
 
 const SLOW: &[Step] = &[("features", each_feature_alone), ("peers", peers)];
@@ -81,6 +83,26 @@ fn test_command(readme: &str) -> Option<&str> {
         let words: Vec<_> = args.split_whitespace().collect();
         matches!(words[..], ["test", ..] | ["xtask", "test", ..])
     })
+}
+
+/// Plays each demo for a moment. A missing asset is no failure to a game, but it is one here.
+fn demos(workspace: &Workspace) -> Result {
+    cargo(&workspace.root, "build --workspace --all-features --tests --bins").run()?;
+    let built = workspace.target.join("debug");
+    for (package, demo) in workspace.demos() {
+        let mut play = Command::new(built.join(&package.name));
+        play.args(["--ticks", "30"]).env("ENGINE_LOG", "error");
+        if demo.window {
+            play.arg("--screenshot").arg(built.join(&package.name).with_extension("png"));
+        }
+        let Output { status, stderr, .. } = play.output()?;
+        let complaints = String::from_utf8_lossy(&stderr);
+        if !status.success() || complaints.contains("error at tick") {
+            return Err(format!("`{}` ended with {status}:\n{complaints}", package.name).into());
+        }
+        println!("{} played 30 ticks.", package.name);
+    }
+    Ok(())
 }
 
 /// Without test targets, whose dependencies could switch on what the library forgot to.

@@ -22,7 +22,7 @@ Usage: cargo xtask COMMAND
   demo --list                  Show the demos of each crate
   test [PACKAGE...]            Run every native test, those for GPU and window included
   check-isolation              Check that each crate depends only on what its layer allows
-  ci [--full]                  Format, clippy, docs, isolation and tests
+  ci [--full]                  Format, clippy, docs, isolation, tests and demos
   bench SUITE [--json] [ARGS]  Measure the engine beside its peers
 
 docs/commands.md has the details.";

@@ -20,7 +20,7 @@ pub struct Time {
 
 impl Time {
     /// The largest argument of [`Time::set_scale`].
-    pub const MAX_SCALE: f32 = 1000.0;
+    pub const MAX_SCALE: f32 = 100.0;
 
     pub(crate) fn new(rate: u32) -> Self {
         Self { rate, tick: 0, game: 0, step: TICK, next_step: TICK }

@@ -43,7 +43,7 @@ impl Loader {
                 Err(message) => {
                     self.table.settle(id, AssetState::Failed);
                     self.images.insert_placeholder(id);
-                    faults.report(message);
+                    faults.add(message);
                 }
             }
         }

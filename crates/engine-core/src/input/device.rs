@@ -204,15 +204,19 @@ impl Devices {
         events.iter_mut().for_each(|event| event.at = view.to_world(event.on_screen));
         let mouse = view.to_world(self.next.mouse_on_screen);
         *input = Input { mouse, pointers, pointer_events: events, ..self.next };
-        self.forget_changes();
+        self.forget_presses();
+        self.next.released = Buttons::NONE;
+        self.next.pointer_events.clear();
     }
 
-    /// Keeps only what is held and where things are.
-    pub(super) fn forget_changes(&mut self) {
+    /// Drops what would make a game act. Releases, and the starts and ends of pointers, stay, so
+    /// that nothing seems to be down for ever.
+    pub(super) fn forget_presses(&mut self) {
+        use PointerAction::{Cancel, End, Start};
         let next = &mut self.next;
-        (next.pressed, next.released) = (Buttons::NONE, Buttons::NONE);
-        (next.mouse_delta, next.mouse_moved, next.wheel) = (Vec2::ZERO, false, Vec2::ZERO);
-        next.pointer_events.clear();
+        (next.pressed, next.wheel) = (Buttons::NONE, Vec2::ZERO);
+        (next.mouse_delta, next.mouse_moved) = (Vec2::ZERO, false);
+        next.pointer_events.retain(|event| matches!(event.action, Start | End | Cancel));
     }
 }
 

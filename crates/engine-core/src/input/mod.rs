@@ -38,7 +38,7 @@ pub struct TickInput {
 pub enum InputError {
     /// The event holds a number that is NaN, infinite or beyond any screen.
     Event(InputEvent),
-    /// A side is NaN, infinite, zero or negative.
+    /// A side is not from 0.01 to a million.
     ScreenSize(Vec2),
     /// The message of this name holds NaN or infinity, or lists nested over 32 deep.
     Message(String),
@@ -54,7 +54,7 @@ impl fmt::Display for InputError {
                 "the input {event:?} was refused. Its numbers must be finite, in logical pixels."
             ),
             Self::ScreenSize(size) => {
-                write!(f, "the screen cannot be {size}. Each side must be finite and above zero.")
+                write!(f, "the screen cannot be {size}. Each side must be from 0.01 to 1,000,000.")
             }
             Self::Message(name) => write!(
                 f,

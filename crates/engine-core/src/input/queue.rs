@@ -118,14 +118,15 @@ impl InputQueue {
         self.now += Duration::from_secs(1) / tick_rate.max(1);
     }
 
-    /// Drops the messages and what happened, and keeps what is held.
+    /// Drops the messages, presses, taps and motion.
     pub(crate) fn forget_changes(&mut self) {
-        self.players.iter_mut().for_each(Devices::forget_changes);
+        self.players.iter_mut().for_each(Devices::forget_presses);
         self.messages.clear();
         self.message_bytes = 0;
     }
 }
 
+/// Wider than what a game can ask for, since a window's size is not the game's choice.
 pub(crate) fn is_screen_size(size: Vec2) -> bool {
-    size.is_finite() && size.min_element() > 0.0
+    size.to_array().iter().all(|side| (0.01..=1e6).contains(side))
 }

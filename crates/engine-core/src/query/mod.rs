@@ -10,6 +10,7 @@ pub use iter::Iter;
 use terms::{Access, Fetch};
 pub use terms::{ReadOnly, Terms, With, Without};
 pub use view::View;
+use view::{Hidden, is_written_by};
 
 use crate::{Component, Entity, World};
 
@@ -57,6 +58,8 @@ pub struct Query<'w, Q: Terms> {
     /// Shared in form only: when `Q` writes, the query was made from `&mut World`.
     world: &'w World,
     columns: Q::Columns<'w>,
+    /// What a query that came from a view has to go on hiding. Such a query writes nothing.
+    hidden: Option<Hidden>,
 }
 
 impl World {
@@ -95,25 +98,25 @@ impl World {
 impl<'w, Q: Terms> Query<'w, Q> {
     #[inline]
     fn new(world: &'w World) -> Self {
-        Self { world, columns: Q::columns(world) }
+        Self { world, columns: Q::columns(world), hidden: None }
     }
 
     /// Keeps the entities that have a `T`.
     #[inline]
     pub fn with<T: Component>(self) -> Query<'w, With<Q, T>> {
-        Query::new(self.world)
+        Query { hidden: self.hidden, ..Query::new(self.world) }
     }
 
     /// Keeps the entities that have no `T`.
     #[inline]
     pub fn without<T: Component>(self) -> Query<'w, Without<Q, T>> {
-        Query::new(self.world)
+        Query { hidden: self.hidden, ..Query::new(self.world) }
     }
 
     /// Also gives a view of every component that the query does not write, and of the resources.
     #[inline]
     pub fn with_rest(self) -> (Self, View<'w>) {
-        let view = View::beside::<Q>(self.world);
+        let view = View { world: self.world, hidden: self.hidden.unwrap_or(is_written_by::<Q>) };
         (self, view)
     }
 

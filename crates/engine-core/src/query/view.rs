@@ -47,27 +47,26 @@ use crate::{Component, Entity, World};
 /// ```
 #[derive(Clone, Copy)]
 pub struct View<'w> {
-    world: &'w World,
-    hidden: fn(TypeId) -> bool,
+    pub(super) world: &'w World,
+    pub(super) hidden: Hidden,
+}
+
+pub(super) type Hidden = fn(TypeId) -> bool;
+
+pub(super) fn is_written_by<Q: Terms>(id: TypeId) -> bool {
+    let mut written = false;
+    Q::access(&mut |access: Access| written |= access.writes && access.id == id);
+    written
 }
 
 impl World {
     /// A view that hides nothing.
     pub fn view(&self) -> View<'_> {
-        View::beside::<()>(self)
+        View { world: self, hidden: |_| false }
     }
 }
 
 impl<'w> View<'w> {
-    pub(super) fn beside<Q: Terms>(world: &'w World) -> Self {
-        let hidden = |id: TypeId| {
-            let mut written = false;
-            Q::access(&mut |access: Access| written |= access.writes && access.id == id);
-            written
-        };
-        Self { world, hidden }
-    }
-
     /// Whether the query beside this view writes `T`.
     pub fn hides<T: Component>(self) -> bool {
         (self.hidden)(TypeId::of::<T>())
@@ -92,7 +91,8 @@ impl<'w> View<'w> {
     pub fn read<Q: ReadOnly>(self) -> Query<'w, Q> {
         let mut hidden = false;
         Q::access(&mut |access: Access| hidden |= (self.hidden)(access.id));
-        Query::new(if hidden { World::nothing() } else { self.world })
+        let world = if hidden { World::nothing() } else { self.world };
+        Query { hidden: Some(self.hidden), ..Query::new(world) }
     }
 
     /// See [`World::resource`].

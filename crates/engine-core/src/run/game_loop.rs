@@ -47,6 +47,8 @@ pub struct GameLoop {
     listeners: Vec<(Weak<()>, Listener)>,
     bot: Option<Bot>,
     input: TickInput,
+    /// The host's size as of the last tick. A restore does not change it.
+    screen: Screen,
 }
 
 impl GameLoop {
@@ -61,6 +63,7 @@ impl GameLoop {
             listeners: Vec::new(),
             bot: None,
             input: TickInput::default(),
+            screen: simulation.screen(),
             simulation,
         })
     }
@@ -185,6 +188,8 @@ impl GameLoop {
         mailbox.queue.take(&view, state.time.tick_rate(), &mut self.input);
         let refusals = [bot_refusal, mailbox.refusal.take()];
         drop(mailbox);
+        self.screen = self.input.screen.map_or(screen, Screen);
+        self.input.screen = (self.screen != state.screen).then(|| self.screen.size());
         refusals.into_iter().flatten().for_each(|refusal| desk.faults.report(refusal));
 
         self.loader.poll(&state.assets, &mut desk.faults);
@@ -198,7 +203,7 @@ impl GameLoop {
     }
 
     fn newest_screen(&self) -> Screen {
-        self.handle.lock().queue.new_screen_size().map_or(self.simulation.screen(), Screen)
+        self.handle.lock().queue.new_screen_size().map_or(self.screen, Screen)
     }
 
     fn alpha(&self) -> f32 {

@@ -82,7 +82,7 @@ impl LoopHandle {
         self.switch(LoopState::Stopped, LoopState::Running);
     }
 
-    /// Stops the loop, and drops the input and the steps that were waiting.
+    /// Stops the loop, and drops the messages, presses, taps and steps that were waiting.
     pub fn stop(&self) {
         self.control(|mailbox| {
             (mailbox.status.state, mailbox.steps) = (LoopState::Stopped, 0);

@@ -116,11 +116,13 @@ impl Simulation {
 
     /// Runs so many ticks with no input, or fewer if a system calls [`Ctx::stop`].
     pub fn run(&mut self, ticks: u64) {
+        // A stop in an earlier run is over, but one from a start system is still to be heeded.
+        self.desk.stop &= self.time().tick() == 0;
         for _ in 0..ticks {
-            self.tick(&TickInput::default());
             if self.wants_to_stop() {
                 break;
             }
+            self.tick(&TickInput::default());
         }
     }
 

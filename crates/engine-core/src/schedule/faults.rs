@@ -1,7 +1,8 @@
 //! Problems that the game survives, each reported once.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display, Write};
+use std::panic::Location;
 
 /// A problem that the game survived, such as a missing image.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,32 +30,39 @@ impl std::error::Error for Fault {}
 #[derive(Debug, Default)]
 pub struct Faults {
     pub(crate) tick: u64,
-    seen: BTreeSet<String>,
+    /// By the place in the code that reported them, so that a noisy one silences no other.
+    seen: BTreeMap<&'static Location<'static>, BTreeSet<String>>,
     fresh: Vec<Fault>,
     text: String,
 }
 
 impl Faults {
-    /// The most different messages that one game reports.
-    pub const MAX: usize = 256;
+    /// The most different messages that one call of [`Faults::report`] in the code gets through.
+    pub const MAX_ALIKE: usize = 16;
 
-    /// Reports a problem, unless these same words were reported before. Name the thing, the cause
-    /// and the fix.
+    /// Reports a problem, unless this call has reported the same words before. Name the thing, the
+    /// cause and the fix.
+    #[track_caller]
     pub fn report(&mut self, message: impl Display) {
-        if self.seen.len() > Self::MAX {
+        let seen = self.seen.entry(Location::caller()).or_default();
+        if seen.len() == Self::MAX_ALIKE {
             return;
         }
         self.text.clear();
         // Writing to a string fails only if `message` does, and then the part written is kept.
         _ = write!(self.text, "{message}");
-        if self.seen.contains(&self.text) {
+        if seen.contains(&self.text) {
             return;
         }
-        if self.seen.len() == Self::MAX {
-            self.text = format!("{} problems have been reported, and no more will be.", Self::MAX);
-        }
-        self.seen.insert(self.text.clone());
-        self.fresh.push(Fault { tick: self.tick, message: self.text.clone() });
+        seen.insert(self.text.clone());
+        let last =
+            if seen.len() == Self::MAX_ALIKE { " (No more like this are reported.)" } else { "" };
+        self.add(format!("{}{last}", self.text));
+    }
+
+    /// For a problem that by its nature is met only once.
+    pub(crate) fn add(&mut self, message: String) {
+        self.fresh.push(Fault { tick: self.tick, message });
     }
 
     pub(crate) fn take(&mut self) -> Vec<Fault> {

@@ -63,5 +63,9 @@ impl Systems {
 }
 
 fn is_called(full: &str, name: &str) -> bool {
-    full.strip_suffix(name).is_some_and(|path| path.is_empty() || path.ends_with("::"))
+    let without_generics = full.split('<').next().unwrap_or(full);
+    full == name
+        || without_generics
+            .strip_suffix(name)
+            .is_some_and(|path| path.is_empty() || path.ends_with("::"))
 }

@@ -16,9 +16,13 @@ pub trait Bundle: Sealed + Send + 'static {}
 
 /// Public only because [`Bundle`] is; no other crate can name it.
 pub trait Sealed: Sized {
-    /// Checks every component, and only then stores them on `entity`, or else on a new one.
-    fn store(self, world: &mut World, entity: Option<Entity>) -> Result<Entity, WorldError>;
+    /// Checks every component, and only then stores them.
+    fn store(self, world: &mut World, target: Target) -> Result<Entity, WorldError>;
 }
+
+/// A living entity, or else a new one for which there is room. Only this crate can make one, so
+/// only it can call [`Sealed::store`].
+pub struct Target(pub(crate) Option<Entity>);
 
 #[cold]
 fn refusal<T>(reason: String) -> WorldError {
@@ -31,12 +35,12 @@ macro_rules! bundle {
 
         impl<$($T: Component),*> Sealed for ($($T,)*) {
             #[inline]
-            fn store(self, world: &mut World, entity: Option<Entity>) -> Result<Entity, WorldError> {
+            fn store(self, world: &mut World, target: Target) -> Result<Entity, WorldError> {
                 let finders: &[fn(&mut Columns) -> usize] = &[$(Columns::index::<$T>),*];
                 let mut to = world.columns.destination::<Self>(finders);
                 // SAFETY: each is at its own place in the tuple.
                 $(unsafe { to.check($index, &self.$index) }.map_err(refusal::<$T>)?;)*
-                let entity = entity.unwrap_or_else(|| world.entities.allocate());
+                let entity = target.0.unwrap_or_else(|| world.entities.allocate());
                 to.prepare(finders.len(), entity.slot());
                 // SAFETY: likewise, and the slot has just been prepared.
                 $(unsafe { to.put($index, entity.slot(), self.$index) };)*

@@ -10,6 +10,7 @@ mod slabs;
 
 pub(crate) use bits::{Bitset, PAGE, WORDS, Words, for_each_slot};
 pub use bundle::Bundle;
+pub(crate) use bundle::Target;
 pub(crate) use column::Check;
 pub(crate) use columns::Columns;
 pub(crate) use entities::Entities;

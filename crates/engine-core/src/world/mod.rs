@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 pub(crate) use registry::Registry;
 use resources::Resources;
 
-use crate::storage::{Columns, Entities};
+use crate::storage::{Columns, Entities, Target};
 use crate::{Bundle, Component, Entity, Store};
 
 /// Entities, their components, and resources. Cloning a world takes a snapshot of it, and
@@ -131,7 +131,7 @@ impl World {
     pub fn try_spawn(&mut self, components: impl Bundle) -> Result<Entity, WorldError> {
         match self.capacity {
             Some(capacity) if self.len() >= capacity => Err(WorldError::Full { capacity }),
-            _ => components.store(self, None),
+            _ => components.store(self, Target(None)),
         }
     }
 
@@ -178,7 +178,7 @@ impl World {
     #[track_caller]
     pub fn insert_all(&mut self, entity: Entity, components: impl Bundle) -> bool {
         let alive = self.contains(entity);
-        if alive && let Err(error) = components.store(self, Some(entity)) {
+        if alive && let Err(error) = components.store(self, Target(Some(entity))) {
             refused("insert", error);
         }
         alive
@@ -194,7 +194,7 @@ impl World {
         if !self.contains(entity) {
             return Err(WorldError::Stale(entity));
         }
-        components.store(self, Some(entity)).map(drop)
+        components.store(self, Target(Some(entity))).map(drop)
     }
 
     /// Takes a component off an entity.

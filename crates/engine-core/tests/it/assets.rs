@@ -118,3 +118,13 @@ fn names_are_normalised_without_losing_what_matters() {
         assert_eq!((id, table.name(id)), (AssetId::of(normal), Some(normal)));
     }
 }
+
+#[test]
+fn every_missing_asset_is_reported_however_many_there_are() {
+    let ask = |_: &mut World, ctx: &mut Ctx| {
+        (0..100).for_each(|n| _ = ctx.assets.id(&format!("missing{n}")))
+    };
+    let (mut game_loop, _) = with_source(game().on_start(ask), true);
+    game_loop.step();
+    assert_eq!(game_loop.take_faults().len(), 100);
+}

@@ -191,3 +191,23 @@ fn no_call_on_a_handle_waits_for_a_stalled_tick() {
     gate.wait();
     assert_eq!(host.join().unwrap(), 1);
 }
+
+#[test]
+fn a_start_system_can_stop_the_game_before_its_first_tick() {
+    let game = || game().on_start(|_, ctx| ctx.stop());
+    assert_eq!(running(game()).advance(ms(100)).ticks, 0);
+    let mut simulation = simulate(game());
+    simulation.run(10);
+    assert_eq!(simulation.time().tick(), 0);
+}
+
+#[test]
+fn a_restore_does_not_undo_a_resize() {
+    let (mut game_loop, size) = (running(labelled('a')), vec2(1600.0, 900.0));
+    let start = game_loop.simulation().snapshot();
+    game_loop.handle().set_screen_size(size);
+    game_loop.step();
+    game_loop.simulation_mut().restore(&start);
+    game_loop.step();
+    assert_eq!(notes::<Vec2>(game_loop.simulation()), [size]);
+}

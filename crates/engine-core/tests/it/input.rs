@@ -211,3 +211,15 @@ fn messages_during_a_pause_are_refused_once_the_queue_is_full() {
     let accepted = (0..10_000).filter(|_| handle.dispatch(Message::new("small")).is_ok());
     assert_eq!(accepted.count(), InputQueue::MAX_MESSAGES - 1);
 }
+
+#[test]
+fn a_stop_drops_presses_and_taps_but_leaves_nothing_down() {
+    let mut rig = Rig::new();
+    rig.tick(&[KeyDown(Key::A), TouchStart { id: 1, at: HERE }]);
+    rig.send(&[KeyUp(Key::A), KeyDown(Key::B), TouchEnd { id: 1, at: HERE }]);
+    rig.0.stop();
+    rig.0.start();
+    let input = rig.tick(&[]);
+    assert!(input.released(Key::A) && !input.any_pressed());
+    assert_eq!(actions(&input), [End]);
+}

@@ -29,13 +29,13 @@ fn count(world: &mut World, ctx: &mut Ctx) {
     note(world, ctx.time.tick());
 }
 
-fn recount(world: &mut World, _: &mut Ctx) {
+fn recount<T>(world: &mut World, _: &mut Ctx) {
     note(world, "recount");
 }
 
 #[test]
 fn a_system_is_switched_by_the_name_of_its_function_and_the_switch_is_state() {
-    let game = game().system(Phase::Late, count).system(Phase::Late, recount).system(
+    let game = game().system(Phase::Late, count).system(Phase::Late, recount::<Vec2>).system(
         Phase::Update,
         |_, ctx| match ctx.time.tick() {
             2 => ctx.systems.set_enabled("count", false),
@@ -51,6 +51,7 @@ fn a_system_is_switched_by_the_name_of_its_function_and_the_switch_is_state() {
     simulation.run(3);
     assert_eq!(notes::<u64>(&simulation), [1, 4, 5]);
     assert_eq!(notes::<&str>(&simulation).len(), 5);
+    assert!(simulation.systems_mut().is_enabled("recount"));
     says(
         panic_of(|| simulation.systems_mut().set_enabled("ount", false)),
         &["\"ount\"", "recount"],
@@ -147,9 +148,12 @@ fn the_outbox_holds_what_the_last_advance_sent() {
 }
 
 #[test]
-fn a_fault_is_reported_once_and_endless_different_ones_are_cut_off() {
+fn a_fault_is_reported_once_and_a_noisy_one_is_cut_off_without_silencing_others() {
     let mut simulation = simulate(game().system(Phase::Update, |_, ctx| {
         ctx.faults.report(format_args!("problem {}", ctx.time.tick() / 10));
+        if ctx.time.tick() > 9000 {
+            ctx.faults.report("another");
+        }
     }));
     simulation.run(25);
     let faults = simulation.take_faults();
@@ -158,6 +162,8 @@ fn a_fault_is_reported_once_and_endless_different_ones_are_cut_off() {
 
     simulation.run(10_000);
     let faults = simulation.take_faults();
-    assert_eq!(faults.len(), Faults::MAX - 3 + 1);
-    says(faults.last().unwrap(), &["no more"]);
+    let [noisy @ .., last_noisy, other] = &faults[..] else { panic!("too few") };
+    assert_eq!(3 + noisy.len() + 1, Faults::MAX_ALIKE);
+    says(last_noisy, &["problem 15", "No more"]);
+    assert_eq!(other.to_string(), "another");
 }

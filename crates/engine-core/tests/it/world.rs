@@ -103,6 +103,9 @@ fn the_rest_hides_only_what_the_query_writes() {
         assert_eq!(rest.get::<Hp>(entity), None);
         assert_eq!(rest.read::<(&Position, Option<&Hp>)>().count(), 0);
         assert_eq!(rest.read::<&Position>().with::<Hp>().count(), 1);
+        let (_, rest_of_rest) = rest.read::<Entity>().with::<Hp>().without::<u8>().with_rest();
+        assert_eq!(rest_of_rest.get::<Hp>(entity), None);
+        assert_eq!(rest_of_rest.get(entity), Some(&Position(Vec2::X)));
     }
     assert_eq!(world.get(entity), Some(&Hp(8)));
 }

@@ -112,7 +112,10 @@ fn check(suite: &Suite, case: &str, outcome: &Outcome, test: Test) {
         Test::Rest => {
             ["mean_overlap_%", "worst_overlap_%"].into_iter().for_each(no_worse_than_the_peers)
         }
-        Test::Energy => within("energy_%", 95.0, 105.0),
+        Test::Energy => {
+            within("energy_%", 95.0, 105.0);
+            no_worse_than_the_peers("worst_overlap_%");
+        }
         Test::Sag => no_worse_than_the_peers("sag_px"),
     }
     if test != Test::Energy {

@@ -52,6 +52,7 @@ impl<T: Component + Copy + Default> Ecs for Bevy<T> {
 
     fn spawn(&mut self, rows: impl ExactSizeIterator<Item = Row>, ids: &mut Vec<Entity>) {
         ids.extend(self.world.spawn_batch(rows));
+        self.world.clear_trackers();
     }
 
     fn despawn(&mut self, id: Entity) {
@@ -110,7 +111,7 @@ impl<T: Component + Copy + Default> Ecs for Bevy<T> {
         self.tags.iter(&self.world).for_each(|(id, &tag)| tags.push((id, tag)));
     }
 
-    /// Writes over the entities, which it takes to be still alive, in the peer's favour.
+    /// By id, since rows may have moved. It is excused from reviving and despawning entities.
     fn restore(&mut self) {
         let (pos, vel, health, look) = &self.saved.columns;
         let rows = pos.iter().zip(vel).zip(health.iter().zip(look));
