@@ -14,7 +14,7 @@ pub(crate) type Words = [u64; WORDS];
 /// A bit for each slot, in whole pages. The words lie end to end, so one slot is one load away.
 #[derive(Default)]
 pub(crate) struct Bitset {
-    words: Vec<Words>,
+    words: Vec<u64>,
     /// One for each page. Bit `w` is set exactly when the page's word `w` is not zero.
     summaries: Vec<u32>,
 }
@@ -23,7 +23,7 @@ impl Bitset {
     /// The words of each page.
     #[inline]
     pub(crate) fn words(&self) -> &[Words] {
-        &self.words
+        self.words.as_chunks().0
     }
 
     /// As many as there are pages.
@@ -34,27 +34,27 @@ impl Bitset {
 
     /// Makes room for `pages` in all, without adding them.
     pub(crate) fn reserve(&mut self, pages: usize) {
-        let more = pages.saturating_sub(self.words.len());
-        self.words.reserve(more);
+        let more = pages.saturating_sub(self.summaries.len());
+        self.words.reserve(more * WORDS);
         self.summaries.reserve(more);
     }
 
     /// Adds pages, with all bits `set` or none, until there are at least `pages`.
     pub(crate) fn grow(&mut self, pages: usize, set: bool) {
-        let (pages, word) = (pages.max(self.words.len()), if set { !0 } else { 0 });
-        self.words.resize(pages, [word; WORDS]);
+        let (pages, word) = (pages.max(self.summaries.len()), if set { !0 } else { 0 });
+        self.words.resize(pages * WORDS, word);
         self.summaries.resize(pages, word as u32 & ((1 << WORDS) - 1));
     }
 
     #[inline]
     pub(crate) fn has(&self, slot: usize) -> bool {
-        has(&self.words, slot)
+        has(self.words(), slot)
     }
 
     /// Returns its word as it was. The slot's page must be there.
     #[inline]
     pub(crate) fn set(&mut self, slot: usize) -> u64 {
-        let word = &mut self.words.as_flattened_mut()[slot / 64];
+        let word = &mut self.words[slot / 64];
         let old = mem::replace(word, *word | 1 << (slot % 64));
         if old == 0 {
             self.summaries[slot / PAGE] |= 1 << (slot / 64 % WORDS);
@@ -65,7 +65,7 @@ impl Bitset {
     /// Returns whether other bits remain in its word.
     #[inline]
     pub(crate) fn clear(&mut self, slot: usize) -> bool {
-        let Some(word) = self.words.as_flattened_mut().get_mut(slot / 64) else { return false };
+        let Some(word) = self.words.get_mut(slot / 64) else { return false };
         *word &= !(1 << (slot % 64));
         let remains = *word != 0;
         if !remains {
@@ -74,21 +74,27 @@ impl Bitset {
         remains
     }
 
-    /// The lowest slot of a page whose bit is set.
+    /// A word's bits: none, past the end.
     #[inline]
-    pub(crate) fn first_in(&self, page: usize) -> Option<usize> {
-        let word = self.summaries.get(page)?.trailing_zeros() as usize;
-        Some(page * PAGE + word * 64 + self.words[page].get(word)?.trailing_zeros() as usize)
+    pub(crate) fn word(&self, word: usize) -> u64 {
+        self.words.get(word).copied().unwrap_or(0)
+    }
+
+    /// The first word that is not zero, on this page or a later one.
+    pub(crate) fn first_word_from(&self, page: usize) -> Option<usize> {
+        let page = page + self.summaries.get(page..)?.iter().position(|&summary| summary != 0)?;
+        Some(page * WORDS + self.summaries[page].trailing_zeros() as usize)
     }
 
     /// Clears a page, and returns its words as they were.
     pub(crate) fn take_page(&mut self, page: usize) -> Words {
         self.summaries[page] = 0;
-        mem::take(&mut self.words[page])
+        mem::take(&mut self.words.as_chunks_mut().0[page])
     }
 
     pub(crate) fn copy_page_from(&mut self, source: &Self, page: usize) {
-        (self.words[page], self.summaries[page]) = (source.words[page], source.summaries[page]);
+        self.words.as_chunks_mut().0[page] = source.words()[page];
+        self.summaries[page] = source.summaries[page];
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {

@@ -38,8 +38,10 @@ macro_rules! bundle {
             fn store(self, world: &mut World, target: Target) -> Result<Entity, WorldError> {
                 let finders: &[fn(&mut Columns) -> usize] = &[$(Columns::index::<$T>),*];
                 let mut to = world.columns.destination::<Self>(finders);
-                // SAFETY: each is at its own place in the tuple.
-                $(unsafe { to.check($index, &self.$index) }.map_err(refusal::<$T>)?;)*
+                if to.may_have_checks() {
+                    // SAFETY: each is at its own place in the tuple.
+                    $(unsafe { to.check($index, &self.$index) }.map_err(refusal::<$T>)?;)*
+                }
                 let entity = target.0.unwrap_or_else(|| world.entities.allocate());
                 to.prepare(finders.len(), entity.slot());
                 // SAFETY: likewise, and the slot has just been prepared.

@@ -71,6 +71,10 @@ impl Column {
         unsafe { Pages::new(&self.present, &self.data) }
     }
 
+    pub(crate) fn has_check(&self) -> bool {
+        self.check.is_some()
+    }
+
     pub(crate) fn needs_drop(&self) -> bool {
         self.kind.drop.is_some()
     }
@@ -93,16 +97,17 @@ impl Column {
     /// 64 slots around had a value.
     ///
     /// # Safety
-    /// `T` is the column's type, and the page of `slot` has been allocated.
+    /// `T` is the column's type, and `page` is what [`Column::allocate`] gave for `slot`.
     #[inline]
     pub(crate) unsafe fn insert<T>(
         &mut self,
+        page: Data,
         slot: usize,
         value: T,
         first_in_word: impl FnOnce(),
     ) -> Option<T> {
         // SAFETY: as the caller promises.
-        let place = unsafe { self.data.get_unchecked(slot / PAGE).at::<T>(slot % PAGE) };
+        let place = unsafe { page.at::<T>(slot % PAGE) };
         let word = self.present.set(slot);
         if word >> (slot % 64) & 1 != 0 {
             // SAFETY: the bit was set, so a `T` is there.
@@ -117,9 +122,9 @@ impl Column {
     }
 
     /// Allocates a page if need be, and with it the first `reserved_pages`.
-    pub(crate) fn allocate(&mut self, page: usize, reserved_pages: usize) {
-        if self.data.get(page).is_some_and(|data| !data.0.is_null()) {
-            return;
+    pub(crate) fn allocate(&mut self, page: usize, reserved_pages: usize) -> Data {
+        if let Some(&data) = self.data.get(page).filter(|data| !data.0.is_null()) {
+            return data;
         }
         let count = self.data.len().max(page + 1).max(reserved_pages);
         self.data.resize(count, Data::NONE);
@@ -129,6 +134,7 @@ impl Column {
                 self.data[index] = Data(self.slabs.page());
             }
         }
+        self.data[page]
     }
 
     /// # Safety

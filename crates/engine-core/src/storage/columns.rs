@@ -5,58 +5,9 @@
 use std::any::TypeId;
 
 use super::column::Column;
+use super::route::{Destination, Route};
 use super::{Check, Component, PAGE, Pages, WORDS, for_each_slot};
 use crate::type_map::TypeMap;
-
-/// Where the components of one tuple type go, so that a spawn looks up one thing and not each.
-pub(crate) struct Route {
-    columns: [u32; 16],
-    /// A page that is allocated in all of those columns.
-    ready_page: usize,
-}
-
-/// A tuple's columns, open for it to be stored.
-pub(crate) struct Destination<'a> {
-    route: &'a mut Route,
-    columns: &'a mut [Column],
-    nearby: &'a mut Vec<u64>,
-    reserved_pages: usize,
-}
-
-impl Destination<'_> {
-    /// # Safety
-    /// `T` is the type at `place` in the tuple.
-    #[inline]
-    pub(crate) unsafe fn check<T>(&self, place: usize, value: &T) -> Result<(), String> {
-        // SAFETY: the route holds the index of the column of `T`, and indices never change.
-        let check =
-            unsafe { self.columns.get_unchecked(self.route.columns[place] as usize).check() };
-        check.map_or(Ok(()), |check| check(value))
-    }
-
-    /// Allocates room at `slot` for a tuple of `length` components.
-    #[inline]
-    pub(crate) fn prepare(&mut self, length: usize, slot: usize) {
-        #[cold]
-        fn allocate(columns: &mut [Column], indices: &[u32], page: usize, reserved: usize) {
-            indices.iter().for_each(|&index| columns[index as usize].allocate(page, reserved));
-        }
-        if self.route.ready_page != slot / PAGE {
-            allocate(self.columns, &self.route.columns[..length], slot / PAGE, self.reserved_pages);
-            self.route.ready_page = slot / PAGE;
-        }
-    }
-
-    /// # Safety
-    /// `T` is the type at `place` in the tuple, all of which was prepared for `slot`.
-    #[inline]
-    pub(crate) unsafe fn put<T>(&mut self, place: usize, slot: usize, value: T) {
-        let index = self.route.columns[place] as usize;
-        let first_in_word = || mark(self.nearby, slot / 64, index);
-        // SAFETY: it is the column of `T`, and its page is allocated.
-        drop(unsafe { self.columns.get_unchecked_mut(index).insert(slot, value, first_in_word) });
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Columns {
@@ -121,6 +72,7 @@ impl Columns {
     pub(crate) fn set_check<T: Component>(&mut self, check: Check<T>) {
         let index = self.index::<T>();
         self.columns.values_mut()[index].set_check(check);
+        self.routes.values_mut().iter_mut().for_each(Route::forget_checks);
     }
 
     /// The columns of the tuple `B`. `finders` are [`Columns::index`] for each of its types.
@@ -143,7 +95,7 @@ impl Columns {
     fn add_route(&mut self, id: TypeId, finders: &[fn(&mut Self) -> usize]) -> usize {
         let columns =
             std::array::from_fn(|place| finders.get(place).map_or(0, |find| find(self) as u32));
-        self.routes.index_or_insert(id, || Route { columns, ready_page: usize::MAX })
+        self.routes.index_or_insert(id, || Route::new(columns))
     }
 
     #[inline]
@@ -195,6 +147,7 @@ impl Columns {
             same_indices &= ours == Some(index);
         }
         self.reserved_pages = source.reserved_pages;
+        self.routes.values_mut().iter_mut().for_each(Route::forget_checks);
         if same_indices {
             self.nearby.clone_from(&source.nearby);
         } else {
@@ -217,7 +170,7 @@ impl Columns {
 }
 
 #[inline]
-fn mark(nearby: &mut Vec<u64>, word: usize, column: usize) {
+pub(super) fn mark(nearby: &mut Vec<u64>, word: usize, column: usize) {
     if word >= nearby.len() {
         nearby.resize((word + 1).next_multiple_of(WORDS), 0);
     }

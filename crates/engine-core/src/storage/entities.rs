@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Bitset, PAGE};
+use super::{Bitset, PAGE, WORDS};
 
 /// The id of an entity: a slot, and which of that slot's tenants is meant.
 ///
@@ -87,8 +87,8 @@ pub(crate) struct Entities {
     generations: Vec<u32>,
     alive: Bitset,
     vacant: Bitset,
-    /// No page before this one has a vacant slot.
-    first_vacant_page: usize,
+    /// No word before this one has a vacant slot.
+    first_vacant_word: usize,
     len: usize,
 }
 
@@ -122,45 +122,45 @@ impl Entities {
 
     #[inline]
     pub(crate) fn allocate(&mut self) -> Entity {
-        let slot = loop {
-            match self.vacant.first_in(self.first_vacant_page) {
-                Some(slot) => break slot,
-                None => self.turn_page(),
-            }
-        };
+        if self.vacant.word(self.first_vacant_word) == 0 {
+            self.find_vacancy();
+        }
+        let word = self.first_vacant_word;
+        let slot = word * 64 + self.vacant.word(word).trailing_zeros() as usize % 64;
         self.vacant.clear(slot);
         self.alive.set(slot);
         if slot == self.generations.len() {
             self.generations.push(0);
         }
-        self.generations[slot] += 1;
+        let generation = self.generations[slot] + 1;
+        self.generations[slot] = generation;
         self.len += 1;
-        Entity::new(slot, self.generations[slot])
+        Entity::new(slot, generation)
     }
 
     #[cold]
-    fn turn_page(&mut self) {
-        let pages = self.first_vacant_page + 1;
-        if pages <= self.alive.words().len() {
-            self.first_vacant_page += 1;
-            return;
-        }
-        assert!(pages <= u32::MAX as usize / PAGE, "the world has used up its entity ids");
-        self.alive.grow(pages, false);
-        self.vacant.grow(pages, true);
+    fn find_vacancy(&mut self) {
+        let found = self.vacant.first_word_from(self.first_vacant_word / WORDS);
+        self.first_vacant_word = found.unwrap_or_else(|| {
+            let pages = self.alive.summaries().len();
+            assert!(pages < u32::MAX as usize / PAGE, "the world has used up its entity ids");
+            self.alive.grow(pages + 1, false);
+            self.vacant.grow(pages + 1, true);
+            pages * WORDS
+        });
     }
 
     /// `entity` must be alive.
     #[inline]
     pub(crate) fn free(&mut self, entity: Entity) {
-        let (slot, page) = (entity.slot(), entity.slot() / PAGE);
+        let slot = entity.slot();
         let next = entity.generation().wrapping_add(1);
         self.generations[slot] = next;
         self.alive.clear(slot);
         self.len -= 1;
         if next != 0 {
             self.vacant.set(slot);
-            self.first_vacant_page = self.first_vacant_page.min(page);
+            self.first_vacant_word = self.first_vacant_word.min(slot / 64);
         }
     }
 
@@ -168,7 +168,7 @@ impl Entities {
         self.generations.clone_from(&source.generations);
         self.alive.copy_from(&source.alive);
         self.vacant.copy_from(&source.vacant);
-        self.first_vacant_page = source.first_vacant_page;
+        self.first_vacant_word = source.first_vacant_word;
         self.len = source.len;
     }
 }

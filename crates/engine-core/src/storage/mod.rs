@@ -6,6 +6,7 @@ mod column;
 mod columns;
 mod entities;
 mod pages;
+mod route;
 mod slabs;
 
 pub(crate) use bits::{Bitset, PAGE, WORDS, Words, for_each_slot};

@@ -85,3 +85,16 @@ fn pixels_must_fit_their_size() {
     says(Image::from_rgba(0, 2, vec![]).unwrap_err(), &["0×2"]);
     says(Image::from_rgba(u32::MAX, u32::MAX, vec![]).unwrap_err(), &["16384"]);
 }
+
+#[test]
+fn a_check_applies_to_a_type_already_in_use_and_travels_with_a_copy() {
+    let (mut world, mut other) = (World::new(), World::new());
+    world.spawn((1u8,));
+    other.spawn((1u8,));
+    world.validate::<u8>(|&number| if number > 0 { Ok(()) } else { Err("it is 0.".into()) });
+    other.clone_from(&world);
+    for mut world in [world, other] {
+        world.spawn((2u8,));
+        says(world.try_spawn((0u8,)).unwrap_err(), &["it is 0"]);
+    }
+}
