@@ -25,7 +25,7 @@ pub(crate) struct Scene {
 }
 
 pub(crate) const PLAIN: Scene =
-    Scene { name: "plain", count: 100_000, mixed: false, restless: false, frames: 5 };
+    Scene { name: "plain", count: 100_000, mixed: false, restless: false, frames: 15 };
 pub(crate) const MIXED: Scene = Scene { name: "mixed", mixed: true, ..PLAIN };
 pub(crate) const RESTLESS: Scene = Scene { name: "restless", restless: true, ..MIXED };
 pub(crate) const TENFOLD: Scene = Scene { name: "tenfold", count: 1_000_000, frames: 1, ..PLAIN };
