@@ -30,7 +30,7 @@ fn count(world: &mut World, ctx: &mut Ctx) {
 }
 
 fn recount<T>(world: &mut World, _: &mut Ctx) {
-    note(world, "recount");
+    note(world, std::any::type_name::<T>());
 }
 
 #[test]

@@ -112,7 +112,8 @@ fn no_mixture_of_extreme_but_valid_values_makes_a_nan() {
             Vec2::from([(); 2].map(|()| rng.pick(sizes).unwrap() * rng.pick(&[-1.0, 1.0]).unwrap()))
         };
         let physics = Physics::default().gravity(signed(&mut rng, &[0.0, 600.0, 1e9]));
-        let (rate, scale) = *rng.pick(&[(60, 1.0), (1, Time::MAX_SCALE), (10_000, 0.0001)]).unwrap();
+        let (rate, scale) =
+            *rng.pick(&[(60, 1.0), (1, engine_core::Time::MAX_SCALE), (10_000, 0.0001)]).unwrap();
         let game = Game::new("Extremes").tick_rate(rate).plugin(physics);
         let mut lab = Lab::of(game.on_start(move |_, ctx| ctx.time.set_scale(scale)));
         for _ in 0..20 {

@@ -19,6 +19,9 @@ pub(crate) struct Tag(#[expect(dead_code, reason = "only its size matters")] pub
 #[derive(Clone, Copy, Component)]
 pub(crate) struct Mark<const N: u8>;
 
+/// Copies of every column, for the peers' snapshots.
+pub(crate) type Copies = (Vec<Pos>, Vec<Vel>, Vec<Health>, Vec<Look>, Vec<Tag>);
+
 /// An entity's four components: 40 bytes.
 pub(crate) type Row = (Pos, Vel, Health, Look);
 

@@ -10,7 +10,7 @@ pub(crate) struct Hecs {
     world: World,
     ids: Vec<Entity>,
     free: Vec<Entity>,
-    columns: (Vec<Pos>, Vec<Vel>, Vec<Health>, Vec<Look>, Vec<Tag>),
+    columns: Copies,
 }
 
 fn save<T: Component + Copy>(world: &World, saved: &mut Vec<T>) {

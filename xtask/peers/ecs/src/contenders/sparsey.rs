@@ -8,7 +8,7 @@ use crate::scene::*;
 pub(crate) struct Sparsey<const GROUPED: bool> {
     world: World,
     ids: Vec<Entity>,
-    columns: (Vec<Pos>, Vec<Vel>, Vec<Health>, Vec<Look>, Vec<Tag>),
+    columns: Copies,
 }
 
 /// Leaves out which entity owns each value, in the peer's favour.
