@@ -66,6 +66,8 @@ impl<'w, Q: Terms> Iter<'w, Q> {
     /// `bits` is not zero.
     #[inline]
     unsafe fn take_match(&mut self) -> Q::Item<'w> {
+        // SAFETY: as the caller promises.
+        unsafe { std::hint::assert_unchecked(self.bits != 0) };
         let place = self.word * 64 + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits - 1;
         // SAFETY: the slot matches, and with its bit gone it is handed out only this once.
@@ -102,8 +104,9 @@ impl<'w, Q: Terms> Iterator for Iter<'w, Q> {
                 }
                 self.summary &= !0 << end;
             } else {
-                while self.bits != 0 {
-                    // SAFETY: `bits` is not zero.
+                // A counted loop's end is known early, which makes mispredicting it cheaper.
+                for _ in 0..self.bits.count_ones() {
+                    // SAFETY: each turn takes one of the bits that were counted.
                     folded = step(folded, unsafe { self.take_match() });
                 }
             }
