@@ -1,0 +1,3 @@
+//! Keeps a game between runs: saves, replays, stored documents and score tables.
+
+#![forbid(unsafe_code)]

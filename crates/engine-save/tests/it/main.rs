@@ -1,0 +1,1 @@
+//! Tests of saves, replays and the store through their public API.
