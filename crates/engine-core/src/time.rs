@@ -110,13 +110,29 @@ impl Time {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timer {
+    #[serde(deserialize_with = "read_seconds")]
     seconds: f32,
+    #[serde(default)]
     repeats: bool,
+    #[serde(default)]
     real: bool,
     /// In fixed point, like `period`, which the first tick sets from the tick rate.
+    #[serde(default)]
     elapsed: u64,
+    #[serde(default = "unset_period")]
     period: u64,
+    #[serde(default)]
     fired: u32,
+}
+
+fn read_seconds<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    let timer = Timer::try_once(f32::deserialize(deserializer)?);
+    timer.map(|timer| timer.seconds).map_err(serde::de::Error::custom)
+}
+
+/// Above zero, so that a timer that has yet to be ticked has not finished.
+const fn unset_period() -> u64 {
+    1
 }
 
 /// A timer's period that is not a positive, finite number of seconds.
@@ -159,7 +175,8 @@ impl Timer {
 
     /// [`Timer::once`], for a period that comes from outside the program.
     pub fn try_once(seconds: f32) -> Result<Self, TimerError> {
-        let timer = Self { seconds, repeats: false, real: false, elapsed: 0, period: 1, fired: 0 };
+        let period = unset_period();
+        let timer = Self { seconds, repeats: false, real: false, elapsed: 0, period, fired: 0 };
         if seconds > 0.0 && seconds.is_finite() { Ok(timer) } else { Err(TimerError(seconds)) }
     }
 

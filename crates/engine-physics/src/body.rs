@@ -17,13 +17,15 @@ use crate::limits::{self, OutOfRange};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use = "each method returns the body with that change"]
 pub struct Body {
+    #[serde(default)]
     kind: Kind,
     pub(crate) mass: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 enum Kind {
     Fixed,
+    #[default]
     Dynamic,
 }
 

@@ -21,7 +21,9 @@ use crate::limits::{self, OutOfRange};
 #[must_use = "each method returns the collider with that change"]
 pub struct Collider {
     outline: Outline,
+    #[serde(default)]
     pub(crate) friction: f32,
+    #[serde(default)]
     pub(crate) restitution: f32,
 }
 

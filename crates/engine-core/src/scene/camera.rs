@@ -35,6 +35,7 @@ impl Screen {
 /// World::new().spawn((Position(field / 2.0), Camera::fit(field)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 #[must_use]
 pub struct Camera {

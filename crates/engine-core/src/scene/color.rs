@@ -1,8 +1,11 @@
 //! Colours, as art tools give them.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
 
-/// An sRGB colour whose alpha is not premultiplied.
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// An sRGB colour whose alpha is not premultiplied. A file has it as `"#rrggbb"` or `"#rrggbbaa"`.
 ///
 /// ```
 /// # use engine_core::Color;
@@ -10,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// assert_eq!(Color::hsv(120.0, 1.0, 1.0), Color::rgb(0, 255, 0));
 /// assert_eq!(Color::BLACK.lerp(Color::WHITE, 0.2), Color::rgb(51, 51, 51));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color {
     /// Red.
     pub r: u8,
@@ -80,4 +83,70 @@ impl Color {
 
 fn byte(fraction: f32) -> u8 {
     (fraction * 255.0 + 0.5) as u8
+}
+
+/// A colour in a binary format.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Color")]
+struct Channels {
+    r: u8,
+    g: u8,
+    b: u8,
+    a: u8,
+}
+
+impl Serialize for Color {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { r, g, b, a } = *self;
+        let rgba = u32::from_be_bytes([r, g, b, a]);
+        if !serializer.is_human_readable() {
+            Channels { r, g, b, a }.serialize(serializer)
+        } else if a == u8::MAX {
+            serializer.collect_str(&format_args!("#{:06x}", rgba >> 8))
+        } else {
+            serializer.collect_str(&format_args!("#{rgba:08x}"))
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_str(Readable)
+        } else {
+            Channels::deserialize(deserializer).map(|Channels { r, g, b, a }| Self { r, g, b, a })
+        }
+    }
+}
+
+/// Takes only text, since `[1, 1, 1]` is white to some tools and all but black to others.
+struct Readable;
+
+impl Visitor<'_> for Readable {
+    type Value = Color;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a colour, as \"#rrggbb\" or \"#rrggbbaa\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Color, E> {
+        from_hex(text).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
+    }
+}
+
+/// CSS's forms: one or two digits a channel, with or without alpha.
+fn from_hex(text: &str) -> Option<Color> {
+    let digits = text.trim().strip_prefix('#')?.as_bytes();
+    let width = match digits.len() {
+        3 | 4 => 1,
+        6 | 8 => 2,
+        _ => return None,
+    };
+    let mut channels = [u8::MAX; 4];
+    for (channel, digits) in channels.iter_mut().zip(digits.chunks(width)) {
+        let digit = |at: usize| char::from(digits[at]).to_digit(16);
+        *channel = (digit(0)? * 16 + digit(width - 1)?) as u8;
+    }
+    let [r, g, b, a] = channels;
+    Some(Color { r, g, b, a })
 }

@@ -44,6 +44,16 @@ pub(crate) fn declare(world: &mut World) {
     world.validate(Text::check);
 }
 
+/// The colour of what a file gives none.
+const fn white() -> Color {
+    Color::WHITE
+}
+
+/// The usual anchor.
+const fn middle() -> Vec2 {
+    Vec2::splat(0.5)
+}
+
 type Checked = Result<(), String>;
 
 #[cold]

@@ -49,8 +49,10 @@ impl Rect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Region {
     /// The first column.
+    #[serde(default)]
     pub x: u16,
     /// The first row.
+    #[serde(default)]
     pub y: u16,
     /// The number of columns.
     pub width: u16,

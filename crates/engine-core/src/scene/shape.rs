@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checked, extent, finite, finite_pair, length, refuse};
+use super::{Checked, extent, finite, finite_pair, length, refuse, white};
 use crate::{Color, Vec2};
 
 /// The outline of a [`Shape`], relative to its entity's position.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Written")]
 #[non_exhaustive]
 pub enum Geometry {
     /// A circle when the radii are equal.
@@ -46,13 +47,63 @@ pub enum Geometry {
     },
 }
 
+/// A [`Geometry`] as a file may give it: the same variants in the same order, and then `Circle`.
+#[derive(Deserialize)]
+#[serde(rename = "Geometry")]
+enum Written {
+    Ellipse {
+        radii: Vec2,
+    },
+    Rect {
+        size: Vec2,
+        #[serde(default)]
+        corner_radius: f32,
+    },
+    Line {
+        #[serde(default)]
+        from: Vec2,
+        to: Vec2,
+    },
+    Arc {
+        radius: f32,
+        #[serde(default)]
+        start: f32,
+        sweep: f32,
+    },
+    Polygon {
+        points: Arc<[Vec2]>,
+    },
+    Circle {
+        radius: f32,
+    },
+}
+
+impl From<Written> for Geometry {
+    fn from(written: Written) -> Self {
+        match written {
+            Written::Ellipse { radii } => Self::Ellipse { radii },
+            Written::Rect { size, corner_radius } => Self::Rect { size, corner_radius },
+            Written::Line { from, to } => Self::Line { from, to },
+            Written::Arc { radius, start, sweep } => Self::Arc { radius, start, sweep },
+            Written::Polygon { points } => Self::Polygon { points },
+            Written::Circle { radius } => Self::Ellipse { radii: Vec2::splat(radius) },
+        }
+    }
+}
+
+const fn hairline() -> f32 {
+    1.0
+}
+
 /// A line centred on a shape's outline.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stroke {
     /// In pixels, before the entity's scale and the camera's zoom.
+    #[serde(default = "hairline")]
     pub width: f32,
     /// Its colour.
+    #[serde(default = "white")]
     pub color: Color,
 }
 
@@ -79,6 +130,7 @@ pub struct Shape {
     /// Drawn over the fill.
     pub stroke: Option<Stroke>,
     /// Higher is in front.
+    #[serde(default)]
     pub z: f32,
 }
 
@@ -145,7 +197,7 @@ impl Shape {
     /// one pixel wide and the rest are filled, in white. A line with only a fill takes its colour.
     #[inline]
     pub fn paint(&self) -> (Option<Color>, Option<Stroke>) {
-        let thin = |color: Color| Stroke { width: 1.0, color };
+        let thin = |color: Color| Stroke { width: hairline(), color };
         match (&self.geometry, self.fill, self.stroke) {
             (Geometry::Line { .. }, fill, stroke) => {
                 (None, Some(stroke.unwrap_or(thin(fill.unwrap_or(Color::WHITE)))))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checked, extent, finite, finite_pair, refuse};
+use super::{Checked, extent, finite, finite_pair, middle, refuse, white};
 use crate::{AssetId, Color, Region, Vec2};
 
 /// How texels are sampled when an image is not drawn at its own size.
@@ -37,14 +37,19 @@ pub struct Sprite {
     /// The size in pixels, or else one pixel a texel.
     pub size: Option<Vec2>,
     /// Multiplies every texel.
+    #[serde(default = "white")]
     pub tint: Color,
     /// The point that lies on the position: (0, 0) is the top left, and (1, 1) the bottom right.
+    #[serde(default = "middle")]
     pub anchor: Vec2,
     /// Mirrors the picture left to right, within the same rectangle.
+    #[serde(default)]
     pub flip_x: bool,
     /// Mirrors the picture top to bottom, within the same rectangle.
+    #[serde(default)]
     pub flip_y: bool,
     /// Higher is in front. Among equals, the entity in the higher slot is.
+    #[serde(default)]
     pub z: f32,
     /// Overrides [`Game::filter`](crate::Game::filter).
     pub filter: Option<Filter>,
@@ -58,7 +63,7 @@ impl Sprite {
             frame: None,
             size: None,
             tint: Color::WHITE,
-            anchor: Vec2::splat(0.5),
+            anchor: middle(),
             flip_x: false,
             flip_y: false,
             z: 0.0,

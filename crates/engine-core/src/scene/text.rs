@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checked, finite, finite_pair, positive};
+use super::{Checked, finite, finite_pair, middle, positive, white};
 use crate::{Color, Vec2};
 
 /// Draws text, placed like a [`Sprite`](crate::Sprite) and ordered among them.
@@ -19,23 +19,32 @@ use crate::{Color, Vec2};
 #[must_use]
 pub struct Text {
     /// What it says. `\n` starts a new line.
+    #[serde(default)]
     pub content: Arc<str>,
     /// The font's size, in pixels.
+    #[serde(default = "usual_size")]
     pub size: f32,
     /// Its colour.
+    #[serde(default = "white")]
     pub color: Color,
     /// The point that lies on the position: (0, 0) is the top left, and (1, 1) the bottom right.
     /// Its x also aligns the lines with one another.
+    #[serde(default = "middle")]
     pub anchor: Vec2,
     /// Higher is in front.
+    #[serde(default)]
     pub z: f32,
+}
+
+const fn usual_size() -> f32 {
+    20.0
 }
 
 impl Text {
     /// White, centred text of size 20.
     pub fn new(content: impl Into<Arc<str>>) -> Self {
-        let anchor = Vec2::splat(0.5);
-        Self { content: content.into(), size: 20.0, color: Color::WHITE, anchor, z: 0.0 }
+        let content = content.into();
+        Self { content, size: usual_size(), color: white(), anchor: middle(), z: 0.0 }
     }
 
     /// Sets [`size`](Self#structfield.size).
