@@ -36,38 +36,44 @@ mod assets;
 mod hash;
 mod input;
 pub mod math;
+mod plain;
 mod present;
 mod query;
+mod record;
 mod rng;
 mod run;
-mod scene;
+
 mod schedule;
 mod storage;
 mod store;
 mod time;
 mod type_map;
+mod value;
 mod world;
 
 pub use assets::{Asset, AssetId, AssetSource, AssetState, AssetTable};
 pub use glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 pub use input::{
     Bot, Button, Input, InputError, InputEvent, InputQueue, Key, Message, MouseButton, PlayerId,
-    Pointer, PointerAction, PointerEvent, PointerId, TickInput, Value,
+    Pointer, PointerAction, PointerEvent, PointerId, TickInput,
+};
+pub use plain::{
+    Camera, Color, Filter, Geometry, Image, ImageError, OnScreen, Position, Rect, Region, Rotation,
+    Scale, Screen, ScreenView, Shape, Sprite, Stroke, Teleported, Text, Velocity,
 };
 pub use present::{Drawable, Drawing, Frame, ImageEntry, Images, Present, Previous};
 pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
+pub use record::{EntityRecord, EventRecord, Record};
 pub use rng::{RandomRange, Rng};
 pub use run::{
     Advance, GameLoop, LoopHandle, LoopState, LoopStatus, Simulation, Snapshot, Subscription,
 };
-pub use scene::{
-    Camera, Color, Filter, Geometry, Image, ImageError, OnScreen, Position, Rect, Region, Rotation,
-    Scale, Screen, ScreenView, Shape, Sprite, Stroke, Teleported, Text, Velocity,
-};
 pub use schedule::{
-    Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Outbox, Phase, Plugin, Systems,
+    Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Outbox, Phase,
+    Plugin, Systems,
 };
 pub use storage::{Bundle, Component, Entity};
 pub use store::Store;
 pub use time::{Time, Timer, TimerError};
+pub use value::{Name, PathStep, Value, ValueError};
 pub use world::{World, WorldError};

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::hash::mix;
+use crate::value::ASSET;
 
 /// Stands for an asset's name. It is the same in every run and on every platform.
 ///
@@ -13,7 +14,7 @@ use crate::hash::mix;
 /// assert_eq!(AssetId::of("./art\\hero.png"), AssetId::of("art//hero.png"));
 /// assert_ne!(AssetId::of("art/Hero.png"), AssetId::of("art/hero.png"));
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetId(u64);
 
 impl AssetId {
@@ -32,6 +33,49 @@ impl AssetId {
     #[inline]
     pub const fn to_bits(self) -> u64 {
         self.0
+    }
+
+    pub(crate) const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+impl Serialize for AssetId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct(ASSET, &self.0)
+    }
+}
+
+/// A readable format may give the name in place of the number.
+impl<'de> Deserialize<'de> for AssetId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(ASSET, IdVisitor)
+    }
+}
+
+struct IdVisitor;
+
+impl<'de> de::Visitor<'de> for IdVisitor {
+    type Value = AssetId;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the name of an asset")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inside: D) -> Result<AssetId, D::Error> {
+        if inside.is_human_readable() {
+            inside.deserialize_any(self)
+        } else {
+            inside.deserialize_u64(self)
+        }
+    }
+
+    fn visit_u64<E>(self, bits: u64) -> Result<AssetId, E> {
+        Ok(AssetId(bits))
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<AssetId, E> {
+        Ok(AssetId::of(name))
     }
 }
 

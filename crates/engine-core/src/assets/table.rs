@@ -1,11 +1,9 @@
 //! The assets that a game has asked for, and how far each has come.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::id::Normalised;
-use crate::{AssetId, Faults, Vec2};
+use crate::{AssetId, Faults, Name, Vec2};
 
 /// How far an asset has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +24,7 @@ pub enum AssetState {
 #[derive(Clone, Debug)]
 struct Entry {
     id: AssetId,
-    name: Arc<str>,
+    name: Name,
     state: AssetState,
 }
 
@@ -59,7 +57,7 @@ impl AssetTable {
             }
             Err(at) => {
                 let bytes: Vec<u8> = Normalised::new(name).collect();
-                let name = String::from_utf8_lossy(&bytes).into();
+                let name = Name::new(&String::from_utf8_lossy(&bytes));
                 self.entries.insert(at, Entry { id, name, state: AssetState::Loading });
                 self.loading += 1;
             }
@@ -73,6 +71,10 @@ impl AssetTable {
     /// The normalised name of an asset that has been asked for.
     pub fn name(&self, id: AssetId) -> Option<&str> {
         Some(&self.entries[self.find(id).ok()?].name)
+    }
+
+    pub(crate) fn shared_name(&self, id: AssetId) -> Option<Name> {
+        Some(self.entries[self.find(id).ok()?].name.clone())
     }
 
     /// How far an asset has come. One that nobody asked for stays `Loading`.

@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::PlayerId;
-
-pub(super) const MAX_DEPTH: usize = 32;
+use crate::{PlayerId, Value};
 
 /// Something that a tool, a menu or a server tells the game. Systems find it in
 /// [`Ctx::messages`](crate::Ctx::messages), for one tick.
@@ -45,84 +43,23 @@ impl Message {
 
     /// About how much memory it takes, unless it is invalid.
     pub(super) fn bytes(&self) -> Option<usize> {
-        Some(self.name.len() + self.value.bytes(0)?)
+        Some(self.name.len() + bytes(&self.value, 0)?)
     }
 }
 
-/// What a [`Message`] carries.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Value {
-    /// Nothing.
-    #[default]
-    None,
-    /// Yes or no.
-    Bool(bool),
-    /// A whole number.
-    Int(i64),
-    /// A finite number.
-    Float(f64),
-    /// Text.
-    Text(String),
-    /// Several values.
-    List(Vec<Value>),
-}
-
-impl Value {
-    /// The value, if it is a `Bool`.
-    pub fn as_bool(&self) -> Option<bool> {
-        if let Self::Bool(value) = *self { Some(value) } else { None }
-    }
-
-    /// The value, if it is an `Int`.
-    pub fn as_int(&self) -> Option<i64> {
-        if let Self::Int(value) = *self { Some(value) } else { None }
-    }
-
-    /// The value, if it is a number of either kind.
-    pub fn as_float(&self) -> Option<f64> {
-        if let Self::Float(value) = *self { Some(value) } else { Some(self.as_int()? as f64) }
-    }
-
-    /// The value, if it is `Text`.
-    pub fn as_str(&self) -> Option<&str> {
-        if let Self::Text(value) = self { Some(value) } else { None }
-    }
-
-    /// The values, if it is a `List`.
-    pub fn as_list(&self) -> Option<&[Value]> {
-        if let Self::List(values) = self { Some(values) } else { None }
-    }
-
-    fn bytes(&self, depth: usize) -> Option<usize> {
-        let owned = match self {
-            Self::Float(number) if !number.is_finite() => return None,
-            Self::List(_) if depth == MAX_DEPTH => return None,
-            Self::List(values) => {
-                values.iter().map(|value| value.bytes(depth + 1)).sum::<Option<usize>>()?
-            }
-            Self::Text(text) => text.len(),
-            _ => 0,
-        };
-        // A fixed figure, so that the same messages fit on every platform.
-        Some(32 + owned)
-    }
-}
-
-macro_rules! conversions {
-    ($($Variant:ident: $($Source:ty),*;)*) => {$($(
-        impl From<$Source> for Value {
-            fn from(value: $Source) -> Self {
-                Self::$Variant(value.into())
-            }
+fn bytes(value: &Value, depth: usize) -> Option<usize> {
+    let owned = match value {
+        Value::Float(_) | Value::Single(_) if !value.as_float()?.is_finite() => return None,
+        Value::List(_) | Value::Map(_) if depth == Value::MAX_DEPTH => return None,
+        Value::List(values) => values.iter().map(|it| bytes(it, depth + 1)).sum::<Option<_>>()?,
+        Value::Map(entries) => {
+            let sizes = entries.iter().map(|(key, it)| Some(key.len() + bytes(it, depth + 1)?));
+            sizes.sum::<Option<_>>()?
         }
-    )*)*};
-}
-
-conversions! {
-    Bool: bool;
-    Int: i32, u32, i64;
-    Float: f32, f64;
-    Text: &str, String;
-    List: Vec<Value>;
+        Value::Text(text) => text.len(),
+        Value::Bytes(bytes) => bytes.len(),
+        _ => 0,
+    };
+    // A fixed figure, so that the same messages fit on every platform.
+    Some(32 + owned)
 }

@@ -12,13 +12,13 @@ use std::fmt;
 pub use bot::Bot;
 pub use button::{Button, Key, MouseButton};
 pub use device::InputEvent;
-pub use message::{Message, Value};
+pub use message::Message;
 pub use queue::InputQueue;
 pub(crate) use queue::is_screen_size;
 use serde::{Deserialize, Serialize};
 pub use state::{Input, PlayerId, Pointer, PointerAction, PointerEvent, PointerId};
 
-use crate::{AssetId, AssetState, Vec2};
+use crate::{AssetId, AssetState, Value, Vec2};
 
 /// All that one tick gets from outside. A run is decided by its game, its seed and these.
 ///
@@ -40,7 +40,7 @@ pub enum InputError {
     Event(InputEvent),
     /// A side is not from 0.01 to a million.
     ScreenSize(Vec2),
-    /// The message of this name holds NaN or infinity, or lists nested over 32 deep.
+    /// The message of this name holds NaN or infinity, or is nested too deep.
     Message(String),
     /// The message of this name found the queue full.
     Full(String),
@@ -59,7 +59,7 @@ impl fmt::Display for InputError {
             Self::Message(name) => write!(
                 f,
                 "the message {name:?} was refused. Its numbers must be finite, and its lists nested at most {} deep.",
-                message::MAX_DEPTH
+                Value::MAX_DEPTH
             ),
             Self::Full(name) => write!(
                 f,

@@ -6,8 +6,8 @@ use super::state::{Snapshot, State};
 use crate::input::is_screen_size;
 use crate::schedule::{Code, System, Unsent};
 use crate::{
-    AssetTable, Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Input, InputQueue,
-    Outbox, Rng, Screen, ScreenView, Systems, Teleported, TickInput, Time, World,
+    AssetTable, Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Input,
+    InputQueue, Outbox, Rng, Screen, ScreenView, Systems, Teleported, TickInput, Time, World,
 };
 
 /// A running game with no clock: it ticks when told to. This is all that a test or a server needs.
@@ -57,7 +57,8 @@ impl Simulation {
 
     /// `game` has passed its check.
     pub(super) fn start(game: Game, screen: Screen) -> Self {
-        let Game { code, world, tick_rate, seed, .. } = game;
+        let Game { code, world, .. } = game;
+        let Identity { tick_rate, seed, .. } = code.identity;
         let systems = Systems {
             names: code.systems.iter().map(|(_, system)| system.name).collect(),
             enabled: vec![true; code.systems.len()],
@@ -133,7 +134,17 @@ impl Simulation {
 
     /// The game's name.
     pub fn name(&self) -> &str {
-        &self.code.name
+        &self.code.identity.name
+    }
+
+    /// What tells the game from others, and how this run of it began.
+    pub fn identity(&self) -> &Identity {
+        &self.code.identity
+    }
+
+    /// What was given to [`Game::attach`].
+    pub fn attached<T: 'static>(&self) -> Option<&T> {
+        self.code.attached()
     }
 
     /// The world.

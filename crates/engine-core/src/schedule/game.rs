@@ -1,15 +1,16 @@
 //! The description of a game: its settings, its first state and all of its code.
 
-use std::any::{TypeId, type_name, type_name_of_val};
+use std::any::{Any, TypeId, type_name, type_name_of_val};
 use std::fmt;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::System;
+use crate::type_map::TypeMap;
 use crate::{
-    Bot, Color, Component, Ctx, Filter, Phase, Present, Screen, UVec2, Vec2, World, WorldError,
-    uvec2,
+    Bot, Color, Component, Ctx, Filter, GameError, Identity, Name, Phase, Present, Screen, Vec2,
+    World, uvec2,
 };
 
 /// A bundle of systems, resources and names that a game adds in one line.
@@ -46,7 +47,10 @@ type BotSystem = Box<dyn Fn(&World, &mut Bot) + Send + Sync>;
 
 /// The part of a game that never changes.
 pub(crate) struct Code {
-    pub(crate) name: String,
+    pub(crate) identity: Identity,
+    /// `None` leaves it to what runs the game.
+    pub(crate) headless: Option<bool>,
+    attached: TypeMap<Box<dyn Any + Send + Sync>>,
     pub(crate) background: Color,
     pub(crate) filter: Filter,
     pub(crate) starts: Vec<System>,
@@ -55,6 +59,12 @@ pub(crate) struct Code {
     pub(crate) presents: Vec<PresentSystem>,
     pub(crate) plugins: Vec<Box<dyn Plugin>>,
     pub(crate) bot: Option<BotSystem>,
+}
+
+impl Code {
+    pub(crate) fn attached<T: 'static>(&self) -> Option<&T> {
+        self.attached.get(TypeId::of::<T>())?.downcast_ref()
+    }
 }
 
 /// All that makes a game. Hand it to a host, a [`GameLoop`](crate::GameLoop) or a
@@ -79,9 +89,6 @@ pub(crate) struct Code {
 pub struct Game {
     pub(crate) code: Code,
     pub(crate) world: World,
-    pub(crate) tick_rate: u32,
-    pub(crate) seed: u64,
-    screen: UVec2,
     plugin_types: Vec<TypeId>,
     error: Option<GameError>,
 }
@@ -93,7 +100,9 @@ impl Game {
     /// An empty game: 60 ticks a second, seed 0, an 800×600 screen. The name titles its window.
     pub fn new(name: impl Into<String>) -> Self {
         let code = Code {
-            name: name.into(),
+            identity: Identity::new(name.into()),
+            headless: None,
+            attached: TypeMap::default(),
             background: Color::BLACK,
             filter: Filter::default(),
             starts: Vec::new(),
@@ -102,23 +111,58 @@ impl Game {
             plugins: Vec::new(),
             bot: None,
         };
-        let (world, screen) = (World::new(), uvec2(800, 600));
-        Self { code, world, tick_rate: 60, seed: 0, screen, plugin_types: Vec::new(), error: None }
+        Self { code, world: World::new(), plugin_types: Vec::new(), error: None }
+    }
+
+    /// Sets the version, which starts at 1. Raise it when old saves need migrating, or when old
+    /// replays no longer play the same.
+    pub fn version(mut self, version: u32) -> Self {
+        self.code.identity.version = version;
+        self
+    }
+
+    /// Counts data that the game plays by, such as a level, as its content. A replay that was made
+    /// with other content then says so by this name, instead of diverging.
+    pub fn content(mut self, name: impl Into<Name>, data: &(impl Serialize + ?Sized)) -> Self {
+        self.code.identity.add_content(name.into(), data);
+        self
+    }
+
+    /// Sets whether prefabs are spawned without their presentation section. Unless this is called,
+    /// a [`Simulation`](crate::Simulation) is headless and a [`GameLoop`](crate::GameLoop) is not.
+    pub fn headless(mut self, headless: bool) -> Self {
+        self.code.headless = Some(headless);
+        self
+    }
+
+    /// Keeps a value with the game's code, in place of any other of its type. It is no part of the
+    /// state and systems do not see it: this is how a plugin leaves its settings for a host.
+    pub fn attach<T: Send + Sync + 'static>(mut self, value: T) -> Self {
+        *self.code.attached.get_or_insert(TypeId::of::<T>(), || Box::new(())) = Box::new(value);
+        self
+    }
+
+    /// What was given to [`Game::attach`].
+    pub fn attached<T: 'static>(&self) -> Option<&T> {
+        self.code.attached()
     }
 
     /// Sets the ticks a second.
-    pub fn tick_rate(self, tick_rate: u32) -> Self {
-        Self { tick_rate, ..self }
+    pub fn tick_rate(mut self, tick_rate: u32) -> Self {
+        self.code.identity.tick_rate = tick_rate;
+        self
     }
 
     /// Sets the seed of [`Ctx::rng`].
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.code.identity.seed = seed;
+        self
     }
 
     /// Sets the size of the screen at the start, in logical pixels.
-    pub fn screen_size(self, width: u32, height: u32) -> Self {
-        Self { screen: uvec2(width, height), ..self }
+    pub fn screen_size(mut self, width: u32, height: u32) -> Self {
+        self.code.identity.screen = uvec2(width, height);
+        self
     }
 
     /// Fixes the most entities that the world holds. See [`World::with_capacity`].
@@ -140,7 +184,7 @@ impl Game {
         self
     }
 
-    /// Names a type, so that it is hashed. See [`World::register`].
+    /// Names a type, so that it is hashed and saved. See [`World::register`].
     #[track_caller]
     pub fn register<T>(mut self, name: &'static str) -> Self
     where
@@ -218,12 +262,17 @@ impl Game {
 
     /// The name that it was given.
     pub fn name(&self) -> &str {
-        &self.code.name
+        &self.code.identity.name
+    }
+
+    /// What tells this game, and a run of it, from others.
+    pub fn identity(&self) -> &Identity {
+        &self.code.identity
     }
 
     /// The size of the screen at the start.
     pub fn size(&self) -> Vec2 {
-        self.screen.as_vec2()
+        self.identity().screen.as_vec2()
     }
 
     /// Whether it has a scripted player.
@@ -244,11 +293,12 @@ impl Game {
 
     /// The first thing that is wrong with the settings, if anything is.
     pub fn check(&self) -> Result<(), GameError> {
-        if !(1..=Self::MAX_TICK_RATE).contains(&self.tick_rate) {
-            return Err(GameError::TickRate(self.tick_rate));
+        let Identity { tick_rate, screen, .. } = *self.identity();
+        if !(1..=Self::MAX_TICK_RATE).contains(&tick_rate) {
+            return Err(GameError::TickRate(tick_rate));
         }
-        if self.screen.min_element() == 0 || self.screen.max_element() > Screen::MAX_SIDE {
-            return Err(GameError::ScreenSize(self.screen));
+        if screen.min_element() == 0 || screen.max_element() > Screen::MAX_SIDE {
+            return Err(GameError::ScreenSize(screen));
         }
         self.error.clone().map_or(Ok(()), Err)
     }
@@ -256,47 +306,6 @@ impl Game {
 
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Game").field("name", &self.code.name).finish_non_exhaustive()
+        f.debug_struct("Game").field("name", &self.name()).finish_non_exhaustive()
     }
 }
-
-/// A setting of a [`Game`] that is wrong.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GameError {
-    /// Zero, or above [`Game::MAX_TICK_RATE`].
-    TickRate(u32),
-    /// A side is zero, or above [`Screen::MAX_SIDE`].
-    ScreenSize(UVec2),
-    /// The world refused its capacity.
-    World(WorldError),
-    /// The plugin of this type was added twice.
-    DuplicatePlugin(&'static str),
-    /// The reason given to [`Game::refuse`].
-    Refused(String),
-}
-
-impl fmt::Display for GameError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TickRate(rate) => write!(
-                f,
-                "a game cannot have a tick rate of {rate}. Give it 1 to {} ticks a second.",
-                Game::MAX_TICK_RATE
-            ),
-            Self::ScreenSize(UVec2 { x, y }) => write!(
-                f,
-                "the screen cannot be {x}×{y}. Each side must be from 1 to {}.",
-                Screen::MAX_SIDE
-            ),
-            Self::World(error) => error.fmt(f),
-            Self::DuplicatePlugin(name) => write!(
-                f,
-                "the plugin `{name}` was added twice, so its systems would run twice. Add it once."
-            ),
-            Self::Refused(reason) => f.write_str(reason),
-        }
-    }
-}
-
-impl std::error::Error for GameError {}

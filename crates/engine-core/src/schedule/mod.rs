@@ -2,19 +2,23 @@
 
 mod commands;
 mod ctx;
+mod error;
 mod events;
 mod faults;
 mod game;
+mod identity;
 mod outbox;
 mod systems;
 
 pub use commands::Commands;
 pub use ctx::Ctx;
+pub use error::GameError;
 pub(crate) use events::Unsent;
 pub use events::{EventLog, Events};
 pub use faults::{Fault, Faults};
 pub(crate) use game::{Code, PresentSystem};
-pub use game::{Game, GameError, Plugin};
+pub use game::{Game, Plugin};
+pub use identity::Identity;
 pub use outbox::Outbox;
 pub(crate) use systems::System;
 pub use systems::{Phase, Systems};

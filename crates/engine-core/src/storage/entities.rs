@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Bitset, PAGE, WORDS};
+use crate::value::ENTITY;
 
 /// The id of an entity: a slot, and which of that slot's tenants is meant.
 ///
@@ -67,14 +68,31 @@ impl fmt::Debug for Entity {
 
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(self.to_bits())
+        serializer.serialize_newtype_struct(ENTITY, &self.to_bits())
     }
 }
 
 impl<'de> Deserialize<'de> for Entity {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bits = u64::deserialize(deserializer)?;
-        Self::from_bits(bits).ok_or_else(|| de::Error::custom(format!("{bits} is no entity id")))
+        deserializer.deserialize_newtype_struct(ENTITY, EntityVisitor)
+    }
+}
+
+struct EntityVisitor;
+
+impl<'de> de::Visitor<'de> for EntityVisitor {
+    type Value = Entity;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an entity's id")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inside: D) -> Result<Entity, D::Error> {
+        inside.deserialize_u64(self)
+    }
+
+    fn visit_u64<E: de::Error>(self, bits: u64) -> Result<Entity, E> {
+        Entity::from_bits(bits).ok_or_else(|| E::custom(format!("{bits} is no entity id")))
     }
 }
 

@@ -51,7 +51,7 @@ impl World {
     /// An empty world that grows as needed.
     pub fn new() -> Self {
         let mut world = Self::bare();
-        crate::scene::declare(&mut world);
+        crate::plain::declare(&mut world);
         world
     }
 

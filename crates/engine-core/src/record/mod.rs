@@ -1,0 +1,89 @@
+//! State by stable names, apart from any Rust type: what a save holds.
+
+mod layout;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AssetState, Entity, Name, Rng, Time, Value, Vec2};
+
+/// A whole simulation, or one subtree of its world, as plain data that a file can hold and a
+/// migration can change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    /// Of a whole world, in the order of their slots. Of a subtree, its root first.
+    pub entities: Vec<EntityRecord>,
+    /// By name. A subtree has none.
+    pub resources: Vec<(Name, Value)>,
+    /// Those that some system has yet to see. A subtree has none.
+    pub events: Vec<EventRecord>,
+    assets: Vec<(Name, AssetState)>,
+    /// The entities outside a subtree to which it refers, and their save ids.
+    outside: Vec<(Entity, Name)>,
+    run: Option<Run>,
+    left_out: Vec<String>,
+}
+
+/// One entity of a [`Record`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EntityRecord {
+    /// Its id when it was recorded, by which the rest of the record refers to it.
+    pub id: Entity,
+    /// By name.
+    pub components: Vec<(Name, Value)>,
+    /// In order.
+    pub children: Vec<Entity>,
+    /// Whether it was disabled itself, rather than through an ancestor.
+    pub disabled: bool,
+    /// The scene that it leaves with.
+    pub scene: Option<Name>,
+}
+
+/// One event of a [`Record`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EventRecord {
+    /// The name of its type.
+    pub name: Name,
+    /// The event.
+    pub value: Value,
+    /// The place of its sender among the run's systems.
+    sender: u32,
+}
+
+/// What a whole simulation has besides entities, resources and events.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Run {
+    time: Time,
+    rng: Rng,
+    screen: Vec2,
+    /// Whether it was made without the prefabs' presentation.
+    headless: bool,
+    /// The stack, from the bottom.
+    scenes: Vec<Name>,
+    /// Each one's name, and whether it is on.
+    systems: Vec<(Name, bool)>,
+    /// The generation of every slot, which also says which are vacant.
+    slots: Vec<u32>,
+}
+
+impl Record {
+    /// The most entities in a record, and the most slots that its world may have used.
+    pub const MAX_ENTITIES: usize = 1 << 22;
+
+    /// The last tick that had run, or `None` for a subtree.
+    pub fn tick(&self) -> Option<u64> {
+        Some(self.run.as_ref()?.time.tick())
+    }
+
+    /// Whether it is of a subtree, and not of a whole simulation.
+    pub fn is_subtree(&self) -> bool {
+        self.run.is_none()
+    }
+
+    /// A sentence for each thing that was there when the record was made and is not in it, such as
+    /// a component whose type has no name. This list is not stored.
+    pub fn left_out(&self) -> &[String] {
+        &self.left_out
+    }
+}
