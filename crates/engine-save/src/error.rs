@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// How many problems a message spells out. [`Error::problems`] has them all.
 const SHOWN: usize = 20;
 
 /// Something that could not be saved or loaded. Its message names the thing, the cause and the fix.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -14,7 +16,7 @@ pub struct Error {
 }
 
 /// The class of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The file is of another kind, or in a form that this build cannot read.
@@ -37,6 +39,12 @@ pub enum ErrorKind {
     Mismatch,
     /// What was to be saved cannot be written down.
     Unsavable,
+    /// A document's key is empty or too long.
+    Key,
+    /// Too many requests are waiting for the disk.
+    Busy,
+    /// The system refused to read or write a file.
+    Io,
 }
 
 impl Error {
