@@ -1,5 +1,8 @@
 //! The same bits from the same start, whatever happened in between.
 
+use std::env;
+use std::process::Command;
+
 use engine_core::{Entity, Position, Simulation, Vec2, Velocity, vec2};
 use engine_physics::{Body, Collider, Contacts, Gravity};
 
@@ -34,6 +37,29 @@ fn positions_velocities_and_contacts_have_their_pinned_bits() {
     };
     let pinned: [u64; 3] = [0x61777927b2dd6ebe, 0x55a9d2a8951cafd4, 0xfea3c158e760c576];
     assert_eq!(scenes().map(digest), pinned);
+}
+
+/// A process has its own addresses and its own keys for hash maps, so the test starts itself anew.
+#[test]
+fn a_pile_has_one_contact_order_and_one_hash_in_twenty_fresh_processes() {
+    const IS_CHILD: &str = "PILE_CHILD";
+    const NAME: &str =
+        "determinism::a_pile_has_one_contact_order_and_one_hash_in_twenty_fresh_processes";
+    let mut simulation = Scene::pile(200).simulation();
+    simulation.run(120);
+    let contacts = simulation.world().resource::<Contacts>().iter();
+    let order = Vec::from_iter(contacts.map(|(entity, contact)| (entity, contact.other)));
+    assert!(order.len() > 200);
+    let outcome = format!("{order:?} {:016x}", simulation.state_hash());
+    if env::var_os(IS_CHILD).is_some() {
+        return println!("{outcome}");
+    }
+    for _ in 0..20 {
+        let mut child = Command::new(env::current_exe().unwrap());
+        let output = child.args(["--exact", NAME, "--nocapture"]).env(IS_CHILD, "1").output();
+        let printed = String::from_utf8(output.unwrap().stdout).unwrap();
+        assert!(printed.contains(&outcome), "{printed} does not say {outcome}");
+    }
 }
 
 #[test]
