@@ -37,12 +37,12 @@ mod hash;
 mod input;
 pub mod math;
 mod plain;
+mod pool;
 mod present;
 mod query;
 mod record;
 mod rng;
 mod run;
-
 mod schedule;
 mod storage;
 mod store;
@@ -61,6 +61,7 @@ pub use plain::{
     Camera, Color, Filter, Geometry, Image, ImageError, OnScreen, Position, Rect, Region, Rotation,
     Scale, Screen, ScreenView, Shape, Sprite, Stroke, Teleported, Text, Velocity,
 };
+pub use pool::{Lease, Pool, PoolCounts, PoolError};
 pub use present::{Drawable, Drawing, Frame, ImageEntry, Images, Present, Previous};
 pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
 pub use record::{EntityRecord, EventRecord, Record};
@@ -69,8 +70,8 @@ pub use run::{
     Advance, GameLoop, LoopHandle, LoopState, LoopStatus, Simulation, Snapshot, Subscription,
 };
 pub use schedule::{
-    Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Outbox, Phase,
-    Plugin, Systems,
+    Commands, Counters, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Outbox,
+    Phase, Plugin, Systems,
 };
 pub use storage::{Bundle, Component, Entity};
 pub use store::Store;

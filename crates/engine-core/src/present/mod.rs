@@ -11,7 +11,7 @@ pub use frame::{Drawable, Drawing, Frame};
 pub use images::{ImageEntry, Images};
 pub use previous::Previous;
 
-use crate::{AssetTable, EventLog, Faults, Rng, Screen, Store, Time, Vec2, WorldError};
+use crate::{AssetTable, Counters, EventLog, Faults, Rng, Screen, Store, Time, Vec2, WorldError};
 
 /// What a present system is handed besides the world. Nothing here can change the simulation.
 ///
@@ -41,6 +41,8 @@ pub struct Present<'a> {
     pub rng: &'a mut Rng,
     /// Problems to report without stopping the game.
     pub faults: &'a mut Faults,
+    /// The debug counters, which systems write to as well.
+    pub counters: &'a mut Counters,
     /// The clocks, as of the last tick.
     pub time: Time,
     /// The size of the screen: the newest, even if no tick has seen it yet.

@@ -80,6 +80,7 @@ impl Presenter {
                 events: &self.events,
                 rng: &mut self.rng,
                 faults: &mut desk.faults,
+                counters: &mut desk.counters,
                 time: state.time,
                 screen,
                 elapsed,

@@ -6,8 +6,9 @@ use super::state::{Snapshot, State};
 use crate::input::is_screen_size;
 use crate::schedule::{Code, System, Unsent};
 use crate::{
-    AssetTable, Commands, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Input,
-    InputQueue, Outbox, Rng, Screen, ScreenView, Systems, Teleported, TickInput, Time, World,
+    AssetTable, Commands, Counters, Ctx, EventLog, Events, Fault, Faults, Game, GameError,
+    Identity, Input, InputQueue, Outbox, Rng, Screen, ScreenView, Systems, Teleported, TickInput,
+    Time, World,
 };
 
 /// A running game with no clock: it ticks when told to. This is all that a test or a server needs.
@@ -44,6 +45,7 @@ pub(super) struct Desk {
     unsent: Unsent,
     pub(super) outbox: Outbox,
     pub(super) faults: Faults,
+    pub(super) counters: Counters,
     pub(super) stop: bool,
 }
 
@@ -219,6 +221,11 @@ impl Simulation {
         self.desk.faults.take()
     }
 
+    /// The debug counters.
+    pub fn counters(&self) -> &Counters {
+        &self.desk.counters
+    }
+
     pub(super) fn tear_down(&mut self) {
         while let Some(plugin) = self.code.plugins.pop() {
             plugin.teardown(&mut self.state.world);
@@ -243,6 +250,7 @@ fn take_turn(system: &System, turn: u64, state: &mut State, desk: &mut Desk, inp
         systems: &mut state.systems,
         outbox: &mut desk.outbox,
         faults: &mut desk.faults,
+        counters: Some(&mut desk.counters),
         stop: &mut desk.stop,
     };
     (system.run)(&mut state.world, &mut ctx);

@@ -1,8 +1,8 @@
 //! What a system is handed besides the world.
 
 use crate::{
-    AssetTable, Commands, Events, Faults, Input, Message, Outbox, PlayerId, Rng, Screen, Systems,
-    Time,
+    AssetTable, Commands, Counters, Events, Faults, Input, Message, Outbox, PlayerId, Rng, Screen,
+    Systems, Time,
 };
 
 /// The context of a tick. Its fields borrow separately from each other and from the world.
@@ -45,6 +45,8 @@ pub struct Ctx<'a> {
     pub outbox: &'a mut Outbox,
     /// Problems to report without stopping the game.
     pub faults: &'a mut Faults,
+    /// `None` in a tick that is being re-run.
+    pub(crate) counters: Option<&'a mut Counters>,
     pub(crate) stop: &'a mut bool,
 }
 

@@ -1,6 +1,7 @@
 //! A game's code, and all that a system is handed besides the world.
 
 mod commands;
+mod counters;
 mod ctx;
 mod error;
 mod events;
@@ -11,6 +12,7 @@ mod outbox;
 mod systems;
 
 pub use commands::Commands;
+pub use counters::Counters;
 pub use ctx::Ctx;
 pub use error::GameError;
 pub(crate) use events::Unsent;
