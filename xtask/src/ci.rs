@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crate::shell::{Run, cargo, command};
 use crate::workspace::{Workspace, read, rust_files};
-use crate::{Result, isolation};
+use crate::{Result, hashes, isolation};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Extent {
@@ -29,8 +29,12 @@ const SLOW: &[Step] = &[("features", each_feature_alone), ("peers", peers)];
 
 pub(crate) fn run(workspace: &Workspace, extent: Extent) -> Result {
     let slow = if extent == Extent::Full { SLOW } else { &[] };
+    let hashes: Step = match extent {
+        Extent::Usual => ("hashes", |workspace| hashes::check(workspace, Extent::Usual)),
+        Extent::Full => ("hashes", |workspace| hashes::check(workspace, Extent::Full)),
+    };
     let (mut summary, mut failed) = (String::new(), Vec::new());
-    for (name, step) in USUAL.iter().chain(slow) {
+    for (name, step) in USUAL.iter().chain([&hashes]).chain(slow) {
         println!("\n== {name}");
         let start = Instant::now();
         let outcome = step(workspace);

@@ -3,7 +3,9 @@
 mod bench;
 mod ci;
 mod demo;
+mod hashes;
 mod isolation;
+mod platform;
 mod setup;
 mod shell;
 mod test;
@@ -22,7 +24,8 @@ Usage: cargo xtask COMMAND
   demo --list                  Show the demos of each crate
   test [PACKAGE...]            Run every native test, those for GPU and window included
   check-isolation              Check that each crate depends only on what its layer allows
-  ci [--full]                  Format, clippy, docs, isolation, tests and demos
+  hashes [--full | --pin]      Check, or pin, the hashes on x86-64, aarch64 and wasm32
+  ci [--full]                  Format, clippy, docs, isolation, tests, demos and hashes
   bench SUITE [--json] [ARGS]  Measure the engine beside its peers
 
 docs/commands.md has the details.";
@@ -44,6 +47,9 @@ fn run(args: &[&str]) -> Result<ExitCode> {
         ["demo", args @ ..] => return demo::run(&Workspace::current()?, args),
         ["test", packages @ ..] => test::run(&Workspace::current()?, packages)?,
         ["check-isolation"] => isolation::check(&Workspace::current()?)?,
+        ["hashes"] => hashes::check(&Workspace::current()?, ci::Extent::Usual)?,
+        ["hashes", "--full"] => hashes::check(&Workspace::current()?, ci::Extent::Full)?,
+        ["hashes", "--pin"] => hashes::pin(&Workspace::current()?)?,
         ["ci"] => ci::run(&Workspace::current()?, ci::Extent::Usual)?,
         ["ci", "--full"] => ci::run(&Workspace::current()?, ci::Extent::Full)?,
         ["bench", args @ ..] => return bench::run(&Workspace::current()?, args),

@@ -1,6 +1,7 @@
 //! `demo`, `test`, `ci` and `bench`, with the real cargo.
 
 use crate::fixture::Fixture;
+use crate::hashes::with_scenes;
 
 /// Prints its arguments, writes any screenshot, and exits with 3 on `--fail`.
 const ECHO: &str = r#"//! Echoes.
@@ -129,8 +130,9 @@ fn a_suite_runs_optimised_with_the_features_that_its_flags_name() {
 
 #[test]
 fn ci_passes_a_clean_workspace_and_each_step_can_fail() {
-    let fixture = with_peers();
+    let fixture = with_scenes(with_peers());
     fixture.write("README.md", "```sh\ncargo test --lib\n```\n");
+    fixture.xtask("ci").exits(0).says("wasm32 (node) release      swarm 01");
     fixture.xtask("ci --full").exits(0).says("From README.md: cargo test --lib");
 
     // Only the feature `half`, when it is alone, fails to compile.
@@ -142,7 +144,8 @@ fn ci_passes_a_clean_workspace_and_each_step_can_fail() {
         .write("xtask/peers/ecs/src/main.rs", "fn main( ) { let unused = 1; }")
         .write("crates/engine-core/src/lib.rs", "//! Core.\npub struct Bare(pub std::fs::File);\n")
         .write("crates/engine-core/tests/it.rs", "fn unused() {}\n")
+        .write("xtask/hashes/pinned.txt", "swarm 09\n")
         .write("README.md", "```sh\ncargo test --no-such-flag\n```\n");
-    let all = "failed steps: format, clippy, docs, isolation, tests, features, peers\n";
+    let all = "failed steps: format, clippy, docs, isolation, tests, hashes, features, peers\n";
     fixture.xtask("ci --full").exits(1).says(all);
 }

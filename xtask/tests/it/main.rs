@@ -8,4 +8,6 @@ mod project;
 #[cfg(target_os = "linux")]
 mod commands;
 #[cfg(target_os = "linux")]
+mod hashes;
+#[cfg(target_os = "linux")]
 mod setup;

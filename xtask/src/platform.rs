@@ -1,0 +1,99 @@
+//! The processors that the simulation is run on, and what it takes to reach each from this one.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, io};
+
+use crate::shell::{Run, cargo, command};
+use crate::workspace::Workspace;
+use crate::{Result, setup};
+
+pub(crate) struct Platform {
+    pub(crate) name: &'static str,
+    /// `None` for this machine.
+    target: Option<&'static str>,
+    /// Cargo's settings for the target.
+    settings: &'static [(&'static str, &'static str)],
+    /// The programs that those name, each with the Debian packages that provide it.
+    programs: &'static [(&'static str, &'static [&'static str])],
+}
+
+const AARCH64: &str = "aarch64-unknown-linux-gnu";
+
+impl Platform {
+    pub(crate) const ALL: &[Self] = &[
+        Self { name: env::consts::ARCH, target: None, settings: &[], programs: &[] },
+        Self {
+            name: "aarch64 (qemu)",
+            target: Some(AARCH64),
+            settings: &[
+                ("LINKER", "aarch64-linux-gnu-gcc"),
+                ("RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
+            ],
+            programs: &[
+                ("aarch64-linux-gnu-gcc", &["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"]),
+                ("qemu-aarch64", &["qemu-user"]),
+            ],
+        },
+        Self {
+            name: "wasm32 (node)",
+            target: Some("wasm32-unknown-unknown"),
+            settings: &[("RUNNER", "node xtask/hashes/run.mjs")],
+            programs: &[("node", &["nodejs"])],
+        },
+    ];
+
+    pub(crate) fn is_native(&self) -> bool {
+        self.target.is_none()
+    }
+
+    pub(crate) fn runs_here(&self) -> bool {
+        self.target != Some(AARCH64) || cfg!(all(target_os = "linux", target_arch = "x86_64"))
+    }
+
+    /// Installs what is missing, and returns a maker of cargo commands for this platform.
+    pub(crate) fn prepare(&self, workspace: &Workspace) -> Result<impl Fn(&str) -> Command> {
+        let mut variables = Vec::new();
+        if let Some(target) = self.target {
+            // By program, since node in particular often comes from elsewhere than a package.
+            let absent = |program| Command::new(program).arg("--version").output().is_err();
+            let lacking = self.programs.iter().filter(|(program, _)| absent(program));
+            let packages: Vec<_> = lacking.flat_map(|(_, packages)| *packages).copied().collect();
+            if !packages.is_empty() {
+                setup::ensure(&packages)?;
+            }
+            let prefix = format!("CARGO_TARGET_{}", target.to_uppercase().replace('-', "_"));
+            let settings = self.settings.iter();
+            variables
+                .extend(settings.map(|&(key, value)| (format!("{prefix}_{key}"), value.into())));
+            if let Some(sysroot) = standard_library(&workspace.root, target, &variables)? {
+                variables.push(("CARGO_ENCODED_RUSTFLAGS".into(), format!("--sysroot={sysroot}")));
+            }
+        }
+        Ok(move |args: &str| {
+            let mut cargo = cargo(&workspace.root, args);
+            cargo.args(self.target.iter().flat_map(|target| ["--target", target]));
+            cargo.envs(variables.iter().cloned());
+            cargo
+        })
+    }
+}
+
+/// Gets the target's standard library. Returns its sysroot, if that is not the toolchain's.
+fn standard_library(
+    root: &Path,
+    target: &str,
+    variables: &[(String, String)],
+) -> Result<Option<String>> {
+    let folder =
+        command("rustc", root).args(["--print=target-libdir", "--target", target]).read()?;
+    if Path::new(folder.trim_end()).is_dir() {
+        return Ok(None);
+    }
+    let added = command("rustup", root).args(["target", "add", target]).stdout(io::stderr()).run();
+    let Err(error) = added else { return Ok(None) };
+    eprintln!("warning: {error}, so the standard library is built from source.");
+    let mut build = command("bash", root);
+    let sysroot = build.args([".ci/build-std", target]).envs(variables.iter().cloned()).read()?;
+    Ok(Some(sysroot.trim_end().to_owned()))
+}
