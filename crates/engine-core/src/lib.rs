@@ -27,7 +27,7 @@
 //! | write a system | [`World`], [`Query`], [`Ctx`], [`Input`], [`Timer`], [`Rng`], [`math`] |
 //! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
 //! | test, rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
-//! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Frame`], [`AssetSource`] |
+//! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Tape`], [`Frame`], [`AssetSource`] |
 
 #[macro_use]
 mod tuples;
@@ -67,7 +67,8 @@ pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
 pub use record::{EntityRecord, EventRecord, Record};
 pub use rng::{RandomRange, Rng};
 pub use run::{
-    Advance, GameLoop, LoopHandle, LoopState, LoopStatus, Simulation, Snapshot, Subscription,
+    Advance, Cue, GameLoop, LoopHandle, LoopState, LoopStatus, Simulation, Snapshot, Subscription,
+    Tape,
 };
 pub use schedule::{
     Commands, Counters, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Outbox,

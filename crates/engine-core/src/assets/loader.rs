@@ -22,6 +22,16 @@ impl Loader {
 
     /// Requests what `wanted` or the loader's own table still lacks, and takes in what is done.
     pub(crate) fn poll(&mut self, wanted: &AssetTable, faults: &mut Faults) {
+        self.wait_for(&[], wanted, faults);
+    }
+
+    /// Polls, and waits until each of `due` that has been asked for is here or has failed.
+    pub(crate) fn wait_for(
+        &mut self,
+        mut due: &[(AssetId, AssetState)],
+        wanted: &AssetTable,
+        faults: &mut Faults,
+    ) {
         for (_, name) in wanted.loading() {
             self.table.id(name);
         }
@@ -32,7 +42,10 @@ impl Loader {
                 source.request(id, name);
             }
         }
-        while let Some((id, result)) = source.next(self.wait && !self.in_flight.is_empty()) {
+        loop {
+            due = &due[due.iter().take_while(|(id, _)| !self.in_flight.contains(id)).count()..];
+            let wait = !due.is_empty() || (self.wait && !self.in_flight.is_empty());
+            let Some((id, result)) = source.next(wait) else { return };
             self.in_flight.remove(&id);
             match result {
                 Ok(Asset::Image(image)) => {

@@ -14,11 +14,13 @@ use crate::{
 const LONG_PRESS: Duration = Duration::from_millis(500);
 /// How far a pointer may stray, in logical pixels, and still tap or long-press.
 const SLOP: f32 = 10.0;
-const MAX_POINTERS: usize = 16;
+pub(super) const MAX_POINTERS: usize = 16;
 /// With this many events waiting, as in a pause, a pointer's moves are merged into one.
 const MERGE_MOVES_FROM: usize = 128;
 /// With this many, new pointers are ignored. Those that are down can always move and end.
 const REFUSE_STARTS_FROM: usize = 192;
+/// More than can wait: past the last start, each pointer that is down adds only a few.
+pub(super) const MAX_POINTER_EVENTS: usize = 512;
 /// No screen is this large, and sums of such numbers stay finite.
 const MAX_COORDINATE: f32 = 1e9;
 
@@ -59,10 +61,14 @@ impl InputEvent {
             | Self::Wheel(at)
             | Self::TouchStart { at, .. }
             | Self::TouchMove { at, .. }
-            | Self::TouchEnd { at, .. } => at.abs().cmple(Vec2::splat(MAX_COORDINATE)).all(),
+            | Self::TouchEnd { at, .. } => is_coordinate(at),
             _ => true,
         }
     }
+}
+
+pub(super) fn is_coordinate(at: Vec2) -> bool {
+    at.abs().cmple(Vec2::splat(MAX_COORDINATE)).all()
 }
 
 #[derive(Debug)]
@@ -195,18 +201,30 @@ impl Devices {
             }
             down.ticks = down.ticks.saturating_add(1);
         }
+        // A camera that is zoomed out far enough puts a point beyond what a number holds.
+        let place = |at| Some(view.to_world(at)).filter(|at| at.is_finite()).unwrap_or_default();
         let (mut pointers, mut events) =
             (mem::take(&mut input.pointers), mem::take(&mut input.pointer_events));
         pointers.clear();
         pointers.extend(self.down.iter().map(|down| down.pointer));
-        pointers.iter_mut().for_each(|pointer| pointer.at = view.to_world(pointer.on_screen));
+        pointers.iter_mut().for_each(|pointer| pointer.at = place(pointer.on_screen));
         events.clone_from(&self.next.pointer_events);
-        events.iter_mut().for_each(|event| event.at = view.to_world(event.on_screen));
-        let mouse = view.to_world(self.next.mouse_on_screen);
+        events.iter_mut().for_each(|event| event.at = place(event.on_screen));
+        let mouse = place(self.next.mouse_on_screen);
         *input = Input { mouse, pointers, pointer_events: events, ..self.next };
         self.forget_presses();
         self.next.released = Buttons::NONE;
         self.next.pointer_events.clear();
+    }
+
+    /// Goes on from recorded input: what that held is let go, and the mouse stays where it was.
+    pub(super) fn carry_on_from(&mut self, last: &Input, time: Duration) {
+        self.next.released.add_all(last.held);
+        let cancels = last.pointers.iter().map(|down| event(down, PointerAction::Cancel, time));
+        self.next.pointer_events.splice(..0, cancels);
+        if !self.mouse_seen {
+            self.next.mouse_on_screen = last.mouse_on_screen;
+        }
     }
 
     /// Drops what would make a game act. Releases, and the starts and ends of pointers, stay, so

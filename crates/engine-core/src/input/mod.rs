@@ -6,6 +6,7 @@ mod device;
 mod message;
 mod queue;
 mod state;
+mod stored;
 
 use std::fmt;
 
@@ -15,7 +16,6 @@ pub use device::InputEvent;
 pub use message::Message;
 pub use queue::InputQueue;
 pub(crate) use queue::is_screen_size;
-use serde::{Deserialize, Serialize};
 pub use state::{Input, PlayerId, Pointer, PointerAction, PointerEvent, PointerId};
 
 use crate::{AssetId, AssetState, Value, Vec2};
@@ -23,13 +23,29 @@ use crate::{AssetId, AssetState, Value, Vec2};
 /// All that one tick gets from outside. A run is decided by its game, its seed and these.
 ///
 /// The default is a tick in which nothing is held or happens. An [`InputQueue`] makes the others.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+///
+/// Its serde form is a stored format, which replays hold: a list of the parts that are not at rest.
+/// Later releases add kinds of part and change none. Reading it checks it as live input is checked.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TickInput {
     /// In the order of their ids.
     pub(crate) players: Vec<Input>,
     pub(crate) messages: Vec<Message>,
     pub(crate) screen: Option<Vec2>,
     pub(crate) assets: Vec<(AssetId, AssetState)>,
+}
+
+impl TickInput {
+    /// The most assets that arrive in one tick. The rest wait for the next.
+    pub(crate) const MAX_ASSETS: usize = 1 << 16;
+
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        let Self { players, messages, screen, assets } = source;
+        self.players.clone_from(players);
+        self.messages.clone_from(messages);
+        self.assets.clone_from(assets);
+        self.screen = *screen;
+    }
 }
 
 /// Input that was refused. The queue is as it was.

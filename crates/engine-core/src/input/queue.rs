@@ -34,6 +34,8 @@ pub struct InputQueue {
     screen: Option<Vec2>,
     /// The real time that the ticks so far have covered.
     now: Duration,
+    /// The real time of the ticks that were run again, which the host's clock knows nothing of.
+    skipped: Duration,
 }
 
 impl Default for InputQueue {
@@ -44,6 +46,7 @@ impl Default for InputQueue {
             message_bytes: 0,
             screen: None,
             now: Duration::ZERO,
+            skipped: Duration::ZERO,
         }
     }
 }
@@ -69,12 +72,17 @@ impl InputQueue {
         if !event.is_sane() {
             return Err(InputError::Event(event));
         }
+        let time = time.saturating_add(self.skipped);
+        self.devices(player).handle(event, time);
+        Ok(())
+    }
+
+    fn devices(&mut self, player: PlayerId) -> &mut Devices {
         let index = self.players.partition_point(|devices| devices.player() < player);
         if self.players.get(index).is_none_or(|devices| devices.player() != player) {
             self.players.insert(index, Devices::new(player));
         }
-        self.players[index].handle(event, time);
-        Ok(())
+        &mut self.players[index]
     }
 
     /// Queues a message.
@@ -116,6 +124,19 @@ impl InputQueue {
         input.assets.clear();
         self.message_bytes = 0;
         self.now += Duration::from_secs(1) / tick_rate.max(1);
+    }
+
+    /// Counts a tick that took no time on the host's clock.
+    pub(crate) fn skip_tick(&mut self, tick_rate: u32) {
+        self.skipped += Duration::from_secs(1) / tick_rate.max(1);
+    }
+
+    /// Has the next tick let go of all that `last`, a recorded one, held.
+    pub(crate) fn carry_on_from(&mut self, last: &TickInput) {
+        let time = self.now + self.skipped;
+        for input in &last.players {
+            self.devices(input.player).carry_on_from(input, time);
+        }
     }
 
     /// Drops the messages, presses, taps and motion.

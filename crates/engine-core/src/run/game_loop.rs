@@ -8,8 +8,8 @@ use super::pace::Pace;
 use super::presenter::Presenter;
 use crate::assets::Loader;
 use crate::{
-    Advance, AssetSource, Bot, Fault, Frame, Game, GameError, LoopHandle, LoopState, Present,
-    Screen, ScreenView, Simulation, Store, TickInput, World,
+    Advance, AssetSource, AssetState, Bot, Cue, Fault, Frame, Game, GameError, LoopHandle,
+    LoopState, Present, Screen, ScreenView, Simulation, Store, Tape, TickInput, World,
 };
 
 type Listener = Box<dyn FnMut(&Simulation, Advance) + Send>;
@@ -46,9 +46,13 @@ pub struct GameLoop {
     presenter: Presenter,
     listeners: Vec<(Weak<()>, Listener)>,
     bot: Option<Bot>,
+    /// Of the last tick.
     input: TickInput,
-    /// The host's size as of the last tick. A restore does not change it.
-    screen: Screen,
+    /// Whether that came from a recording.
+    is_recorded: bool,
+    /// The host's size as of the last live tick, which a restore or a load does not change. Until
+    /// the host gives one, the simulation's own stands.
+    screen: Option<Screen>,
 }
 
 impl GameLoop {
@@ -63,7 +67,8 @@ impl GameLoop {
             listeners: Vec::new(),
             bot: None,
             input: TickInput::default(),
-            screen: simulation.screen(),
+            is_recorded: false,
+            screen: None,
             simulation,
         })
     }
@@ -109,12 +114,13 @@ impl GameLoop {
     /// assets and the loop's state carry over. A game that is refused changes nothing.
     pub fn swap(&mut self, game: Game) -> Result<(), GameError> {
         self.handle.swap(game)?;
-        self.swap_if_asked();
+        self.swap_if_asked(&mut ());
         Ok(())
     }
 
-    fn swap_if_asked(&mut self) -> bool {
+    fn swap_if_asked(&mut self, tape: &mut dyn Tape) -> bool {
         let Some(game) = self.handle.lock().next_game.take() else { return false };
+        tape.before_swap(&self.simulation);
         self.simulation.tear_down();
         let mut simulation = Simulation::start(game, self.newest_screen());
         simulation.desk.faults.inherit(&mut self.simulation.desk.faults);
@@ -132,11 +138,18 @@ impl GameLoop {
     /// A gap of up to 250 ms is caught up. A longer one runs one tick, and reports the rest as
     /// [`Advance::starved`].
     pub fn advance(&mut self, elapsed: Duration) -> Advance {
+        self.advance_with(elapsed, &mut ())
+    }
+
+    /// Advances with a tape that records the ticks, or supplies their input.
+    pub fn advance_with(&mut self, elapsed: Duration, tape: &mut dyn Tape) -> Advance {
         self.simulation.clear_outbox();
-        self.swap_if_asked();
+        self.swap_if_asked(tape);
         self.idle(elapsed);
         let (state, steps) = {
             let mut mailbox = self.handle.lock();
+            // The host may have restored or loaded another state.
+            mailbox.status.tick = self.simulation.time().tick();
             (mailbox.status.state, mem::take(&mut mailbox.steps))
         };
         let running = state == LoopState::Running;
@@ -145,11 +158,18 @@ impl GameLoop {
         // A start system may have asked to stop before there was any tick.
         let mut stop = due > 0 && mem::take(&mut self.simulation.desk.stop);
         while ticks < due && !stop {
-            self.tick(ticks + 1 == due);
+            match tape.cue() {
+                Cue::Live => self.take_live(),
+                Cue::Replay(input) => self.take_recorded(input),
+                Cue::Stop => {
+                    stop = true;
+                    break;
+                }
+            }
             ticks += 1;
-            stop = mem::take(&mut self.simulation.desk.stop);
+            stop = self.tick(ticks == due, tape);
             let paused = ticks >= steps && self.state() != LoopState::Running;
-            if self.swap_if_asked() || paused {
+            if self.swap_if_asked(tape) || paused {
                 break;
             }
         }
@@ -171,7 +191,32 @@ impl GameLoop {
         self.presenter.elapsed = self.presenter.elapsed.saturating_add(elapsed);
     }
 
-    fn tick(&mut self, is_last: bool) {
+    /// Runs one recorded tick at once, whatever the loop's state, and drops what it puts in the
+    /// outbox. This fast-forwards a game, perhaps a changed one, so that live play can go on.
+    ///
+    /// It is as a [`Cue::Replay`], except that the assets that arrive are taken as they are now.
+    pub fn rerun(&mut self, input: &TickInput, tape: &mut dyn Tape) {
+        self.take_recorded(input);
+        for (id, recorded) in &mut self.input.assets {
+            let now = self.loader.table.state(*id);
+            if now != AssetState::Loading {
+                *recorded = now;
+            }
+        }
+        self.handle.lock().queue.skip_tick(self.simulation.time().tick_rate());
+        self.tick(false, tape);
+        self.simulation.clear_outbox();
+    }
+
+    fn take_recorded(&mut self, input: &TickInput) {
+        self.handle.lock().queue.forget_changes();
+        self.input.copy_from(input);
+        self.is_recorded = true;
+        let Simulation { state, desk, .. } = &mut self.simulation;
+        self.loader.wait_for(&input.assets, &state.assets, &mut desk.faults);
+    }
+
+    fn take_live(&mut self) {
         let screen = self.newest_screen();
         let Simulation { code, state, desk, .. } = &mut self.simulation;
         let camera = ScreenView::of(&state.world, screen.size());
@@ -184,26 +229,38 @@ impl GameLoop {
         let mut mailbox = self.handle.lock();
         // A bot aims by the world's camera, so that it plays the same whether drawn or not.
         let view = mailbox.view.filter(|_| bot.is_none()).unwrap_or(camera);
+        if mem::take(&mut self.is_recorded) {
+            mailbox.queue.carry_on_from(&self.input);
+        }
         let bot_refusal = bot.and_then(|(bot, _)| bot.deliver(&mut mailbox.queue));
         mailbox.queue.take(&view, state.time.tick_rate(), &mut self.input);
         let refusals = [bot_refusal, mailbox.refusal.take()];
         drop(mailbox);
-        self.screen = self.input.screen.map_or(screen, Screen);
-        self.input.screen = (self.screen != state.screen).then(|| self.screen.size());
+        self.screen = self.input.screen.map(Screen).or(self.screen);
+        self.input.screen = self.screen.filter(|&ours| ours != state.screen).map(|it| it.size());
         refusals.into_iter().flatten().for_each(|refusal| desk.faults.report(refusal));
 
         self.loader.poll(&state.assets, &mut desk.faults);
-        self.input.assets.extend(self.loader.news(&state.assets));
+        self.input.assets.extend(self.loader.news(&state.assets).take(TickInput::MAX_ASSETS));
+    }
+
+    /// Returns whether the game asked to stop, and is to be heeded.
+    fn tick(&mut self, is_last: bool, tape: &mut dyn Tape) -> bool {
         if is_last {
-            self.presenter.remember_poses(state);
+            self.presenter.remember_poses(&self.simulation.state);
         }
+        tape.before_tick(&self.simulation, &self.input);
         self.simulation.tick_keeping_outbox(&self.input);
+        let stop = mem::take(&mut self.simulation.desk.stop) && !self.is_recorded;
         self.presenter.collect_events(&self.simulation);
+        tape.after_tick(&mut self.simulation);
         self.handle.lock().status.tick = self.simulation.time().tick();
+        stop
     }
 
     fn newest_screen(&self) -> Screen {
-        self.handle.lock().queue.new_screen_size().map_or(self.screen, Screen)
+        let newest = self.handle.lock().queue.new_screen_size().map(Screen);
+        newest.or(self.screen).unwrap_or(self.simulation.screen())
     }
 
     fn alpha(&self) -> f32 {

@@ -6,9 +6,11 @@ mod pace;
 mod presenter;
 mod simulation;
 mod state;
+mod tape;
 
 pub use game_loop::{GameLoop, Subscription};
 pub use handle::{LoopHandle, LoopState, LoopStatus};
 pub use pace::Advance;
 pub use simulation::Simulation;
 pub use state::Snapshot;
+pub use tape::{Cue, Tape};

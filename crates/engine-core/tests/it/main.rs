@@ -14,4 +14,5 @@ mod present;
 mod random;
 mod schedule;
 mod support;
+mod tape;
 mod world;
