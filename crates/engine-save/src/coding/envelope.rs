@@ -32,14 +32,9 @@ impl Envelope {
         Ok(file)
     }
 
-    /// Whether a file begins with the magic, as far as it goes.
-    pub(crate) fn matches(&self, file: &[u8]) -> bool {
-        file.iter().zip(&self.magic).all(|(found, expected)| found == expected)
-    }
-
     /// The body of a sound file.
     pub(crate) fn open<'a>(&self, file: &'a [u8]) -> Result<&'a [u8], Flaw> {
-        if !self.matches(file) {
+        if file.iter().zip(&self.magic).any(|(found, expected)| found != expected) {
             return Err(Flaw::Foreign);
         }
         if file.len() > MAX_BYTES {
@@ -57,10 +52,15 @@ impl Envelope {
         if crc32fast::hash(&file[..end]) != word(end) {
             return Err(Flaw::damaged("it does not match its checksum"));
         }
+        self.admit(format).map(|()| &file[HEAD..end])
+    }
+
+    /// Refuses a version of the format that this build does not know.
+    pub(crate) fn admit(&self, format: u32) -> Result<(), Flaw> {
         match format {
             0 => Err(Flaw::damaged("there is no format 0")),
             found if found > self.format => Err(Flaw::NewerFormat { found, known: self.format }),
-            _ => Ok(&file[HEAD..end]),
+            _ => Ok(()),
         }
     }
 }

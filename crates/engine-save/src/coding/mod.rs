@@ -6,6 +6,7 @@ pub(crate) mod envelope;
 pub(crate) mod json;
 #[cfg(test)]
 mod tests;
+pub(crate) mod text;
 
 use std::fmt;
 
@@ -17,7 +18,7 @@ use crate::{Error, ErrorKind};
 pub(crate) const MAX_BYTES: usize = 256 << 20;
 /// The most values in a file, counting those in lists and maps at every level.
 pub(crate) const MAX_VALUES: usize = 1 << 24;
-/// The most lists and maps inside each other: the deepest component, and a file's own around it.
+/// The most lists and maps inside each other: the deepest value, and a file's own around it.
 pub(crate) const MAX_DEPTH: usize = Value::MAX_DEPTH + 16;
 
 /// The values that a file may still hold. Writers and readers of both forms count alike, so what
@@ -78,9 +79,10 @@ impl Flaw {
     pub(crate) fn in_a(self, noun: &str) -> Error {
         const EARLIER: &str = "Use a backup, or another copy of it.";
         let (kind, cause) = match self {
-            Self::Foreign => {
-                (ErrorKind::Unsupported, format!("is no {noun} at all. Pick another."))
-            }
+            Self::Foreign => (
+                ErrorKind::Unsupported,
+                format!("does not begin as a {noun} does. Check that it is the right file."),
+            ),
             Self::Truncated(0) => (ErrorKind::Truncated, format!("is empty. {EARLIER}")),
             Self::Truncated(bytes) => {
                 (ErrorKind::Truncated, format!("is cut off after {bytes} bytes. {EARLIER}"))

@@ -52,10 +52,9 @@ fn names() -> impl Strategy<Value = Name> + Clone {
 }
 
 fn values() -> impl Strategy<Value = Value> {
-    let near_a_power = (0..64, -1..=1, prop_oneof![Just(1), Just(-1)]);
-    let near_a_power = near_a_power.prop_map(|(bit, off, sign)| {
-        (((1_i128 << bit) + i128::from(off)) * sign).max(i64::MIN.into())
-    });
+    let near_a_power = (0..64_u32, -1..=1_i128, prop_oneof![Just(1_i128), Just(-1)]);
+    let near_a_power = near_a_power
+        .prop_map(|(bit, off, sign)| (((1_i128 << bit) + off) * sign).max(i64::MIN.into()));
     let leaf = prop_oneof![
         Just(Value::None),
         any::<bool>().prop_map(Value::Bool),

@@ -4,11 +4,9 @@
 //! `{"$entity": "3v1"}`. A map's own key that looks like a marker gets one more `$`.
 
 mod read;
-mod text;
 mod write;
 
 pub(crate) use read::read;
-pub(crate) use text::{begins_an_object, decode};
 pub(crate) use write::write;
 
 const MARK: char = '$';
@@ -20,7 +18,8 @@ const FLOAT: &str = "$f64";
 /// Whether a key is a marker with any number of `$`, one at least.
 fn looks_marked(key: &str) -> bool {
     let word = key.trim_start_matches(MARK);
-    key.starts_with(MARK) && [ENTITY, BYTES, SINGLE, FLOAT].iter().any(|marker| marker[1..] == *word)
+    key.starts_with(MARK)
+        && [ENTITY, BYTES, SINGLE, FLOAT].iter().any(|marker| marker[1..] == *word)
 }
 
 /// The bits that `"NaN"` stands for. Any other NaN is written as its bits.

@@ -24,7 +24,11 @@ pub(crate) fn read(text: &str) -> Result<Value, Flaw> {
 
 impl From<serde_json::Error> for Flaw {
     fn from(error: serde_json::Error) -> Self {
-        if error.is_eof() { Self::Unfinished(error.line()) } else { Self::Misspelt(error.to_string()) }
+        if error.is_eof() {
+            Self::Unfinished(error.line())
+        } else {
+            Self::Misspelt(error.to_string())
+        }
     }
 }
 
@@ -56,7 +60,8 @@ impl Reader {
             let is_short = mantissa.filter(u8::is_ascii_digit).count() <= SINGLE_DIGITS;
             self.digits.parse::<f32>().ok().filter(|_| is_short)
         });
-        let single = single.filter(|single| single.is_finite() && (*single == 0.0) == (float == 0.0));
+        let single =
+            single.filter(|single| single.is_finite() && (*single == 0.0) == (float == 0.0));
         single.map_or(Value::Float(float), Value::Single)
     }
 }

@@ -140,6 +140,7 @@ impl Page {
                 }
                 self.write_str("}")
             }
+            _ => Err(fmt::Error),
         }
     }
 

@@ -1,9 +1,5 @@
 //! Text as editors leave it: UTF-8 or UTF-16, with or without a byte order mark.
 
-use std::borrow::Cow;
-
-use crate::coding::{Flaw, MAX_BYTES};
-
 /// Turns two bytes into a unit of UTF-16.
 type Order = fn([u8; 2]) -> u16;
 
@@ -23,7 +19,10 @@ pub(crate) fn begins_an_object(file: &[u8]) -> bool {
     marks.next() == Some(&b'{')
 }
 
-pub(crate) fn decode(file: &[u8]) -> Result<Cow<'_, str>, Flaw> {
+#[cfg(feature = "json")]
+pub(crate) fn decode(file: &[u8]) -> Result<std::borrow::Cow<'_, str>, super::Flaw> {
+    use super::{Flaw, MAX_BYTES};
+
     if file.len() > MAX_BYTES {
         return Err(Flaw::TooManyBytes);
     }
