@@ -266,13 +266,13 @@ impl Game {
     }
 
     /// What tells this game, and a run of it, from others.
-    pub fn identity(&self) -> &Identity {
-        &self.code.identity
+    pub fn identity(&self) -> Identity {
+        self.code.identity.clone()
     }
 
     /// The size of the screen at the start.
     pub fn size(&self) -> Vec2 {
-        self.identity().screen.as_vec2()
+        self.code.identity.screen.as_vec2()
     }
 
     /// Whether it has a scripted player.
@@ -293,7 +293,7 @@ impl Game {
 
     /// The first thing that is wrong with the settings, if anything is.
     pub fn check(&self) -> Result<(), GameError> {
-        let Identity { tick_rate, screen, .. } = *self.identity();
+        let Identity { tick_rate, screen, .. } = self.code.identity;
         if !(1..=Self::MAX_TICK_RATE).contains(&tick_rate) {
             return Err(GameError::TickRate(tick_rate));
         }
