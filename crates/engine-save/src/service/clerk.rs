@@ -1,0 +1,119 @@
+//! Does one job against the store.
+
+use std::collections::BTreeSet;
+use std::mem;
+
+use engine_core::Value;
+
+use super::messages::{Answer, Job, Refusal, Task, plain};
+use crate::{DocumentStore, Error, ErrorKind, Found, Save, SetAside};
+
+pub(super) enum Done {
+    /// With whether the job was to change what is stored.
+    Answer(Answer, bool),
+    /// Only the simulation can tell whether a save fits it.
+    Offer(Box<Offer>),
+}
+
+/// The newest copy of a save that is sound, and has not been turned down.
+pub(super) struct Offer {
+    pub(super) key: String,
+    /// With its bytes, by which it can be found again if another process has written since.
+    pub(super) found: Found<(Save, Vec<u8>)>,
+    pub(super) refusals: Vec<Refusal>,
+}
+
+pub(super) struct Clerk {
+    store: DocumentStore,
+    /// The keys whose last read failed. What a game would write there is not based on what is
+    /// there, which may be hours of play.
+    unread: BTreeSet<String>,
+    /// What the earlier rounds of the load in hand have set aside.
+    set_aside: Vec<SetAside>,
+}
+
+impl Clerk {
+    pub(super) fn new(store: DocumentStore) -> Self {
+        Self { store, unread: BTreeSet::new(), set_aside: Vec::new() }
+    }
+
+    /// `version` is the game's.
+    pub(super) fn work(&mut self, Job { key, task }: Job, version: u32) -> Done {
+        let store = self.store.clone().version(version);
+        let (topic, writes) = (task.topic(), task.writes());
+        let just = |value| Found { value, from_backup: false, set_aside: Vec::new() };
+        let result = match task {
+            Task::Save(_) | Task::Write(_) if self.unread.contains(&key) => Err(unread(&key)),
+            Task::Save(taken) => taken.and_then(|taken| {
+                let (save, tick) = &*taken;
+                store.save(&key, save).map(|()| just(plain(tick)))
+            }),
+            Task::Write(bytes) => {
+                bytes.and_then(|bytes| store.write_bytes(&key, &bytes)).map(|()| just(Value::None))
+            }
+            Task::Delete => store.delete(&key).map(|()| {
+                self.unread.remove(&key);
+                just(Value::None)
+            }),
+            Task::Read(check) => self
+                .read(&store, &key, |bytes| check(&key, bytes).map(|()| Value::Bytes(bytes.into())))
+                .map(|found| found.map(Option::unwrap_or_default)),
+            Task::Load(refusals) => match self.find_save(&store, &key, &refusals) {
+                Ok(Found { value: Some(value), from_backup, set_aside }) => {
+                    let found = Found { value, from_backup, set_aside };
+                    return Done::Offer(Box::new(Offer { key, found, refusals }));
+                }
+                none => none.map(|found| found.map(|_| false.into())),
+            },
+            Task::Submit(rules, score) => store
+                .submit_score(rules.for_key(&key), score)
+                .map(|found| found.map(|standings| plain(&standings))),
+            Task::Scores(rules) => store
+                .scores(rules.for_key(&key))
+                .map(|found| found.map(|standings| plain(&standings))),
+        };
+        Done::Answer(Answer { key, topic, result }, writes)
+    }
+
+    fn read<T>(
+        &mut self,
+        store: &DocumentStore,
+        key: &str,
+        accept: impl FnMut(&[u8]) -> Result<T, Error>,
+    ) -> Result<Found<Option<T>>, Error> {
+        let result = store.read_bytes(key, accept);
+        if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Io) {
+            self.unread.insert(key.into());
+        } else {
+            self.unread.remove(key);
+        }
+        result
+    }
+
+    fn find_save(
+        &mut self,
+        store: &DocumentStore,
+        key: &str,
+        refusals: &[Refusal],
+    ) -> Result<Found<Option<(Save, Vec<u8>)>>, Error> {
+        if refusals.is_empty() {
+            self.set_aside.clear();
+        }
+        let mut found = self.read(store, key, |bytes| {
+            match refusals.iter().find(|refusal| refusal.bytes == bytes) {
+                Some(refusal) => Err(refusal.reason.clone()),
+                None => Ok((Save::from_bytes(bytes)?, bytes.to_vec())),
+            }
+        })?;
+        self.set_aside.extend(mem::take(&mut found.set_aside));
+        Ok(Found { set_aside: self.set_aside.clone(), ..found })
+    }
+}
+
+fn unread(key: &str) -> Error {
+    let why = format_args!(
+        "{key:?} was not written, since what it holds could not be read and would be lost. Read it \
+         again, delete it, or write to another key."
+    );
+    Error::new(ErrorKind::Io, why)
+}

@@ -1,0 +1,248 @@
+//! The host's side: it collects the requests after each tick, and sends the answers to a later one.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+use std::{fmt, mem, thread};
+
+use engine_core::{GameLoop, InputError, Load, Message, Simulation};
+
+use super::clerk::{Done, Offer};
+use super::messages::{Answer, Job, Refusal, Request, Taken, Task, Topic};
+use super::worker::Worker;
+use crate::{Autosave, DocumentStore, Error, ErrorKind, Found, Save};
+
+/// Does what a game asks of its [`Slot`](crate::Slot)s, [`Document`](crate::Document)s and
+/// [`ScoreTable`](crate::ScoreTable)s, and keeps its [`Autosave`].
+///
+/// `engine-app` has one. A server, a test or another host makes its own. A replay runs without:
+/// the answers are among its inputs.
+///
+/// ```
+/// # use engine_core::*;
+/// # use engine_save::*;
+/// let store = DocumentStore::in_memory();
+/// for ticks_so_far in [1, 2, 3] {
+///     let game = Game::new("Patient").plugin(Autosave::new(Slot::new("game")));
+///     let (mut game_loop, mut storage) = (GameLoop::new(game)?, Storage::new(store.clone()));
+///     storage.start(&mut game_loop);
+///
+///     game_loop.step();
+///     storage.serve(&mut game_loop);
+///     assert_eq!(game_loop.simulation().time().tick(), ticks_so_far);
+///
+///     storage.finish(&mut game_loop)?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// After a panic, drop it instead of calling [`Storage::finish`]. That waits for the writes that it
+/// has collected, and saves nothing new.
+pub struct Storage {
+    worker: Worker,
+    /// The slot of the game's [`Autosave`], once the state has come from it.
+    autosave: Option<String>,
+    /// The tick at which that was last saved, or any slot loaded.
+    saved_at: u64,
+    loads_waiting: usize,
+    /// Answers that the input queue has had no room for.
+    unsent: VecDeque<Message>,
+    /// The last failure that was logged, so that a full disk does not fill the log as well.
+    logged: Option<Error>,
+    /// What saves have been said to leave out.
+    left_out: BTreeSet<String>,
+}
+
+impl Storage {
+    /// The most requests that can wait. More are answered with [`ErrorKind::Busy`].
+    pub const MAX_WAITING: usize = 1024;
+
+    /// Does the work inside [`Storage::serve`], so that each answer comes in the next tick on
+    /// every run. This is for headless runs and tests.
+    pub fn new(store: DocumentStore) -> Self {
+        Self::with(Worker::new(store, false))
+    }
+
+    /// Does the work on a thread, so that ticks do not wait for the disk. This is for live play.
+    pub fn in_background(store: DocumentStore) -> Self {
+        Self::with(Worker::new(store, true))
+    }
+
+    fn with(worker: Worker) -> Self {
+        let (unsent, left_out) = Default::default();
+        let (autosave, logged) = (None, None);
+        Self { worker, autosave, saved_at: 0, loads_waiting: 0, unsent, logged, left_out }
+    }
+
+    /// Call it before the first tick. It loads the game's [`Autosave`], does what the start systems
+    /// asked, and waits for both. Returns whether a save was loaded.
+    pub fn start(&mut self, game_loop: &mut GameLoop) -> bool {
+        self.serve(game_loop) | self.deliver(game_loop, true)
+    }
+
+    /// Call it instead of [`Storage::start`] if the state has come from elsewhere, such as a
+    /// recording. The [`Autosave`] is not loaded, and is saved as usual.
+    pub fn take_over(&mut self, game_loop: &GameLoop) {
+        let simulation = game_loop.simulation();
+        self.autosave = simulation.attached::<Autosave>().map(|autosave| autosave.key.clone());
+        self.saved_at = simulation.time().tick();
+    }
+
+    /// Call it after each [`GameLoop::advance`]. It collects the requests, and dispatches the
+    /// answers that are ready. Returns whether a save was loaded, which a recording has to note.
+    pub fn serve(&mut self, game_loop: &mut GameLoop) -> bool {
+        let mut requests: Vec<Request> = game_loop.drain_outbox().collect();
+        let opened = self.open_autosave(game_loop);
+        let simulation = game_loop.simulation();
+        if let Some(autosave) = simulation.attached::<Autosave>() {
+            let time = simulation.time();
+            let period = (autosave.seconds * time.tick_rate() as f32).round();
+            let is_due = time.tick().abs_diff(self.saved_at) as f32 >= period.max(1.0);
+            // Not the state that a load is about to replace.
+            let is_loading = self.loads_waiting > 0
+                || requests.iter().any(|request| matches!(request.task, Task::Load(_)));
+            if is_due && !is_loading {
+                requests.push(Request { key: autosave.key.clone(), task: Task::Save(()) });
+            }
+        }
+        self.queue(requests, game_loop, Self::MAX_WAITING.saturating_sub(self.unsent.len()));
+        opened | self.deliver(game_loop, false)
+    }
+
+    /// Call it when the game has ended well. It collects the last requests, saves the [`Autosave`]
+    /// and waits for the disk. The error is that of a write which the game has not been told of.
+    pub fn finish(mut self, game_loop: &mut GameLoop) -> Result<(), Error> {
+        if !thread::panicking() {
+            let mut requests: Vec<Request> = game_loop.drain_outbox().collect();
+            let autosave = game_loop.simulation().attached::<Autosave>();
+            let key = self.autosave.take().filter(|key| autosave.is_some_and(|it| it.key == *key));
+            requests.extend(key.map(|key| Request { key, task: Task::Save(()) }));
+            requests.retain(|request| request.task.writes());
+            self.queue(requests, game_loop, usize::MAX);
+        }
+        self.worker.close();
+        let mut outcome = Ok(());
+        while let Some(done) = self.worker.next(false) {
+            if let Done::Answer(Answer { result: Err(error), .. }, true) = done
+                && let Err(earlier) = mem::replace(&mut outcome, Err(error))
+            {
+                self.log(&earlier);
+            }
+        }
+        outcome
+    }
+
+    /// Loads the autosave of a game that is new, at the start or after a swap. It waits, so that
+    /// the game's blank state cannot be saved over it.
+    fn open_autosave(&mut self, game_loop: &mut GameLoop) -> bool {
+        let wanted = game_loop.simulation().attached::<Autosave>().map(|autosave| &autosave.key);
+        if wanted == self.autosave.as_ref() {
+            return false;
+        }
+        self.take_over(game_loop);
+        let Some(key) = self.autosave.clone() else { return false };
+        self.queue(vec![Request { key, task: Task::Load(Vec::new()) }], game_loop, usize::MAX);
+        self.deliver(game_loop, true)
+    }
+
+    fn queue(&mut self, requests: Vec<Request>, game_loop: &GameLoop, room: usize) {
+        if requests.is_empty() {
+            return;
+        }
+        let simulation = game_loop.simulation();
+        let (version, mut taken) = (simulation.identity().version, None);
+        for request in requests {
+            let topic = request.task.topic();
+            if topic == Topic::Saved && self.autosave.as_ref() == Some(&request.key) {
+                self.saved_at = simulation.time().tick();
+            }
+            let job = request.into_job(|| taken.get_or_insert_with(|| self.take(simulation)).clone());
+            match self.worker.push(job, version, room) {
+                Ok(()) => self.loads_waiting += usize::from(topic == Topic::Loaded),
+                Err(Job { key, .. }) => {
+                    let error = busy();
+                    self.log(&error);
+                    // Keeping these until there is room would be the same flood in another place.
+                    let answer = Answer { key, topic, result: Err(error) };
+                    _ = game_loop.handle().dispatch(answer.into_message());
+                }
+            }
+        }
+    }
+
+    fn take(&mut self, simulation: &Simulation) -> Taken {
+        let save = Save::of(simulation)?;
+        for sentence in save.left_out().iter().filter(|&it| self.left_out.insert(it.clone())) {
+            tracing::warn!("{sentence}");
+        }
+        Ok(Arc::new((save, simulation.time().tick())))
+    }
+
+    /// Returns whether a save was loaded.
+    fn deliver(&mut self, game_loop: &mut GameLoop, wait: bool) -> bool {
+        let mut loaded = false;
+        while let Some(done) = self.worker.next(wait) {
+            let answer = match done {
+                Done::Answer(answer, _) => answer,
+                Done::Offer(offer) => match self.try_on(*offer, game_loop.simulation_mut()) {
+                    Some(answer) => {
+                        loaded = true;
+                        answer
+                    }
+                    None => continue,
+                },
+            };
+            self.loads_waiting -= usize::from(answer.topic == Topic::Loaded);
+            if let Err(error) = &answer.result {
+                self.log(error);
+            }
+            self.unsent.push_back(answer.into_message());
+        }
+        while let Some(message) = self.unsent.front() {
+            match game_loop.handle().dispatch(message.clone()) {
+                Err(InputError::Full(_)) => break,
+                Err(refusal) => tracing::error!("{refusal}"),
+                Ok(()) => {}
+            }
+            self.unsent.pop_front();
+        }
+        loaded
+    }
+
+    /// Loads a save, or sends it back to be set aside.
+    fn try_on(&mut self, offer: Offer, simulation: &mut Simulation) -> Option<Answer> {
+        let Offer { key, found, mut refusals } = offer;
+        let Found { value: (save, bytes), from_backup, set_aside } = found;
+        if let Err(reason) = save.load_into(simulation, &Load::strict()) {
+            refusals.push(Refusal { bytes, reason });
+            let again = Job { key, task: Task::Load(refusals) };
+            self.worker.release(Some((again, simulation.identity().version)));
+            return None;
+        }
+        self.worker.release(None);
+        self.saved_at = simulation.time().tick();
+        let result = Ok(Found { value: true.into(), from_backup, set_aside });
+        Some(Answer { key, topic: Topic::Loaded, result })
+    }
+
+    fn log(&mut self, error: &Error) {
+        if self.logged.as_ref() != Some(error) {
+            tracing::error!("{error}");
+            self.logged = Some(error.clone());
+        }
+    }
+}
+
+fn busy() -> Error {
+    let why = format_args!(
+        "a request was dropped: {} are waiting for the store already. Wait for some answers, or \
+         keep more under one key.",
+        Storage::MAX_WAITING
+    );
+    Error::new(ErrorKind::Busy, why)
+}
+
+impl fmt::Debug for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Storage").field("autosave", &self.autosave).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,120 @@
+//! Files in a folder on a disk.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::backend::{Backend, Files};
+
+/// It is never removed: a process that had it open would then lock a file that no other can see.
+const LOCK: &str = ".lock";
+
+pub(super) struct Folder(pub(super) PathBuf);
+
+struct Locked<'a> {
+    folder: &'a Path,
+    /// The system lets go when this is closed, even by a process being killed.
+    _lock: File,
+}
+
+/// Where the platform wants programs to keep their users' data.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn platform() -> Result<PathBuf, &'static str> {
+    use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
+    choose_native_strategy().map(|it| it.data_dir()).or(Err("this user has no home folder"))
+}
+
+#[cfg(target_family = "wasm")]
+pub(super) fn platform() -> Result<PathBuf, &'static str> {
+    Err("this platform has no data folder")
+}
+
+impl Backend for Folder {
+    fn lock(&self, create: bool) -> io::Result<Option<Box<dyn Files + '_>>> {
+        if !self.0.try_exists()? {
+            if !create {
+                return Ok(None);
+            }
+            make(&self.0)?;
+        }
+        let path = self.0.join(LOCK);
+        let writable = File::options().write(true).create(true).truncate(false).open(&path);
+        // What cannot be written can still be read.
+        let lock = writable.or_else(|error| File::open(&path).or(Err(error)))?;
+        while let Err(error) = lock.lock() {
+            if error.kind() != ErrorKind::Interrupted {
+                return Err(error);
+            }
+        }
+        Ok(Some(Box::new(Locked { folder: &self.0, _lock: lock })))
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        Some(&self.0)
+    }
+}
+
+impl Files for Locked<'_> {
+    fn read(&self, name: &str, limit: usize) -> io::Result<Option<Vec<u8>>> {
+        let path = self.folder.join(name);
+        // Before it is opened, since opening a pipe waits for ever.
+        let Some(about) = if_there(fs::metadata(&path))? else { return Ok(None) };
+        if !about.is_file() {
+            return Err(io::Error::other(format!("{name} is not a plain file")));
+        }
+        if about.len() > limit as u64 {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        let mut bytes = Vec::with_capacity(about.len() as usize);
+        File::open(path)?.take(about.len()).read_to_end(&mut bytes)?;
+        Ok(Some(bytes))
+    }
+
+    fn create(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut file = File::create_new(self.folder.join(name))?;
+        file.write_all(bytes)?;
+        file.sync_all()
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> io::Result<()> {
+        fs::rename(self.folder.join(from), self.folder.join(to))
+    }
+
+    fn remove(&mut self, name: &str) -> io::Result<()> {
+        if_there(fs::remove_file(self.folder.join(name))).map(drop)
+    }
+
+    fn sync(&mut self) -> io::Result<()> {
+        sync(self.folder)
+    }
+
+    fn names(&self) -> io::Result<Vec<String>> {
+        let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+        fs::read_dir(self.folder)?.map(|entry| entry.map(name)).collect()
+    }
+}
+
+fn if_there<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Makes a folder and those above it. Each is a name in its parent, which has to last as well.
+fn make(folder: &Path) -> io::Result<()> {
+    let missing = folder.ancestors().take_while(|folder| !folder.exists()).count();
+    fs::create_dir_all(folder)?;
+    folder.ancestors().skip(1).take(missing).try_for_each(sync)
+}
+
+fn sync(folder: &Path) -> io::Result<()> {
+    // Windows documents no way to flush a folder, and some Unix file systems have none.
+    if !cfg!(unix) {
+        return Ok(());
+    }
+    File::open(folder)?.sync_all().or_else(|error| match error.kind() {
+        ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
+        _ => Err(error),
+    })
+}
