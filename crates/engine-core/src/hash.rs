@@ -30,6 +30,12 @@ impl StateHasher {
         }
     }
 
+    pub(crate) fn of<T: Serialize + ?Sized>(value: &T) -> u64 {
+        let mut hasher = Self::default();
+        hasher.add(value);
+        hasher.finish()
+    }
+
     pub(crate) fn finish(self) -> u64 {
         self.0
     }

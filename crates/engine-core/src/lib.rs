@@ -58,13 +58,13 @@ pub use input::{
     Pointer, PointerAction, PointerEvent, PointerId, TickInput,
 };
 pub use plain::{
-    Camera, Color, Filter, Geometry, Image, ImageError, OnScreen, Position, Rect, Region, Rotation,
-    Scale, Screen, ScreenView, Shape, Sprite, Stroke, Teleported, Text, Velocity,
+    Camera, Color, Filter, Geometry, Image, ImageError, Offset, OnScreen, Position, Rect, Region,
+    Rotation, Scale, Screen, ScreenView, Shape, Sprite, Stroke, Teleported, Text, Velocity,
 };
 pub use pool::{Lease, Pool, PoolCounts, PoolError};
 pub use present::{Drawable, Drawing, Frame, ImageEntry, Images, Present, Previous};
 pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
-pub use record::{EntityRecord, EventRecord, Record};
+pub use record::{EntityRecord, EventRecord, Load, Loaded, Problem, Record, RecordError, SaveId};
 pub use rng::{RandomRange, Rng};
 pub use run::{
     Advance, Cue, GameLoop, LoopHandle, LoopState, LoopStatus, Simulation, Snapshot, Subscription,
@@ -72,7 +72,7 @@ pub use run::{
 };
 pub use schedule::{
     Commands, Counters, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Outbox,
-    Phase, Plugin, Systems,
+    Phase, Plugin, Scene, Scenes, Systems,
 };
 pub use storage::{Bundle, Component, Entity};
 pub use store::Store;

@@ -26,6 +26,13 @@ impl Time {
         Self { rate, tick: 0, game: 0, step: TICK, next_step: TICK }
     }
 
+    /// Clocks from outside, at the game's own tick rate, unless they could overflow.
+    pub(crate) fn at_rate(self, rate: u32) -> Option<Self> {
+        let longest = Self::MAX_SCALE as u64 * TICK;
+        let sane = self.tick < 1 << 40 && self.game <= self.tick * longest;
+        (sane && self.step.max(self.next_step) <= longest).then_some(Self { rate, ..self })
+    }
+
     pub(crate) fn begin_tick(&mut self) {
         self.tick += 1;
         self.step = self.next_step;

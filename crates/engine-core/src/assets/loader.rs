@@ -12,6 +12,10 @@ pub(crate) struct Loader {
     pub(crate) table: AssetTable,
     pub(crate) images: Images,
     in_flight: BTreeSet<AssetId>,
+    /// The last table from a save that was seen, and those of its assets that have yet to be
+    /// compared with their files: one may have changed its size since, or gone, or come back.
+    restored: u64,
+    unconfirmed: Vec<AssetId>,
 }
 
 impl Loader {
@@ -32,6 +36,13 @@ impl Loader {
         wanted: &AssetTable,
         faults: &mut Faults,
     ) {
+        if self.restored != wanted.restored {
+            self.restored = wanted.restored;
+            let settled = wanted.entries().filter(|&(.., state)| state != AssetState::Loading);
+            self.unconfirmed = settled.map(|(_, name, _)| self.table.id(name)).collect();
+        }
+        let is_confirmed = |id| self.table.state(id) == wanted.state(id);
+        self.unconfirmed.retain(|&id| !is_confirmed(id));
         for (_, name) in wanted.loading() {
             self.table.id(name);
         }
@@ -64,7 +75,8 @@ impl Loader {
 
     /// What has been settled here that `wanted` has yet to hear of.
     pub(crate) fn news(&self, wanted: &AssetTable) -> impl Iterator<Item = (AssetId, AssetState)> {
-        let states = wanted.loading().map(|(id, _)| (id, self.table.state(id)));
-        states.filter(|&(_, state)| state != AssetState::Loading)
+        let ids = wanted.loading().map(|(id, _)| id).chain(self.unconfirmed.iter().copied());
+        let states = ids.map(|id| (id, self.table.state(id)));
+        states.filter(|&(id, state)| state != AssetState::Loading && state != wanted.state(id))
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::id::Normalised;
+use crate::hash::StateHasher;
 use crate::{AssetId, Faults, Name, Vec2};
 
 /// How far an asset has come.
@@ -35,6 +36,8 @@ pub struct AssetTable {
     entries: Vec<Entry>,
     loading: usize,
     collision: Option<String>,
+    /// Stands for the entries that came from a save, which a loader may not have heard of.
+    pub(super) restored: u64,
 }
 
 impl AssetTable {
@@ -56,8 +59,7 @@ impl AssetTable {
                 ));
             }
             Err(at) => {
-                let bytes: Vec<u8> = Normalised::new(name).collect();
-                let name = Name::new(&String::from_utf8_lossy(&bytes));
+                let name = normalised(name);
                 self.entries.insert(at, Entry { id, name, state: AssetState::Loading });
                 self.loading += 1;
             }
@@ -71,6 +73,26 @@ impl AssetTable {
     /// The normalised name of an asset that has been asked for.
     pub fn name(&self, id: AssetId) -> Option<&str> {
         Some(&self.entries[self.find(id).ok()?].name)
+    }
+
+    /// A table of these entries. Of two for one asset, the first counts.
+    pub(crate) fn restored(entries: impl Iterator<Item = (Name, AssetState)>) -> Self {
+        let entry = |(name, state): (Name, _)| Entry {
+            id: AssetId::of(&name),
+            name: normalised(&name),
+            state,
+        };
+        let mut entries: Vec<Entry> = entries.map(entry).collect();
+        entries.sort_by_key(|entry| entry.id);
+        entries.dedup_by_key(|entry| entry.id);
+        let loading = entries.iter().filter(|entry| entry.state == AssetState::Loading).count();
+        let restored =
+            entries.iter().fold(0, |all, entry| StateHasher::of(&(all, entry.id, entry.state)));
+        Self { entries, loading, collision: None, restored }
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (AssetId, &Name, AssetState)> {
+        self.entries.iter().map(|entry| (entry.id, &entry.name, entry.state))
     }
 
     pub(crate) fn shared_name(&self, id: AssetId) -> Option<Name> {
@@ -109,8 +131,13 @@ impl AssetTable {
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.entries.clone_from(&source.entries);
-        self.loading = source.loading;
+        (self.loading, self.restored) = (source.loading, source.restored);
     }
+}
+
+fn normalised(name: &str) -> Name {
+    let bytes: Vec<u8> = Normalised::new(name).collect();
+    Name::new(&String::from_utf8_lossy(&bytes))
 }
 
 #[cfg(test)]

@@ -99,7 +99,7 @@ impl ScreenView {
 
     /// What the world's camera shows on a screen of this size.
     pub fn of(world: &World, size: Vec2) -> Self {
-        match world.read::<(&Camera, &Position, Option<&Rotation>)>().first() {
+        match world.read::<(&Camera, &Position, Option<&Rotation>)>().drawn().first() {
             Some((camera, at, turn)) => camera.view(at.0, turn.map_or(0.0, |turn| turn.0), size),
             None => Self::new(size),
         }

@@ -14,7 +14,7 @@ use std::fmt::Display;
 pub use camera::{Camera, Screen, ScreenView};
 pub use color::Color;
 pub use image::{Image, ImageError};
-pub use pose::{OnScreen, Position, Rotation, Scale, Teleported, Velocity};
+pub use pose::{Offset, OnScreen, Position, Rotation, Scale, Teleported, Velocity};
 pub use rect::{Rect, Region};
 pub use shape::{Geometry, Shape, Stroke};
 pub use sprite::{Filter, Sprite};
@@ -28,6 +28,7 @@ pub(crate) fn declare(world: &mut World) {
     world.register::<Velocity>("engine.velocity");
     world.register::<Rotation>("engine.rotation");
     world.register::<Scale>("engine.scale");
+    world.register::<Offset>("engine.offset");
     world.register::<OnScreen>("engine.on_screen");
     world.register::<Teleported>("engine.teleported");
     world.register::<Camera>("engine.camera");
@@ -38,6 +39,11 @@ pub(crate) fn declare(world: &mut World) {
     world.validate::<Velocity>(|velocity| finite_pair("the velocity", velocity.0));
     world.validate::<Rotation>(|rotation| finite("the angle", rotation.0));
     world.validate::<Scale>(|scale| finite_pair("the scale", scale.0));
+    world.validate::<Offset>(|offset| {
+        finite_pair("the position", offset.position)?;
+        finite("the rotation", offset.rotation)?;
+        finite_pair("the scale", offset.scale)
+    });
     world.validate(Camera::check);
     world.validate(Sprite::check);
     world.validate(Shape::check);

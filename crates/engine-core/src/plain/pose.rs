@@ -35,6 +35,46 @@ impl Default for Scale {
     }
 }
 
+/// A child's pose as its parent sees it. At the end of each tick the child's [`Position`],
+/// [`Rotation`] and [`Scale`] are set from this, so change this to move it. A child without one
+/// goes its own way.
+///
+/// Scales multiply axis by axis: a turned child of a stretched parent is not skewed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[must_use]
+pub struct Offset {
+    /// From the parent's position, before the parent's scale and rotation.
+    pub position: Vec2,
+    /// Added to the parent's.
+    pub rotation: f32,
+    /// Multiplies the parent's.
+    pub scale: Vec2,
+}
+
+impl Offset {
+    /// At this distance from the parent, neither turned nor stretched.
+    pub const fn at(position: Vec2) -> Self {
+        Self { position, rotation: 0.0, scale: Vec2::ONE }
+    }
+
+    /// Sets [`rotation`](Self#structfield.rotation).
+    pub const fn rotation(self, rotation: f32) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets [`scale`](Self#structfield.scale).
+    pub const fn scale(self, scale: Vec2) -> Self {
+        Self { scale, ..self }
+    }
+}
+
+impl Default for Offset {
+    fn default() -> Self {
+        Self::at(Vec2::ZERO)
+    }
+}
+
 macro_rules! wraps {
     ($($Outer:ty: $Inner:ty),*) => {$(
         impl Deref for $Outer {

@@ -80,7 +80,8 @@ impl CameraTrack {
     pub(crate) fn find(world: &World, previous: &Previous) -> Option<Self> {
         let pose = |world: &World, entity: Entity| {
             let rotation = world.get::<Rotation>(entity).map_or(0.0, |rotation| rotation.0);
-            Some((*world.get::<Camera>(entity)?, world.get::<Position>(entity)?.0, rotation))
+            let (camera, at) = world.read::<(&Camera, &Position)>().get(entity)?;
+            Some((*camera, at.0, rotation))
         };
         let entity = world.read::<Entity>().with::<Camera>().with::<Position>().first()?;
         let now = pose(world, entity)?;

@@ -2,11 +2,12 @@
 
 use std::any::TypeId;
 
+use crate::storage::Purpose;
 use crate::{Camera, Component, Entity, Position, Query, Rotation, Scale, Teleported, World};
 
 /// Each entity's [`Position`], [`Rotation`], [`Scale`] and [`Camera`] before the last tick.
 ///
-/// An entity that was spawned or teleported in that tick is not here, and is drawn where it is.
+/// An entity that was spawned, enabled or teleported in that tick is not here, and is drawn where it is.
 #[derive(Debug)]
 pub struct Previous {
     poses: World,
@@ -28,7 +29,9 @@ impl Previous {
     }
 
     pub(crate) fn new() -> Self {
-        Self { poses: World::bare(), tick: None }
+        let mut poses = World::bare();
+        poses.purpose = Purpose::Drawing;
+        Self { poses, tick: None }
     }
 
     pub(crate) fn remember(&mut self, world: &World, tick: u64) {

@@ -15,10 +15,12 @@ use crate::storage::{Bitset, WORDS, Words};
 pub struct Iter<'w, Q: Terms> {
     columns: Q::Columns<'w>,
     alive: &'w Bitset,
+    skipped: &'w [Words],
     next_page: usize,
     end: usize,
     page: Q::Page<'w>,
     page_alive: &'w Words,
+    page_skipped: &'w Words,
     /// The words of `page` that are still to come.
     summary: u32,
     word: usize,
@@ -31,17 +33,33 @@ impl<'w, Q: Terms> Iter<'w, Q> {
     /// For `'w`, nothing else refers to what `Q` writes or writes what it reads, `Q` does not
     /// alias itself, and `columns` are those of `world`.
     #[inline]
-    pub(super) unsafe fn new(world: &'w World, columns: Q::Columns<'w>) -> Self {
+    pub(super) unsafe fn new(
+        world: &'w World,
+        columns: Q::Columns<'w>,
+        skipped: &'w [Words],
+    ) -> Self {
         let alive = world.entities.alive();
         let (end, page) = (Q::end(columns).min(alive.words().len()), Q::page(columns, 0));
-        let page_alive = &[0; WORDS];
-        Self { columns, alive, next_page: 0, end, page, page_alive, summary: 0, word: 0, bits: 0 }
+        let (page_alive, page_skipped) = (&[0; WORDS], &[0; WORDS]);
+        Self {
+            columns,
+            alive,
+            skipped,
+            next_page: 0,
+            end,
+            page,
+            page_alive,
+            page_skipped,
+            summary: 0,
+            word: 0,
+            bits: 0,
+        }
     }
 
     #[inline]
     fn matches(&self, word: usize) -> u64 {
         let alive = if Q::REQUIRES { !0 } else { self.page_alive[word % WORDS] };
-        Q::word(self.page, word) & alive
+        Q::word(self.page, word) & alive & !self.page_skipped[word % WORDS]
     }
 
     /// Moves to the next word that may have a match.
@@ -53,6 +71,7 @@ impl<'w, Q: Terms> Iter<'w, Q> {
             }
             self.page = Q::page(self.columns, self.next_page);
             self.page_alive = &self.alive.words()[self.next_page];
+            self.page_skipped = self.skipped.get(self.next_page).unwrap_or(&[0; WORDS]);
             self.summary = Q::summary(self.page) & self.alive.summaries()[self.next_page];
             self.next_page += 1;
         }

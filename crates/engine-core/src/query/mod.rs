@@ -12,9 +12,12 @@ pub use terms::{ReadOnly, Terms, With, Without};
 pub use view::View;
 use view::{Hidden, is_written_by};
 
+use crate::storage::{Purpose, Words, has};
 use crate::{Component, Entity, World};
 
 /// The entities that match the terms `Q`. Made by [`World::query`] and [`World::read`].
+///
+/// It passes over [disabled](World::disable) entities, and those of a covered [`Scene`](crate::Scene).
 ///
 /// ```
 /// # use engine_core::*;
@@ -60,6 +63,7 @@ pub struct Query<'w, Q: Terms> {
     columns: Q::Columns<'w>,
     /// What a query that came from a view has to go on hiding. Such a query writes nothing.
     hidden: Option<Hidden>,
+    skipped: &'w [Words],
 }
 
 impl World {
@@ -98,19 +102,31 @@ impl World {
 impl<'w, Q: Terms> Query<'w, Q> {
     #[inline]
     fn new(world: &'w World) -> Self {
-        Self { world, columns: Q::columns(world), hidden: None }
+        let skipped = world.entities.skipped(world.purpose);
+        Self { world, columns: Q::columns(world), hidden: None, skipped }
+    }
+
+    /// Also matches disabled entities, and those of covered scenes.
+    #[inline]
+    pub fn including_disabled(self) -> Self {
+        Self { skipped: &[], ..self }
+    }
+
+    /// Matches what is drawn, even outside a present system.
+    pub(crate) fn drawn(self) -> Self {
+        Self { skipped: self.world.entities.skipped(Purpose::Drawing), ..self }
     }
 
     /// Keeps the entities that have a `T`.
     #[inline]
     pub fn with<T: Component>(self) -> Query<'w, With<Q, T>> {
-        Query { hidden: self.hidden, ..Query::new(self.world) }
+        Query { hidden: self.hidden, skipped: self.skipped, ..Query::new(self.world) }
     }
 
     /// Keeps the entities that have no `T`.
     #[inline]
     pub fn without<T: Component>(self) -> Query<'w, Without<Q, T>> {
-        Query { hidden: self.hidden, ..Query::new(self.world) }
+        Query { hidden: self.hidden, skipped: self.skipped, ..Query::new(self.world) }
     }
 
     /// Also gives a view of every component that the query does not write, and of the resources.
@@ -147,14 +163,14 @@ impl<'w, Q: Terms> Query<'w, Q> {
     /// The matches, leaving the query to be used again.
     #[inline]
     pub fn iter_mut(&mut self) -> Iter<'_, Q> {
-        Query::new(self.world).into_iter()
+        Query { skipped: self.skipped, ..Query::new(self.world) }.into_iter()
     }
 
     /// The components of one entity, if it is alive and matches.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
         // SAFETY: the item borrows the query exclusively.
-        unsafe { fetch::<Q>(self.world, Q::shorten(self.columns), entity) }
+        unsafe { fetch::<Q>(self.world, Q::shorten(self.columns), self.skipped, entity) }
     }
 }
 
@@ -170,7 +186,7 @@ impl<'w, Q: ReadOnly> Query<'w, Q> {
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<Q::Item<'w>> {
         // SAFETY: `Q` writes nothing.
-        unsafe { fetch::<Q>(self.world, self.columns, entity) }
+        unsafe { fetch::<Q>(self.world, self.columns, self.skipped, entity) }
     }
 }
 
@@ -180,10 +196,12 @@ impl<'w, Q: ReadOnly> Query<'w, Q> {
 unsafe fn fetch<'w, Q: Fetch>(
     world: &'w World,
     columns: Q::Columns<'w>,
+    skipped: &[Words],
     entity: Entity,
 ) -> Option<Q::Item<'w>> {
+    let matches = world.contains(entity) && (skipped.is_empty() || !has(skipped, entity.slot()));
     // SAFETY: the entity is alive, and the caller rules out aliasing.
-    if world.contains(entity) { unsafe { Q::look_up(columns, entity) } } else { None }
+    if matches { unsafe { Q::look_up(columns, entity) } } else { None }
 }
 
 impl<'w, Q: Terms> IntoIterator for Query<'w, Q> {
@@ -194,6 +212,6 @@ impl<'w, Q: Terms> IntoIterator for Query<'w, Q> {
     fn into_iter(self) -> Iter<'w, Q> {
         // SAFETY: the query is consumed. One that writes came from `World::query`, which checked
         // its terms and holds the world exclusively, and a view beside it hides what it writes.
-        unsafe { Iter::new(self.world, self.columns) }
+        unsafe { Iter::new(self.world, self.columns, self.skipped) }
     }
 }

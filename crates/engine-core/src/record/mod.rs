@@ -1,13 +1,25 @@
 //! State by stable names, apart from any Rust type: what a save holds.
 
+mod capture;
+mod edit;
+mod graft;
 mod layout;
+mod load;
+mod options;
+mod problems;
+mod save_id;
+mod stage;
 
+pub use options::{Load, Loaded};
+pub use problems::{Problem, RecordError};
+pub use save_id::SaveId;
 use serde::{Deserialize, Serialize};
 
 use crate::{AssetState, Entity, Name, Rng, Time, Value, Vec2};
 
 /// A whole simulation, or one subtree of its world, as plain data that a file can hold and a
-/// migration can change.
+/// migration can change. See [`Simulation::record`](crate::Simulation::record) and
+/// [`World::extract`](crate::World::extract).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     /// Of a whole world, in the order of their slots. Of a subtree, its root first.
@@ -35,7 +47,7 @@ pub struct EntityRecord {
     pub children: Vec<Entity>,
     /// Whether it was disabled itself, rather than through an ancestor.
     pub disabled: bool,
-    /// The scene that it leaves with.
+    /// The scene that it leaves with. A child has its parent's, whatever this says.
     pub scene: Option<Name>,
 }
 
@@ -63,6 +75,8 @@ struct Run {
     scenes: Vec<Name>,
     /// Each one's name, and whether it is on.
     systems: Vec<(Name, bool)>,
+    /// The resources that the game starts with, and no longer had.
+    removed: Vec<Name>,
     /// The generation of every slot, which also says which are vacant.
     slots: Vec<u32>,
 }

@@ -58,7 +58,7 @@ pub struct GameLoop {
 impl GameLoop {
     /// Checks the game's settings and runs its start systems. The loop begins stopped.
     pub fn new(game: Game) -> Result<Self, GameError> {
-        let simulation = Simulation::new(game)?;
+        let simulation = Simulation::new(drawn(game))?;
         Ok(Self {
             handle: LoopHandle::new(),
             pace: Pace::new(simulation.time().tick_rate()),
@@ -122,7 +122,7 @@ impl GameLoop {
         let Some(game) = self.handle.lock().next_game.take() else { return false };
         tape.before_swap(&self.simulation);
         self.simulation.tear_down();
-        let mut simulation = Simulation::start(game, self.newest_screen());
+        let mut simulation = Simulation::start(drawn(game), self.newest_screen());
         simulation.desk.faults.inherit(&mut self.simulation.desk.faults);
         self.pace.restart(simulation.time().tick_rate());
         self.presenter =
@@ -346,6 +346,12 @@ impl GameLoop {
     pub fn take_faults(&mut self) -> Vec<Fault> {
         self.simulation.take_faults()
     }
+}
+
+/// A loop presents its game, unless the game says that nothing will.
+fn drawn(mut game: Game) -> Game {
+    game.code.headless.get_or_insert(false);
+    game
 }
 
 impl fmt::Debug for GameLoop {

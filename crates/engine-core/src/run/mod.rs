@@ -7,10 +7,12 @@ mod presenter;
 mod simulation;
 mod state;
 mod tape;
+mod turns;
 
 pub use game_loop::{GameLoop, Subscription};
 pub use handle::{LoopHandle, LoopState, LoopStatus};
 pub use pace::Advance;
 pub use simulation::Simulation;
 pub use state::Snapshot;
+pub(crate) use state::State;
 pub use tape::{Cue, Tape};

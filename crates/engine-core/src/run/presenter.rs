@@ -60,10 +60,12 @@ impl Presenter {
         screen: Screen,
     ) {
         loader.poll(&state.assets, &mut desk.faults);
-        self.previous.align(&state.world, state.time.tick());
+        state.world.for_drawing(|world| {
+            self.previous.align(world, state.time.tick());
+            frame.camera = CameraTrack::find(world, &self.previous);
+        });
         (frame.tick, frame.tick_rate) = (state.time.tick(), state.time.tick_rate());
         (frame.background, frame.filter) = (code.background, code.filter);
-        frame.camera = CameraTrack::find(&state.world, &self.previous);
         frame.canvas.clear();
         let elapsed = mem::take(&mut self.elapsed);
         for (systems, is_last) in [(&code.presents, false), (&self.renderers, true)] {
@@ -85,7 +87,7 @@ impl Presenter {
                 screen,
                 elapsed,
             };
-            systems.iter().for_each(|system| system(&state.world, &mut present));
+            state.world.for_drawing(|world| systems.iter().for_each(|it| it(world, &mut present)));
         }
         frame.images.clone_from(&loader.images);
         self.events.clear();

@@ -1,14 +1,13 @@
 //! A game that advances one tick at a time.
 
-use std::{fmt, mem, slice};
+use std::{fmt, mem};
 
 use super::state::{Snapshot, State};
-use crate::input::is_screen_size;
-use crate::schedule::{Code, System, Unsent};
+use super::turns::{Turns, Watch};
+use crate::schedule::{Code, Unsent};
 use crate::{
-    AssetTable, Commands, Counters, Ctx, EventLog, Events, Fault, Faults, Game, GameError,
-    Identity, Input, InputQueue, Outbox, Rng, Screen, ScreenView, Systems, Teleported, TickInput,
-    Time, World,
+    AssetTable, Commands, Counters, EventLog, Fault, Faults, Game, GameError, Identity, InputQueue,
+    Outbox, Rng, Scenes, Screen, ScreenView, Systems, TickInput, Time, World,
 };
 
 /// A running game with no clock: it ticks when told to. This is all that a test or a server needs.
@@ -31,22 +30,22 @@ use crate::{
 /// # Ok::<(), GameError>(())
 /// ```
 pub struct Simulation {
-    pub(super) code: Code,
-    pub(super) state: State,
-    pub(super) desk: Desk,
+    pub(crate) code: Code,
+    pub(crate) state: State,
+    pub(crate) desk: Desk,
     /// Lends its memory to [`Simulation::tick_from`].
     input: TickInput,
 }
 
 /// What systems write to that is not state.
 #[derive(Default)]
-pub(super) struct Desk {
-    commands: Commands,
-    unsent: Unsent,
+pub(crate) struct Desk {
+    pub(super) commands: Commands,
+    pub(super) unsent: Unsent,
     pub(super) outbox: Outbox,
     pub(super) faults: Faults,
     pub(super) counters: Counters,
-    pub(super) stop: bool,
+    pub(crate) stop: bool,
 }
 
 impl Simulation {
@@ -59,20 +58,28 @@ impl Simulation {
 
     /// `game` has passed its check.
     pub(super) fn start(game: Game, screen: Screen) -> Self {
-        let Game { code, world, .. } = game;
-        let Identity { tick_rate, seed, .. } = code.identity;
+        let Game { mut code, mut world, .. } = game;
+        world.headless = code.headless.unwrap_or(true);
+        world.name_changes();
+        code.registry.clone_from(&world.registry);
+        code.first_resources.add_from(&world.resources, |id| world.registry.by_type(id).is_some());
         let systems = Systems {
             names: code.systems.iter().map(|(_, system)| system.name).collect(),
             enabled: vec![true; code.systems.len()],
         };
-        let (time, rng) = (Time::new(tick_rate), Rng::new(seed));
+        let mut scenes = Scenes { known: code.scene_names().collect(), ..Scenes::default() };
+        code.first_scene.into_iter().for_each(|name| scenes.push(name));
+        let (time, rng) = (Time::new(code.identity.tick_rate), Rng::new(code.identity.seed));
         let (events, assets) = (EventLog::default(), AssetTable::default());
-        let mut state = State { world, time, rng, screen, events, systems, assets };
-        let (mut desk, input) = (Desk::default(), TickInput::default());
-        for system in &code.starts {
-            take_turn(system, 0, &mut state, &mut desk, &input);
-        }
-        Self { code, state, desk, input }
+        let state = State { world, time, rng, screen, events, systems, scenes, assets };
+        let mut simulation =
+            Self { code, state, desk: Desk::default(), input: TickInput::default() };
+        simulation.turns(&TickInput::default(), &mut |_, _| {}).start();
+        simulation
+    }
+
+    fn turns<'a>(&'a mut self, input: &'a TickInput, watch: Watch<'a>) -> Turns<'a> {
+        Turns { code: &self.code, state: &mut self.state, desk: &mut self.desk, input, watch }
     }
 
     /// Runs one tick.
@@ -89,23 +96,19 @@ impl Simulation {
     }
 
     pub(super) fn tick_keeping_outbox(&mut self, input: &TickInput) {
-        let Self { code, state, desk, .. } = self;
-        state.events.drop_before(state.first_turn(state.time.tick()));
-        state.world.columns.clear::<Teleported>();
-        state.time.begin_tick();
-        (desk.faults.tick, desk.stop) = (state.time.tick(), false);
-        if let Some(size) = input.screen.filter(|&size| is_screen_size(size)) {
-            state.screen = Screen(size);
-        }
-        for &(id, arrived) in &input.assets {
-            state.assets.settle(id, arrived);
-        }
-        let first_turn = state.first_turn(state.time.tick());
-        for (index, (_, system)) in code.systems.iter().enumerate() {
-            if state.systems.enabled[index] {
-                take_turn(system, first_turn + index as u64, state, desk, input);
-            }
-        }
+        self.tick_watched(input, false, &mut |_, _| {});
+    }
+
+    /// Runs a tick that has run before, as after a [`Simulation::restore`]. What its systems put
+    /// in the [`Outbox`] is dropped, so no sound plays twice and nothing is written twice.
+    pub fn rerun(&mut self, input: &TickInput) {
+        self.tick_watched(input, true, &mut |_, _| {});
+    }
+
+    /// Runs a tick, or with `again` re-runs it, and leaves what is in the outbox there.
+    pub(crate) fn tick_watched(&mut self, input: &TickInput, again: bool, watch: Watch<'_>) {
+        self.desk.outbox.muted = again;
+        self.turns(input, watch).tick();
     }
 
     /// Runs one tick on what has been queued, with pointers placed by the world's camera.
@@ -117,7 +120,7 @@ impl Simulation {
         self.input = input;
     }
 
-    /// Runs so many ticks with no input, or fewer if a system calls [`Ctx::stop`].
+    /// Runs so many ticks with no input, or fewer if a system calls [`Ctx::stop`](crate::Ctx::stop).
     pub fn run(&mut self, ticks: u64) {
         // A stop in an earlier run is over, but one from a start system is still to be heeded.
         self.desk.stop &= self.time().tick() == 0;
@@ -129,7 +132,7 @@ impl Simulation {
         }
     }
 
-    /// Whether a system called [`Ctx::stop`] in the last tick.
+    /// Whether a system called [`Ctx::stop`](crate::Ctx::stop) in the last tick.
     pub fn wants_to_stop(&self) -> bool {
         self.desk.stop
     }
@@ -174,13 +177,18 @@ impl Simulation {
         &self.state.assets
     }
 
+    /// The scene stack.
+    pub fn scenes(&self) -> &Scenes {
+        &self.state.scenes
+    }
+
     /// The switches of the systems.
     pub fn systems_mut(&mut self) -> &mut Systems {
         &mut self.state.systems
     }
 
     /// [`World::state_hash`], together with the clocks, the random numbers, the screen's size, the
-    /// system switches and the named events.
+    /// system switches, the scene stack and the named events.
     pub fn state_hash(&self) -> u64 {
         self.state.hash()
     }
@@ -230,34 +238,6 @@ impl Simulation {
         while let Some(plugin) = self.code.plugins.pop() {
             plugin.teardown(&mut self.state.world);
         }
-    }
-}
-
-fn take_turn(system: &System, turn: u64, state: &mut State, desk: &mut Desk, input: &TickInput) {
-    let idle = Input::default();
-    let players = if input.players.is_empty() { slice::from_ref(&idle) } else { &input.players };
-    let previous_turn = turn.saturating_sub(state.systems.enabled.len() as u64);
-    let mut ctx = Ctx {
-        input: &players[0],
-        players,
-        messages: &input.messages,
-        screen: state.screen,
-        time: &mut state.time,
-        rng: &mut state.rng,
-        events: Events { log: &state.events, unsent: &mut desk.unsent, turn, previous_turn },
-        commands: &mut desk.commands,
-        assets: &mut state.assets,
-        systems: &mut state.systems,
-        outbox: &mut desk.outbox,
-        faults: &mut desk.faults,
-        counters: Some(&mut desk.counters),
-        stop: &mut desk.stop,
-    };
-    (system.run)(&mut state.world, &mut ctx);
-    desk.unsent.deliver(&mut state.events);
-    state.assets.report_collision(&mut desk.faults);
-    for refusal in desk.commands.apply(&mut state.world) {
-        desk.faults.report(format_args!("a command of `{}` failed: {refusal}", system.name));
     }
 }
 

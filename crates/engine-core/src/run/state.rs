@@ -3,42 +3,88 @@
 use std::fmt;
 
 use crate::hash::StateHasher;
-use crate::{AssetTable, EventLog, Rng, Screen, Systems, Time, World};
+use crate::schedule::Code;
+use crate::world::{OpenScene, Part, Unnamed};
+use crate::{AssetTable, EventLog, Rng, Scenes, Screen, Systems, Time, World};
 
-pub(super) struct State {
-    pub(super) world: World,
-    pub(super) time: Time,
-    pub(super) rng: Rng,
-    pub(super) screen: Screen,
-    pub(super) events: EventLog,
-    pub(super) systems: Systems,
-    pub(super) assets: AssetTable,
+pub(crate) struct State {
+    pub(crate) world: World,
+    pub(crate) time: Time,
+    pub(crate) rng: Rng,
+    pub(crate) screen: Screen,
+    pub(crate) events: EventLog,
+    pub(crate) systems: Systems,
+    pub(crate) scenes: Scenes,
+    pub(crate) assets: AssetTable,
 }
 
 impl State {
     pub(super) fn copy_from(&mut self, source: &Self) {
-        let Self { world, time, rng, screen, events, systems, assets } = source;
+        let Self { world, time, rng, screen, events, systems, scenes, assets } = source;
         self.world.clone_from(world);
         (self.time, self.rng, self.screen) = (*time, rng.clone(), *screen);
         self.events.clear();
         self.events.append(events, 0);
         self.systems.names.clone_from(&systems.names);
         self.systems.enabled.clone_from(&systems.enabled);
+        self.scenes.copy_from(scenes);
         self.assets.copy_from(assets);
     }
 
-    /// Leaves out the assets: when a file arrives matters only if a system acts on it.
     pub(super) fn hash(&self) -> u64 {
-        let Self { world, time, rng, screen, events, systems, assets: _ } = self;
         let mut hasher = StateHasher::default();
-        hasher.add(&(world.state_hash(), time, rng, screen, &systems.enabled));
-        events.hash(&world.registry, &mut hasher);
+        self.hash_parts(&mut |part, hash| hasher.add(&(part, hash)));
         hasher.finish()
     }
 
+    /// Leaves out the assets: when a file arrives matters only if a system acts on it.
+    pub(crate) fn hash_parts(&self, visit: &mut dyn FnMut(Part, u64)) {
+        let Self { world, time, rng, screen, events, systems, scenes, assets: _ } = self;
+        world.hash_parts(visit);
+        events.hash_parts(&world.registry, visit);
+        visit(Part::Time, StateHasher::of(time));
+        visit(Part::Rng, StateHasher::of(rng));
+        visit(Part::Screen, StateHasher::of(screen));
+        visit(Part::Systems, StateHasher::of(&systems.enabled));
+        visit(Part::Scenes, StateHasher::of(&(&scenes.stack, &scenes.waiting)));
+    }
+
+    /// The types that are in use and have no name, sorted.
+    pub(crate) fn unnamed(&self) -> Vec<Unnamed> {
+        let mut unnamed = self.world.unnamed_components(None);
+        unnamed.extend(self.world.unnamed_resources());
+        unnamed.extend(self.events.unnamed(&self.world.registry));
+        unnamed.sort_unstable();
+        unnamed
+    }
+
+    /// At least one, for the hooks of a game that has no systems.
+    pub(crate) fn turns_per_tick(&self) -> u64 {
+        self.systems.enabled.len().max(1) as u64
+    }
+
     /// The turn of the first system in a tick. Start systems all have turn 0.
-    pub(super) fn first_turn(&self, tick: u64) -> u64 {
-        tick.checked_sub(1).map_or(0, |before| 1 + before * self.systems.enabled.len() as u64)
+    pub(crate) fn first_turn(&self, tick: u64) -> u64 {
+        tick.checked_sub(1).map_or(0, |before| 1 + before * self.turns_per_tick())
+    }
+
+    /// The last turn of the current tick. Every system has yet to see what is sent in it.
+    pub(crate) fn last_turn(&self) -> u64 {
+        self.time.tick() * self.turns_per_tick()
+    }
+
+    pub(super) fn deliver_changes(&mut self, turn: u64) {
+        self.world.copy_changes(&mut self.events, turn);
+        self.world.forget_changes();
+    }
+
+    /// Tells the world of the scene stack.
+    pub(crate) fn show_scenes(&mut self, code: &Code) {
+        let top = self.scenes.current();
+        self.world.set_open_scenes(self.scenes.stack.iter().map(|&name| {
+            let uncovered = OpenScene { name, updates: true, draws: true };
+            if top == Some(name) { uncovered } else { code.scene(name).when_covered }
+        }));
     }
 }
 
@@ -49,6 +95,7 @@ impl Clone for State {
             rng: self.rng.clone(),
             events: EventLog::default(),
             systems: Systems::default(),
+            scenes: Scenes::default(),
             assets: AssetTable::default(),
             ..*self
         };
@@ -58,7 +105,7 @@ impl Clone for State {
 }
 
 /// The whole state of a [`Simulation`](crate::Simulation) between two ticks, in memory: entities
-/// with their ids, components, resources, clocks, random numbers, events and system switches.
+/// with their ids, components, resources, clocks, random numbers, events, scenes and system switches.
 #[derive(Clone)]
 pub struct Snapshot(pub(super) State);
 

@@ -66,10 +66,32 @@ impl Commands {
 
     /// Queues [`World::insert_all`].
     pub fn insert_all(&mut self, entity: Entity, components: impl Bundle) {
-        self.push(move |world| match world.try_insert_all(entity, components) {
-            Err(WorldError::Stale(_)) => Ok(()),
-            outcome => outcome,
-        });
+        self.push(move |world| unless_stale(world.try_insert_all(entity, components)));
+    }
+
+    /// Queues [`World::spawn_child`].
+    pub fn spawn_child(&mut self, parent: Entity, components: impl Bundle) {
+        self.push(move |world| unless_stale(world.try_spawn_child(parent, components).map(drop)));
+    }
+
+    /// Queues [`World::set_parent`].
+    pub fn set_parent(&mut self, child: Entity, parent: Entity) {
+        self.push(move |world| unless_stale(world.set_parent(child, parent)));
+    }
+
+    /// Queues [`World::detach`].
+    pub fn detach(&mut self, child: Entity) {
+        self.run(move |world| _ = world.detach(child));
+    }
+
+    /// Queues [`World::disable`].
+    pub fn disable(&mut self, entity: Entity) {
+        self.run(move |world| _ = world.disable(entity));
+    }
+
+    /// Queues [`World::enable`].
+    pub fn enable(&mut self, entity: Entity) {
+        self.run(move |world| _ = world.enable(entity));
     }
 
     /// Queues [`World::remove`].
@@ -102,6 +124,10 @@ impl Commands {
         }
         refusals
     }
+}
+
+fn unless_stale(outcome: Outcome) -> Outcome {
+    if let Err(WorldError::Stale(_)) = outcome { Ok(()) } else { outcome }
 }
 
 impl fmt::Debug for Commands {

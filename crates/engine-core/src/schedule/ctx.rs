@@ -1,8 +1,12 @@
 //! What a system is handed besides the world.
 
+use std::any::type_name;
+
+use super::Code;
+use crate::world::Changed;
 use crate::{
-    AssetTable, Commands, Counters, Events, Faults, Input, Message, Outbox, PlayerId, Rng, Screen,
-    Systems, Time,
+    AssetTable, Commands, Component, Counters, Entity, Events, Faults, Identity, Input, Message,
+    Outbox, PlayerId, Rng, Scenes, Screen, Systems, Time,
 };
 
 /// The context of a tick. Its fields borrow separately from each other and from the world.
@@ -41,6 +45,8 @@ pub struct Ctx<'a> {
     pub assets: &'a mut AssetTable,
     /// Switches systems off and on.
     pub systems: &'a mut Systems,
+    /// Pushes, pops and replaces scenes.
+    pub scenes: &'a mut Scenes,
     /// Requests to the host.
     pub outbox: &'a mut Outbox,
     /// Problems to report without stopping the game.
@@ -48,12 +54,68 @@ pub struct Ctx<'a> {
     /// `None` in a tick that is being re-run.
     pub(crate) counters: Option<&'a mut Counters>,
     pub(crate) stop: &'a mut bool,
+    pub(crate) code: &'a Code,
 }
 
 impl<'a> Ctx<'a> {
     /// One player's input, if anything has ever come from that player.
     pub fn player(&self, id: PlayerId) -> Option<&'a Input> {
         self.players.iter().find(|input| input.player() == id)
+    }
+
+    /// The entities that gained a `T` since this system's last turn, by a spawn or an insert, in
+    /// order. Replacing one does not count. They may have lost it again, or been despawned.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// #[derive(Clone)]
+    /// struct Burning;
+    ///
+    /// fn show_flames(world: &mut World, ctx: &mut Ctx) {
+    ///     for entity in ctx.removed::<Burning>() {
+    ///         world.remove::<Shape>(entity);
+    ///     }
+    ///     for entity in ctx.added::<Burning>() {
+    ///         if world.has::<Burning>(entity) {
+    ///             world.insert(entity, Shape::circle(12.0).fill(Color::hex(0xff6020)));
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let game = Game::new("Fire").track::<Burning>().system(Phase::Late, show_flames);
+    /// ```
+    ///
+    /// # Panics
+    /// Unless the game [tracks](crate::Game::track) `T`.
+    #[track_caller]
+    pub fn added<T: Component>(&self) -> impl ExactSizeIterator<Item = Entity> + use<'a, T> {
+        self.changes::<T, true>().iter().map(|change| change.0)
+    }
+
+    /// Like [`Ctx::added`], for those that lost a `T`, by its removal or by being despawned.
+    #[track_caller]
+    pub fn removed<T: Component>(&self) -> impl ExactSizeIterator<Item = Entity> + use<'a, T> {
+        self.changes::<T, false>().iter().map(|change| change.0)
+    }
+
+    #[track_caller]
+    fn changes<T: Component, const ADDED: bool>(&self) -> &'a [Changed<T, ADDED>] {
+        assert!(
+            self.code.registry.tracks::<T>(),
+            "nobody notes where `{}` is added or removed. Ask for that with `Game::track`.",
+            type_name::<T>()
+        );
+        self.events.read()
+    }
+
+    /// What tells the game from others, and how this run of it began.
+    pub fn identity(&self) -> &'a Identity {
+        &self.code.identity
+    }
+
+    /// What was given to [`Game::attach`](crate::Game::attach).
+    pub fn attached<T: 'static>(&self) -> Option<&'a T> {
+        self.code.attached()
     }
 
     /// Stops the loop when this tick is done, which closes a game's window.

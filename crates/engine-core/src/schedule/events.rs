@@ -4,13 +4,13 @@
 //! that sent it. A system sees the events stamped since its own previous turn, so there are no
 //! cursors to keep, and the log alone is the state.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::fmt;
 
 use crate::Component;
 use crate::hash::StateHasher;
 use crate::type_map::{TypeMap, cast_mut};
-use crate::world::Registry;
+use crate::world::{Named, Part, Registry, Unnamed};
 
 /// The events of one type, oldest first.
 struct Track<E> {
@@ -29,6 +29,8 @@ trait AnyTrack: Any + Send + Sync {
     fn copy_to(&self, log: &mut EventLog, since: u64);
     fn move_to(&mut self, log: &mut EventLog);
     fn for_each(&self, visit: &mut dyn FnMut(u64, &dyn Any));
+    /// The name of the type in Rust, if there are any events.
+    fn type_in_use(&self) -> Option<&'static str>;
 }
 
 impl<E: Component> AnyTrack for Track<E> {
@@ -52,6 +54,10 @@ impl<E: Component> AnyTrack for Track<E> {
 
     fn for_each(&self, visit: &mut dyn FnMut(u64, &dyn Any)) {
         self.turns.iter().zip(&self.events).for_each(|(&turn, event)| visit(turn, event));
+    }
+
+    fn type_in_use(&self) -> Option<&'static str> {
+        (!self.events.is_empty()).then(type_name::<E>)
     }
 }
 
@@ -91,14 +97,36 @@ impl EventLog {
         source.tracks.values().iter().for_each(|track| track.copy_to(self, since));
     }
 
-    pub(crate) fn hash(&self, registry: &Registry, hasher: &mut StateHasher) {
-        for named in &registry.0 {
-            let Some(track) = self.tracks.get(named.id) else { continue };
-            track.for_each(&mut |turn, event| {
-                hasher.add(&(named.name, turn));
-                (named.hash_value)(event, hasher);
+    /// `turn` is no earlier than that of any event of this type.
+    pub(crate) fn push<E: Component>(&mut self, event: E, turn: u64) {
+        let track = self.track::<E>().1;
+        track.events.push(event);
+        track.turns.push(turn);
+    }
+
+    /// Visits the events of one type, with their turns.
+    pub(crate) fn each(&self, named: &Named, visit: &mut dyn FnMut(u64, &dyn Any)) {
+        self.tracks.get(named.id).into_iter().for_each(|track| track.for_each(visit));
+    }
+
+    pub(crate) fn hash_parts(&self, registry: &Registry, visit: &mut dyn FnMut(Part, u64)) {
+        for named in &registry.names {
+            let mut hasher = None;
+            self.each(named, &mut |turn, event| {
+                let hasher: &mut StateHasher = hasher.get_or_insert_default();
+                hasher.add(&turn);
+                (named.hash)(event, hasher);
             });
+            if let Some(hasher) = hasher {
+                visit(Part::Event(named.name.clone()), hasher.finish());
+            }
         }
+    }
+
+    pub(crate) fn unnamed(&self, registry: &Registry) -> impl Iterator<Item = Unnamed> {
+        let tracks = self.tracks.iter().filter(|&(id, _)| registry.by_type(id).is_none());
+        let names = tracks.filter_map(|(_, track)| track.type_in_use());
+        names.map(|type_name| Unnamed { kind: "event", type_name })
     }
 }
 

@@ -2,15 +2,18 @@
 
 use std::any::{Any, TypeId, type_name, type_name_of_val};
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::System;
+use super::{SceneCode, System};
 use crate::type_map::TypeMap;
+use crate::value::suggest;
+use crate::world::{Registry, Resources};
 use crate::{
-    Bot, Color, Component, Ctx, Filter, GameError, Identity, Name, Phase, Present, Screen, Vec2,
-    World, uvec2,
+    Bot, Color, Component, Ctx, Filter, GameError, Identity, Name, Phase, Present, Scene, Screen,
+    Vec2, World, uvec2,
 };
 
 /// A bundle of systems, resources and names that a game adds in one line.
@@ -57,11 +60,32 @@ pub(crate) struct Code {
     /// In the order of running.
     pub(crate) systems: Vec<(Phase, System)>,
     pub(crate) presents: Vec<PresentSystem>,
+    pub(crate) scenes: Vec<SceneCode>,
+    pub(crate) first_scene: Option<&'static str>,
+    /// As it was when the game started.
+    pub(crate) registry: Arc<Registry>,
+    /// The named ones among those given to [`Game::resource`].
+    pub(crate) first_resources: Resources,
     pub(crate) plugins: Vec<Box<dyn Plugin>>,
     pub(crate) bot: Option<BotSystem>,
 }
 
 impl Code {
+    /// The game has a scene of this name.
+    pub(crate) fn scene(&self, name: &str) -> &SceneCode {
+        let scene = self.scenes.iter().find(|scene| scene.when_covered.name == name);
+        scene.expect("only the game's own scenes reach the stack")
+    }
+
+    pub(crate) fn scene_names(&self) -> impl Iterator<Item = &'static str> {
+        self.scenes.iter().map(|scene| scene.when_covered.name)
+    }
+
+    fn add_system(&mut self, phase: Phase, system: System) {
+        let place = self.systems.partition_point(|&(other, _)| other <= phase);
+        self.systems.insert(place, (phase, system));
+    }
+
     pub(crate) fn attached<T: 'static>(&self) -> Option<&T> {
         self.attached.get(TypeId::of::<T>())?.downcast_ref()
     }
@@ -108,6 +132,10 @@ impl Game {
             starts: Vec::new(),
             systems: Vec::new(),
             presents: Vec::new(),
+            scenes: Vec::new(),
+            first_scene: None,
+            registry: Arc::default(),
+            first_resources: Resources::default(),
             plugins: Vec::new(),
             bot: None,
         };
@@ -135,8 +163,8 @@ impl Game {
         self
     }
 
-    /// Keeps a value with the game's code, in place of any other of its type. It is no part of the
-    /// state and systems do not see it: this is how a plugin leaves its settings for a host.
+    /// Keeps a value with the game's code, in place of any other of its type. It never changes,
+    /// and is neither copied nor saved: this is how a plugin keeps its functions and settings.
     pub fn attach<T: Send + Sync + 'static>(mut self, value: T) -> Self {
         *self.code.attached.get_or_insert(TypeId::of::<T>(), || Box::new(())) = Box::new(value);
         self
@@ -223,7 +251,8 @@ impl Game {
     where
         F: Fn(&mut World, &mut Ctx<'_>) + Send + Sync + 'static,
     {
-        self.code.starts.push(System { name: type_name_of_val(&system), run: Box::new(system) });
+        let name = type_name_of_val(&system);
+        self.code.starts.push(System { name, scene: None, run: Box::new(system) });
         self
     }
 
@@ -240,8 +269,7 @@ impl Game {
     where
         F: Fn(&mut World, &mut Ctx<'_>) + Send + Sync + 'static,
     {
-        let place = self.code.systems.partition_point(|&(other, _)| other <= phase);
-        self.code.systems.insert(place, (phase, System { name, run: Box::new(system) }));
+        self.code.add_system(phase, System { name, scene: None, run: Box::new(system) });
         self
     }
 
@@ -252,6 +280,36 @@ impl Game {
     {
         self.code.presents.push(Box::new(system));
         self
+    }
+
+    /// Adds a scene. Its systems take their place among the game's, in the order added. The game
+    /// starts in the first scene, after its start systems have run.
+    pub fn scene(mut self, scene: Scene) -> Self {
+        let name = scene.name();
+        if self.code.scene_names().any(|other| other == name) {
+            return self.refuse(format_args!("two scenes are named {name:?}. Rename one of them."));
+        }
+        scene.systems.into_iter().for_each(|(phase, system)| self.code.add_system(phase, system));
+        self.code.presents.extend(scene.presents);
+        self.code.scenes.push(scene.code);
+        self.code.first_scene.get_or_insert(name);
+        self
+    }
+
+    /// Starts in this scene instead of the first.
+    pub fn start_in(mut self, scene: &'static str) -> Self {
+        self.code.first_scene = Some(scene);
+        self
+    }
+
+    /// Lets systems learn which entities gained or lost a `T`: see [`Ctx::added`]. Up to 64 types
+    /// can be tracked. A game that tracks none pays nothing for it.
+    pub fn track<T: Component>(mut self) -> Self {
+        if self.world.track::<T>() {
+            return self;
+        }
+        let (name, most) = (type_name::<T>(), World::MAX_TRACKED);
+        self.refuse(format_args!("`{name}` cannot be tracked: {most} types are. Track fewer."))
     }
 
     /// Sets the scripted player, which acts before each tick once a host enables it.
@@ -299,6 +357,14 @@ impl Game {
         }
         if screen.min_element() == 0 || screen.max_element() > Screen::MAX_SIDE {
             return Err(GameError::ScreenSize(screen));
+        }
+        if let Some(name) = self.code.first_scene
+            && !self.code.scene_names().any(|known| known == name)
+        {
+            let hint = suggest(name, self.code.scene_names());
+            return Err(GameError::Refused(format!(
+                "there is no scene {name:?} to start in. {hint}"
+            )));
         }
         self.error.clone().map_or(Ok(()), Err)
     }

@@ -9,6 +9,7 @@ mod faults;
 mod game;
 mod identity;
 mod outbox;
+mod scenes;
 mod systems;
 
 pub use commands::Commands;
@@ -22,5 +23,7 @@ pub(crate) use game::{Code, PresentSystem};
 pub use game::{Game, Plugin};
 pub use identity::Identity;
 pub use outbox::Outbox;
+pub use scenes::{Scene, Scenes};
+pub(crate) use scenes::{SceneCode, Transition};
 pub(crate) use systems::System;
 pub use systems::{Phase, Systems};

@@ -20,12 +20,16 @@ impl<T: Send + 'static> Tray for Vec<T> {
 #[derive(Default)]
 pub struct Outbox {
     trays: TypeMap<Box<dyn Tray>>,
+    /// While a tick is being run again.
+    pub(crate) muted: bool,
 }
 
 impl Outbox {
-    /// Sends a request.
+    /// Sends a request, unless this tick has run before and so has sent it already.
     pub fn send<T: Send + 'static>(&mut self, request: T) {
-        self.tray().push(request);
+        if !self.muted {
+            self.tray().push(request);
+        }
     }
 
     pub(crate) fn tray<T: Send + 'static>(&mut self) -> &mut Vec<T> {

@@ -22,6 +22,8 @@ type Function = Box<dyn Fn(&mut World, &mut Ctx<'_>) + Send + Sync>;
 
 pub(crate) struct System {
     pub(crate) name: &'static str,
+    /// The scene that it runs in, and spawns for.
+    pub(crate) scene: Option<&'static str>,
     pub(crate) run: Function,
 }
 

@@ -19,6 +19,7 @@ pub(crate) type Check<T> = fn(&T) -> Result<(), String>;
 #[derive(Clone, Copy)]
 struct Kind {
     id: TypeId,
+    name: &'static str,
     size: usize,
     drop: Option<unsafe fn(*mut u8)>,
     clone_page: unsafe fn(&mut Column, &Column, usize),
@@ -46,6 +47,7 @@ impl Column {
         let page_layout = Layout::array::<T>(PAGE).and_then(|layout| layout.align_to(64));
         let kind = Kind {
             id: TypeId::of::<T>(),
+            name,
             size: size_of::<T>(),
             drop: mem::needs_drop::<T>().then_some(drop_value::<T>),
             clone_page: clone_page::<T>,
@@ -69,6 +71,10 @@ impl Column {
     pub(crate) fn pages(&self) -> Pages<'_> {
         // SAFETY: both are this column's.
         unsafe { Pages::new(&self.present, &self.data) }
+    }
+
+    pub(crate) fn type_name(&self) -> &'static str {
+        self.kind.name
     }
 
     pub(crate) fn has_check(&self) -> bool {

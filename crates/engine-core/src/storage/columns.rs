@@ -31,7 +31,34 @@ impl Columns {
 
     #[inline]
     pub(crate) fn pages<T: Component>(&self) -> Pages<'_> {
-        self.columns.get(TypeId::of::<T>()).map(Column::pages).unwrap_or_default()
+        self.pages_of(TypeId::of::<T>())
+    }
+
+    #[inline]
+    pub(crate) fn pages_of(&self, id: TypeId) -> Pages<'_> {
+        self.columns.get(id).map(Column::pages).unwrap_or_default()
+    }
+
+    /// Each column's type, that type's name in Rust, and its pages.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (TypeId, &'static str, Pages<'_>)> {
+        self.columns.iter().map(|(id, column)| (id, column.type_name(), column.pages()))
+    }
+
+    /// Runs the check of the value's type, if there is one.
+    pub(crate) fn check<T: Component>(&self, value: &T) -> Result<(), String> {
+        // SAFETY: the column was found by the id of `T`.
+        let check = self.columns.get(TypeId::of::<T>()).and_then(|it| unsafe { it.check::<T>() });
+        check.map_or(Ok(()), |check| check(value))
+    }
+
+    /// The same columns, checks and capacity, with no values.
+    pub(crate) fn empty_like(&self) -> Self {
+        let mut empty = Self::default();
+        self.columns
+            .iter()
+            .for_each(|(id, column)| _ = empty.index_of(id, &|| column.empty_like()));
+        empty.reserve(self.reserved_pages * PAGE);
+        empty
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Bitset, PAGE, WORDS};
+use super::{Bitset, PAGE, WORDS, Words, for_each_slot};
 use crate::value::ENTITY;
 
 /// The id of an entity: a slot, and which of that slot's tenants is meant.
@@ -19,6 +19,9 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// Stale in every world: none has this slot.
+    pub(crate) const NOWHERE: Self = Self { index: u32::MAX, generation: NonZeroU32::MIN };
+
     #[inline]
     pub(crate) fn new(slot: usize, generation: u32) -> Self {
         Self { index: slot as u32, generation: NonZeroU32::MIN | generation }
@@ -96,6 +99,14 @@ impl<'de> de::Visitor<'de> for EntityVisitor {
     }
 }
 
+/// What a query is for, which decides the covered scenes that it sees.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Purpose {
+    #[default]
+    Simulating,
+    Drawing,
+}
+
 /// Hands out the lowest vacant slot, so the next id follows from `generations` alone and the
 /// columns stay dense.
 #[derive(Default)]
@@ -105,6 +116,8 @@ pub(crate) struct Entities {
     generations: Vec<u32>,
     alive: Bitset,
     vacant: Bitset,
+    /// For each [`Purpose`], the living that queries pass over. Empty until there are any.
+    skipped: [Bitset; 2],
     /// No word before this one has a vacant slot.
     first_vacant_word: usize,
     len: usize,
@@ -129,6 +142,22 @@ impl Entities {
     #[inline]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
         self.generations.get(entity.slot()) == Some(&entity.generation())
+    }
+
+    #[inline]
+    pub(crate) fn skipped(&self, purpose: Purpose) -> &[Words] {
+        self.skipped[purpose as usize].words()
+    }
+
+    pub(crate) fn set_skipped(&mut self, slot: usize, by_purpose: [bool; 2]) {
+        for (bits, skipped) in self.skipped.iter_mut().zip(by_purpose) {
+            if skipped {
+                bits.grow(slot / PAGE + 1, false);
+                bits.set(slot);
+            } else {
+                bits.clear(slot);
+            }
+        }
     }
 
     pub(crate) fn reserve(&mut self, slots: usize) {
@@ -168,6 +197,38 @@ impl Entities {
         });
     }
 
+    /// The ids that so many more calls of [`Entities::allocate`] will give.
+    pub(crate) fn upcoming(&self, count: usize) -> Vec<Entity> {
+        let (mut ids, mut word) = (Vec::with_capacity(count + 64), self.first_vacant_word);
+        while ids.len() < count {
+            let vacant = self.vacant.words().as_flattened().get(word).copied().unwrap_or(!0);
+            for_each_slot(vacant, |bit| {
+                let slot = word * 64 + bit;
+                ids.push(Entity::new(slot, self.generations.get(slot).map_or(1, |last| last + 1)));
+            });
+            word += 1;
+        }
+        ids.truncate(count);
+        ids
+    }
+
+    /// Takes on the generations of another world. This one has never had an entity.
+    pub(crate) fn restore(&mut self, generations: Vec<u32>) {
+        let pages = generations.len().div_ceil(PAGE);
+        self.alive.grow(pages, false);
+        self.vacant.grow(pages, true);
+        for (slot, &generation) in generations.iter().enumerate() {
+            if generation % 2 == 1 {
+                self.alive.set(slot);
+                self.len += 1;
+            }
+            if generation % 2 == 1 || generation == 0 {
+                self.vacant.clear(slot);
+            }
+        }
+        self.generations.extend(generations);
+    }
+
     /// `entity` must be alive.
     #[inline]
     pub(crate) fn free(&mut self, entity: Entity) {
@@ -186,6 +247,7 @@ impl Entities {
         self.generations.clone_from(&source.generations);
         self.alive.copy_from(&source.alive);
         self.vacant.copy_from(&source.vacant);
+        self.skipped.iter_mut().zip(&source.skipped).for_each(|(to, from)| to.copy_from(from));
         self.first_vacant_word = source.first_vacant_word;
         self.len = source.len;
     }

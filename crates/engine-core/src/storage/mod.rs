@@ -9,13 +9,13 @@ mod pages;
 mod route;
 mod slabs;
 
-pub(crate) use bits::{Bitset, PAGE, WORDS, Words, for_each_slot};
+pub(crate) use bits::{Bitset, PAGE, WORDS, Words, for_each_slot, has};
 pub use bundle::Bundle;
 pub(crate) use bundle::Target;
 pub(crate) use column::Check;
 pub(crate) use columns::Columns;
-pub(crate) use entities::Entities;
 pub use entities::Entity;
+pub(crate) use entities::{Entities, Purpose};
 pub(crate) use pages::{Page, Pages};
 
 /// What a component, a resource or an event must be. Every such type is one, with no declaration.

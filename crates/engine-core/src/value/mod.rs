@@ -9,7 +9,7 @@ mod write;
 pub use error::{PathStep, ValueError};
 pub use name::Name;
 pub(crate) use name::{quoted, suggest};
-pub(crate) use read::Reading;
+pub(crate) use read::{Reading, Resolver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use write::Writer;
@@ -45,7 +45,6 @@ const SOME: &str = "$some";
 /// # Ok::<(), ValueError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub enum Value {
     /// Nothing: `None`, `()` or a unit struct.
     #[default]

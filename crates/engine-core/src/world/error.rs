@@ -17,6 +17,13 @@ pub enum WorldError {
     },
     /// The entity has been despawned.
     Stale(Entity),
+    /// An entity was to become its own ancestor.
+    Cycle {
+        /// The entity that was to move.
+        child: Entity,
+        /// Itself, or one of its descendants.
+        parent: Entity,
+    },
     /// A component failed the check given to [`World::validate`](crate::World::validate).
     Invalid {
         /// The name of its Rust type.
@@ -44,6 +51,10 @@ impl fmt::Display for WorldError {
                     "entity {entity} has been despawned. Check `contains` before using an old id."
                 )
             }
+            Self::Cycle { child, parent } => write!(
+                f,
+                "entity {child} cannot be a child of {parent}: it would be its own ancestor. Detach one from the other first."
+            ),
             Self::Invalid { component, reason } => {
                 write!(f, "`{}` was refused: {reason}", short_name(component))
             }

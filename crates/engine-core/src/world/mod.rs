@@ -1,19 +1,29 @@
 //! The world: entities, their components, and resources.
 
+mod digest;
 mod error;
+mod hierarchy;
+mod placement;
 mod registry;
 mod resources;
+mod switches;
+mod tracking;
 
 use std::any::TypeId;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+pub(crate) use digest::{Part, Presented, Unnamed};
 pub use error::WorldError;
+pub(crate) use error::short_name;
 use parking_lot::Mutex;
-pub(crate) use registry::Registry;
-use resources::Resources;
+pub(crate) use registry::{Boxed, Named, Registry};
+pub(crate) use resources::Resources;
+pub(crate) use switches::OpenScene;
+use tracking::Change;
+pub(crate) use tracking::Changed;
 
-use crate::storage::{Columns, Entities, Target};
+use crate::storage::{Columns, Entities, Purpose, Target};
 use crate::{Bundle, Component, Entity, Store};
 
 /// Entities, their components, and resources. Cloning a world takes a snapshot of it, and
@@ -38,10 +48,23 @@ pub struct World {
     pub(crate) entities: Entities,
     pub(crate) columns: Columns,
     pub(crate) registry: Arc<Registry>,
-    resources: Resources,
+    pub(crate) resources: Resources,
     /// Never locked: the mutex lets a world be shared between threads whatever its scratch holds.
     scratch: Mutex<Store>,
     capacity: Option<usize>,
+    /// The scene stack, from the bottom.
+    scenes: Vec<OpenScene>,
+    /// Changes to tracked components that are not yet events.
+    journal: Vec<Change>,
+    /// Whether any type is tracked, and whether there is that or any other reason for a spawn or a
+    /// despawn to do more than store and drop. A plain world pays one branch for it all.
+    tracking: bool,
+    watchful: bool,
+    /// The scene whose system is running.
+    pub(crate) spawning_for: Option<&'static str>,
+    pub(crate) purpose: Purpose,
+    /// Whether prefabs leave out their presentation section.
+    pub(crate) headless: bool,
 }
 
 impl World {
@@ -52,6 +75,8 @@ impl World {
     pub fn new() -> Self {
         let mut world = Self::bare();
         crate::plain::declare(&mut world);
+        world.add_name(Presented::named());
+        world.register::<crate::SaveId>(crate::SaveId::NAME);
         world
     }
 
@@ -72,7 +97,29 @@ impl World {
             resources: Resources::default(),
             scratch: Mutex::default(),
             capacity: None,
+            scenes: Vec::new(),
+            journal: Vec::new(),
+            tracking: false,
+            watchful: false,
+            spawning_for: None,
+            purpose: Purpose::default(),
+            headless: false,
         }
+    }
+
+    /// A world with the same names, checks and capacity, and nothing in it.
+    pub(crate) fn empty_like(&self) -> Self {
+        let mut empty = Self {
+            columns: self.columns.empty_like(),
+            registry: Arc::clone(&self.registry),
+            capacity: self.capacity,
+            tracking: self.tracking,
+            watchful: self.tracking,
+            headless: self.headless,
+            ..Self::bare()
+        };
+        empty.entities.reserve(self.capacity.unwrap_or(0));
+        empty
     }
 
     pub(crate) fn nothing() -> &'static Self {
@@ -129,21 +176,43 @@ impl World {
     /// Creates an entity, or says why not.
     #[inline]
     pub fn try_spawn(&mut self, components: impl Bundle) -> Result<Entity, WorldError> {
-        match self.capacity {
-            Some(capacity) if self.len() >= capacity => Err(WorldError::Full { capacity }),
-            _ => components.store(self, Target(None)),
+        if let Some(capacity) = self.capacity.filter(|&capacity| self.len() >= capacity) {
+            return Err(WorldError::Full { capacity });
         }
+        let entity = components.store(self, Target(None))?;
+        if self.watchful {
+            self.welcome(entity);
+        }
+        Ok(entity)
     }
 
-    /// Drops an entity and its components. Returns whether it was alive.
+    #[inline(never)]
+    fn welcome(&mut self, entity: Entity) {
+        self.note_changes(entity, 0);
+        self.set_scene(entity, self.spawning_for);
+    }
+
+    /// Drops an entity and its components, and its descendants and theirs. Returns whether it was alive.
     #[inline]
     pub fn despawn(&mut self, entity: Entity) -> bool {
         let alive = self.contains(entity);
-        if alive {
-            self.columns.discard(entity.slot());
-            self.entities.free(entity);
+        match (alive, self.watchful) {
+            (true, false) => self.despawn_alone(entity),
+            (true, true) => self.despawn_subtree(entity),
+            (false, _) => {}
         }
         alive
+    }
+
+    #[inline]
+    fn despawn_alone(&mut self, entity: Entity) {
+        self.columns.discard(entity.slot());
+        self.entities.free(entity);
+    }
+
+    #[inline]
+    fn require(&self, entity: Entity) -> Result<(), WorldError> {
+        if self.contains(entity) { Ok(()) } else { Err(WorldError::Stale(entity)) }
     }
 
     /// Despawns every entity. Resources stay, and old ids stay stale.
@@ -178,7 +247,7 @@ impl World {
     #[track_caller]
     pub fn insert_all(&mut self, entity: Entity, components: impl Bundle) -> bool {
         let alive = self.contains(entity);
-        if alive && let Err(error) = components.store(self, Target(Some(entity))) {
+        if alive && let Err(error) = self.store(entity, components) {
             refused("insert", error);
         }
         alive
@@ -191,16 +260,29 @@ impl World {
         entity: Entity,
         components: impl Bundle,
     ) -> Result<(), WorldError> {
-        if !self.contains(entity) {
-            return Err(WorldError::Stale(entity));
-        }
-        components.store(self, Target(Some(entity))).map(drop)
+        self.require(entity)?;
+        self.store(entity, components)
+    }
+
+    /// `entity` is alive.
+    #[inline]
+    fn store(&mut self, entity: Entity, components: impl Bundle) -> Result<(), WorldError> {
+        let before = self.tracked_on(entity);
+        components.store(self, Target(Some(entity)))?;
+        self.note_changes(entity, before);
+        Ok(())
     }
 
     /// Takes a component off an entity.
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
-        if self.contains(entity) { self.columns.take(entity.slot()) } else { None }
+        if !self.contains(entity) {
+            return None;
+        }
+        let before = self.tracked_on(entity);
+        let component = self.columns.take(entity.slot());
+        self.note_changes(entity, before);
+        component
     }
 
     /// Whether the entity is alive and has a `T`.
@@ -279,7 +361,10 @@ impl Clone for World {
         self.copy_entities_from(source, |_| true);
         self.resources.copy_from(&source.resources);
         self.registry.clone_from(&source.registry);
-        self.capacity = source.capacity;
+        self.scenes.clone_from(&source.scenes);
+        self.journal.clone_from(&source.journal);
+        (self.capacity, self.headless) = (source.capacity, source.headless);
+        (self.tracking, self.watchful) = (source.tracking, source.watchful);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Stable names for types, and the hash of the state that has them.
+//! Stable names for types, and what can be done with a value by its name alone.
 
 use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
@@ -6,53 +6,119 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::tracking::Tracker;
 use crate::hash::StateHasher;
-use crate::{Component, Entity, World};
+use crate::value::{Reading, Writer, suggest};
+use crate::{Component, Entity, EventLog, Name, Value, ValueError, World, WorldError};
 
-#[derive(Clone)]
-pub(crate) struct Named {
-    pub(crate) name: &'static str,
-    pub(crate) id: TypeId,
-    type_name: &'static str,
-    pub(crate) hash_value: fn(&dyn Any, &mut StateHasher),
-    hash_column: fn(&World, &str, &mut StateHasher),
+/// A value of a named type, on its way into a world.
+pub(crate) trait Boxed: Any + Send + Sync {
+    fn insert(self: Box<Self>, world: &mut World, entity: Entity) -> Result<(), WorldError>;
+    fn insert_as_resource(self: Box<Self>, world: &mut World);
+    fn insert_as_event(self: Box<Self>, log: &mut EventLog, turn: u64);
 }
 
-/// Sorted by name, so that the order of registration changes nothing.
+impl<T: Component> Boxed for T {
+    fn insert(self: Box<Self>, world: &mut World, entity: Entity) -> Result<(), WorldError> {
+        world.try_insert(entity, *self)
+    }
+
+    fn insert_as_resource(self: Box<Self>, world: &mut World) {
+        world.insert_resource(*self);
+    }
+
+    fn insert_as_event(self: Box<Self>, log: &mut EventLog, turn: u64) {
+        log.push(*self, turn);
+    }
+}
+
+/// The functions that take a `dyn Any` must be given a value of this type.
+#[derive(Clone)]
+pub(crate) struct Named {
+    pub(crate) name: Name,
+    pub(crate) id: TypeId,
+    pub(crate) type_name: &'static str,
+    pub(crate) hash: fn(&dyn Any, &mut StateHasher),
+    pub(crate) write: fn(&dyn Any, &mut Writer<'_>) -> Result<Value, ValueError>,
+    pub(crate) read: fn(&Value, &mut Reading<'_>) -> Result<Box<dyn Boxed>, ValueError>,
+    /// What is wrong with it as a component.
+    pub(crate) check: fn(&World, &dyn Any) -> Result<(), String>,
+    /// The component in a slot.
+    pub(crate) get: fn(&World, usize) -> Option<&dyn Any>,
+    /// Visits every such component, disabled or not, in slot order.
+    pub(crate) each: fn(&World, Visit<'_>),
+}
+
+type Visit<'a> = &'a mut dyn FnMut(Entity, &dyn Any);
+
+impl Named {
+    pub(crate) fn of<T: Component + Serialize + DeserializeOwned>(name: Name) -> Self {
+        Self {
+            name,
+            id: TypeId::of::<T>(),
+            type_name: type_name::<T>(),
+            hash: |value, hasher| hasher.add(cast::<T>(value)),
+            write: |value, writer| cast::<T>(value).serialize(writer),
+            read: |value, reading| Ok(Box::new(reading.read::<T>(value)?)),
+            check: |world, value| {
+                if type_name::<T>().starts_with('(') {
+                    return Err("its type is a tuple, so it cannot be a component.".into());
+                }
+                world.columns.check(cast::<T>(value))
+            },
+            get: |world, slot| Some(world.columns.get::<T>(slot)?),
+            each: |world, visit| {
+                for (entity, value) in world.read::<(Entity, &T)>().including_disabled() {
+                    visit(entity, value);
+                }
+            },
+        }
+    }
+}
+
+fn cast<T: Any>(value: &dyn Any) -> &T {
+    value.downcast_ref().expect("a name's functions are given that name's type")
+}
+
+/// What a world knows of its types. It is code rather than state, so copies of a world share it.
 #[derive(Clone, Default)]
-pub(crate) struct Registry(pub(crate) Vec<Named>);
+pub(crate) struct Registry {
+    /// Sorted by name, so that the order of registration changes nothing.
+    pub(crate) names: Vec<Named>,
+    pub(super) trackers: Vec<Tracker>,
+}
+
+impl Registry {
+    pub(crate) fn by_name(&self, name: &str) -> Option<&Named> {
+        let place = self.names.binary_search_by(|named| named.name.as_str().cmp(name));
+        Some(&self.names[place.ok()?])
+    }
+
+    pub(crate) fn by_type(&self, id: TypeId) -> Option<&Named> {
+        self.names.iter().find(|named| named.id == id)
+    }
+
+    /// The end of a message about a name that is not here.
+    pub(crate) fn suggest(&self, name: &str) -> String {
+        suggest(name, self.names.iter().map(|named| named.name.as_str()))
+    }
+}
 
 impl World {
     /// Gives a component, resource or event type a name that lasts, such as `"breakout.score"`.
-    /// Only named types count towards [`World::state_hash`]. Repeating a registration is harmless.
+    /// Only named types count towards [`World::state_hash`], are saved, and can appear in prefab
+    /// files. Repeating a registration is harmless.
     ///
     /// # Panics
     /// If the name belongs to another type, or the type has another name.
     #[track_caller]
     pub fn register<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) {
-        self.add_name(Named {
-            name,
-            id: TypeId::of::<T>(),
-            type_name: type_name::<T>(),
-            hash_value: |value, hasher| hasher.add(&value.downcast_ref::<T>()),
-            hash_column: |world, name, hasher| {
-                let count = world.read::<&T>().count();
-                if count > 0 {
-                    hasher.add(&(name, count));
-                    for (entity, value) in world.read::<(Entity, &T)>() {
-                        hasher.add(&entity.index());
-                        hasher.add(value);
-                    }
-                }
-            },
-        });
+        self.add_name(Named::of::<T>(name.into()));
     }
 
     #[track_caller]
-    fn add_name(&mut self, new: Named) {
-        if let Some(old) =
-            self.registry.0.iter().find(|old| old.name == new.name || old.id == new.id)
-        {
+    pub(crate) fn add_name(&mut self, new: Named) {
+        if let Some(old) = self.registry.by_name(&new.name).or(self.registry.by_type(new.id)) {
             assert!(
                 old.name == new.name && old.id == new.id,
                 "cannot name `{}` \"{}\": `{}` is already named \"{}\". Give each type one name of its own.",
@@ -63,22 +129,7 @@ impl World {
             );
             return;
         }
-        let names = &mut Arc::make_mut(&mut self.registry).0;
+        let names = &mut Arc::make_mut(&mut self.registry).names;
         names.insert(names.partition_point(|old| old.name < new.name), new);
-    }
-
-    /// A hash of the entities and of every named component and resource. It is the same on every
-    /// platform. It detects divergence, and is no defence against someone who wants a collision.
-    pub fn state_hash(&self) -> u64 {
-        let mut hasher = StateHasher::default();
-        hasher.add(self.entities.generations());
-        for named in &self.registry.0 {
-            (named.hash_column)(self, named.name, &mut hasher);
-            if let Some(resource) = self.resources.get(named.id) {
-                hasher.add(named.name);
-                (named.hash_value)(resource, &mut hasher);
-            }
-        }
-        hasher.finish()
     }
 }

@@ -7,9 +7,14 @@ use crate::{Component, World};
 
 trait Resource: Any + Send + Sync {
     fn copy_to(&self, target: &mut Option<Box<dyn Resource>>);
+    fn type_name(&self) -> &'static str;
 }
 
 impl<R: Component> Resource for R {
+    fn type_name(&self) -> &'static str {
+        type_name::<R>()
+    }
+
     fn copy_to(&self, target: &mut Option<Box<dyn Resource>>) {
         match target {
             Some(old) => cast_mut::<R>(&mut **old).clone_from(self),
@@ -19,14 +24,19 @@ impl<R: Component> Resource for R {
 }
 
 #[derive(Default)]
-pub(super) struct Resources(TypeMap<Option<Box<dyn Resource>>>);
+pub(crate) struct Resources(TypeMap<Option<Box<dyn Resource>>>);
 
 impl Resources {
     fn slot(&mut self, id: TypeId) -> &mut Option<Box<dyn Resource>> {
         self.0.get_or_insert(id, || None)
     }
 
-    pub(super) fn get(&self, id: TypeId) -> Option<&dyn Any> {
+    /// The type of each that is there, and its name in Rust.
+    pub(super) fn types(&self) -> impl Iterator<Item = (TypeId, &'static str)> {
+        self.0.iter().filter_map(|(id, resource)| Some((id, resource.as_deref()?.type_name())))
+    }
+
+    pub(crate) fn get(&self, id: TypeId) -> Option<&dyn Any> {
         Some(self.0.get(id)?.as_deref()?)
     }
 
@@ -34,7 +44,12 @@ impl Resources {
         for (_, resource) in self.0.iter_mut().filter(|(id, _)| source.get(*id).is_none()) {
             *resource = None;
         }
-        for (id, resource) in source.0.iter() {
+        self.add_from(source, |_| true);
+    }
+
+    /// Clones the `wanted` ones of `source`, and leaves the rest of its own.
+    pub(crate) fn add_from(&mut self, source: &Self, wanted: impl Fn(TypeId) -> bool) {
+        for (id, resource) in source.0.iter().filter(|&(id, _)| wanted(id)) {
             if let Some(resource) = resource.as_deref() {
                 resource.copy_to(self.slot(id));
             }

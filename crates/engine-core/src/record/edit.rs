@@ -1,0 +1,89 @@
+//! Changes to a record, as migrations make them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{EntityRecord, EventRecord, Record};
+use crate::{Entity, Name, Value};
+
+impl Record {
+    /// Adds an entity with no components. In a subtree, list it among some entity's children.
+    pub fn add_entity(&mut self) -> &mut EntityRecord {
+        // In a slot that was never used, so that no old reference can reach it.
+        let slot = match &mut self.run {
+            Some(run) => {
+                run.slots.push(1);
+                run.slots.len() - 1
+            }
+            None => {
+                let last = self.entities.last().map(|entity| entity.id.slot());
+                last.filter(|&slot| slot >= Self::ADDED).map_or(Self::ADDED, |slot| slot + 1)
+            }
+        };
+        self.entities.push_mut(EntityRecord::new(Entity::new(slot, 1)))
+    }
+
+    /// The first slot of those added to a subtree: past any that a world can have in memory.
+    const ADDED: usize = 1 << 31;
+
+    /// Removes the entities for which `unwanted` holds, and their descendants.
+    pub fn remove_entities(&mut self, mut unwanted: impl FnMut(&EntityRecord) -> bool) {
+        let by_id: BTreeMap<_, _> = self.entities.iter().map(|it| (it.id, &it.children)).collect();
+        let mut waiting: Vec<_> =
+            self.entities.iter().filter(|it| unwanted(it)).map(|it| it.id).collect();
+        let mut gone = BTreeSet::new();
+        while let Some(id) = waiting.pop() {
+            if gone.insert(id) {
+                waiting.extend(by_id.get(&id).copied().into_iter().flatten());
+            }
+        }
+        self.entities.retain_mut(|entity| {
+            entity.children.retain(|child| !gone.contains(child));
+            !gone.contains(&entity.id)
+        });
+    }
+
+    /// Renames a scene, on the stack and on its entities.
+    pub fn rename_scene(&mut self, from: &str, to: impl Into<Name>) {
+        let (to, stack) = (to.into(), self.run.iter_mut().flat_map(|run| &mut run.scenes));
+        let names = stack.chain(self.entities.iter_mut().filter_map(|it| it.scene.as_mut()));
+        names.filter(|name| **name == from).for_each(|name| name.clone_from(&to));
+    }
+}
+
+impl EntityRecord {
+    pub(super) fn new(id: Entity) -> Self {
+        Self { id, components: Vec::new(), children: Vec::new(), disabled: false, scene: None }
+    }
+
+    /// The component of this name.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.components.iter().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    /// The component of this name, to change.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
+        self.components.iter_mut().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    /// Adds a component, or replaces the one of this name.
+    pub fn set(&mut self, name: impl Into<Name>, value: impl Into<Value>) {
+        let name = name.into();
+        match self.get_mut(&name) {
+            Some(old) => *old = value.into(),
+            None => self.components.push((name, value.into())),
+        }
+    }
+
+    /// Takes a component off it.
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
+        let place = self.components.iter().position(|(own, _)| own == name)?;
+        Some(self.components.remove(place).1)
+    }
+}
+
+impl EventRecord {
+    /// An event that every system sees in the tick after loading.
+    pub fn new(name: impl Into<Name>, value: impl Into<Value>) -> Self {
+        Self { name: name.into(), value: value.into(), sender: u32::MAX }
+    }
+}

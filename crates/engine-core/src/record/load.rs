@@ -1,0 +1,221 @@
+//! Loads a whole simulation: a new state is built beside the old one, and then takes its place.
+
+use std::collections::BTreeMap;
+
+use super::problems::Place;
+use super::stage::Stage;
+use super::{Load, Loaded, Record, Run};
+use crate::input::is_screen_size;
+use crate::run::State;
+use crate::value::quoted;
+use crate::{
+    AssetState, AssetTable, Entity, EventLog, RecordError, Scenes, Screen, Simulation, World,
+    WorldError,
+};
+
+impl Simulation {
+    /// Replaces the whole state with a record's, or [grafts](World::graft) a subtree. On an error
+    /// nothing has changed. No start system or scene hook runs.
+    ///
+    /// A named resource that the game has gained since starts as it was given to
+    /// [`Game::resource`](crate::Game::resource). One with no name stays as it is.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// fn scatter(world: &mut World, ctx: &mut Ctx) {
+    ///     world.spawn((Position(ctx.rng.direction()),));
+    /// }
+    /// let game = || Game::new("Scatter").system(Phase::Update, scatter);
+    ///
+    /// let (mut first, mut second) = (Simulation::new(game())?, Simulation::new(game())?);
+    /// first.run(10);
+    /// second.load(&first.record()?, &Load::strict())?;
+    ///
+    /// first.run(50);
+    /// second.run(50);
+    /// assert_eq!(first.state_hash(), second.state_hash());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load(&mut self, record: &Record, options: &Load) -> Result<Loaded, RecordError> {
+        let Some(run) = &record.run else {
+            return self.state.world.graft(record, &mut self.state.assets, options);
+        };
+        let (state, loaded) = self.build(record, run, options)?;
+        self.state = state;
+        self.desk.stop = false;
+        Ok(loaded)
+    }
+
+    fn build(
+        &self,
+        record: &Record,
+        run: &Run,
+        options: &Load,
+    ) -> Result<(State, Loaded), RecordError> {
+        let mut stage = Stage::new(&self.state.world, options);
+        if options.parent.or(options.replaced).is_some() {
+            let reason = "a whole world cannot go under an entity or replace one. Save a subtree.";
+            stage.errors.general(reason);
+        }
+        let mut state = self.empty_state(run, &mut stage);
+        let generations = generations(record, run, &state.world, &mut stage);
+        let index = stage.index(&record.entities);
+        let staged = stage.entities(&record.entities, &index, None);
+        let scenes = scenes_of_entities(record, &state.scenes, &mut stage);
+        self.load_resources(record, run, &mut state.world, &mut stage);
+        let senders = match_systems(run, &mut state, &mut stage);
+        load_events(record, &senders, &mut state, &mut stage);
+        load_assets(record, &mut state.assets, &mut stage);
+        stage.errors.check()?;
+
+        state.show_scenes(&self.code);
+        let world = &mut state.world;
+        world.entities.restore(generations);
+        let ids: Vec<Entity> = record.entities.iter().map(|entity| entity.id).collect();
+        scenes.into_iter().for_each(|(id, scene)| world.set_scene(id, Some(scene)));
+        let roots = staged.roots.iter().map(|&place| &record.entities[place as usize]);
+        let roots: Vec<Entity> = roots.filter(|root| !root.disabled).map(|root| root.id).collect();
+        staged.enter(world, &record.entities, &ids);
+        if options.disabled {
+            roots.iter().for_each(|&root| _ = world.disable(root));
+        }
+        // The record's events already say what was added and removed.
+        world.forget_changes();
+        Ok((state, Loaded { roots, notes: stage.notes.into_list() }))
+    }
+
+    /// A state with the run's clocks, random numbers, screen and scene stack.
+    fn empty_state(&self, run: &Run, stage: &mut Stage<'_>) -> State {
+        let (then, now) = (run.time.tick_rate(), self.time().tick_rate());
+        if then != now {
+            stage.notes.general(format_args!(
+                "it was made at {then} ticks a second and the game has {now}, so clocks and timers \
+                 that were running are off by that ratio."
+            ));
+        }
+        let time = run.time.at_rate(now).unwrap_or_else(|| {
+            stage.errors.general("its clocks are beyond what any game can reach.");
+            *self.time()
+        });
+        if !is_screen_size(run.screen) {
+            stage.errors.general(format_args!("no screen has the size {}.", run.screen));
+        }
+        let mut scenes = Scenes { known: self.scenes().known.clone(), ..Scenes::default() };
+        for name in &run.scenes {
+            match scenes.try_find(name) {
+                Ok(name) if !scenes.stack.contains(&name) => scenes.stack.push(name),
+                Ok(name) => stage.errors.general(format_args!("{name:?} is on the stack twice.")),
+                Err(reason) => stage.errors.general(reason),
+            }
+            if stage.errors.is_full() {
+                break;
+            }
+        }
+        State {
+            world: self.world().empty_like(),
+            time,
+            rng: run.rng.clone(),
+            screen: Screen(run.screen),
+            events: EventLog::default(),
+            systems: self.state.systems.clone(),
+            scenes,
+            assets: AssetTable::default(),
+        }
+    }
+
+    fn load_resources(&self, record: &Record, run: &Run, world: &mut World, stage: &mut Stage<'_>) {
+        let registry = &self.world().registry;
+        world.resources.add_from(&self.world().resources, |id| registry.by_type(id).is_none());
+        world.resources.add_from(&self.code.first_resources, |id| {
+            registry.by_type(id).is_some_and(|named| !run.removed.contains(&named.name))
+        });
+        stage.refuse_repeats(&record.resources, |name| Place::named("resource", name));
+        for (name, value) in &record.resources {
+            if let Some(resource) = stage.read(Place::named("resource", name), value, None) {
+                resource.insert_as_resource(world);
+            }
+        }
+    }
+}
+
+/// The record's entities are alive and no others, so a migration need not keep the slots in step.
+fn generations(record: &Record, run: &Run, world: &World, stage: &mut Stage<'_>) -> Vec<u32> {
+    if let Some(capacity) = world.capacity().filter(|&capacity| record.entities.len() > capacity) {
+        stage.errors.general(WorldError::Full { capacity });
+    }
+    let slots = run.slots.iter().take(Record::MAX_ENTITIES);
+    let mut generations: Vec<u32> = slots.map(|slot| slot.wrapping_add(slot % 2)).collect();
+    let end = Record::MAX_ENTITIES.min(run.slots.len() + record.entities.len());
+    for id in record.entities.iter().map(|entity| entity.id) {
+        if id.slot() >= end {
+            stage.errors.add(Place::entity(id), "its slot is beyond the end of the world.");
+            continue;
+        }
+        // A slot that is skipped over becomes vacant, where generation 0 would retire it.
+        generations.resize(generations.len().max(id.slot() + 1), 2);
+        generations[id.slot()] = id.generation();
+    }
+    generations
+}
+
+fn scenes_of_entities(
+    record: &Record,
+    scenes: &Scenes,
+    stage: &mut Stage<'_>,
+) -> Vec<(Entity, &'static str)> {
+    let members = record.entities.iter().filter_map(|it| Some((it.id, it.scene.as_ref()?)));
+    let found = members.filter_map(|(id, scene)| {
+        let open = scenes.stack.iter().find(|name| scene == name);
+        if open.is_none() {
+            let reason = format_args!("its scene {} is not on the stack.", quoted(scene));
+            stage.errors.add(Place::entity(id), reason);
+        }
+        Some((id, *open?))
+    });
+    found.collect()
+}
+
+/// Sets the switches by name, and gives the place that each of the run's systems has now.
+fn match_systems(run: &Run, state: &mut State, stage: &mut Stage<'_>) -> Vec<Option<u64>> {
+    let mut places: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (place, name) in state.systems.names.iter().enumerate().rev() {
+        places.entry(name).or_default().push(place);
+    }
+    state.systems.enabled.fill(true);
+    let matched = run.systems.iter().map(|(name, on)| {
+        let place = places.get_mut(name.as_str()).and_then(Vec::pop);
+        match place {
+            Some(place) => state.systems.enabled[place] = *on,
+            None if *on => {}
+            None => stage.notes.add(
+                Place::named("system", name),
+                "it was switched off, and the game no longer has a system of that name.",
+            ),
+        }
+        place.map(|place| place as u64)
+    });
+    matched.collect()
+}
+
+/// An event whose sender is gone is seen by every system.
+fn load_events(record: &Record, senders: &[Option<u64>], state: &mut State, stage: &mut Stage<'_>) {
+    let (first, last) = (state.first_turn(state.time.tick()), state.last_turn());
+    let events = record.events.iter().filter_map(|event| {
+        let place = senders.get(event.sender as usize).copied().flatten();
+        let turn = place.map_or(last, |place| last.min(first + place));
+        Some((turn, stage.read(Place::named("event", &event.name), &event.value, None)?))
+    });
+    let mut events: Vec<_> = events.collect();
+    events.sort_by_key(|&(turn, _)| turn);
+    events.into_iter().for_each(|(turn, event)| event.insert_as_event(&mut state.events, turn));
+}
+
+fn load_assets(record: &Record, table: &mut AssetTable, stage: &mut Stage<'_>) {
+    for (name, state) in &record.assets {
+        if matches!(state, AssetState::Ready { size } if !is_screen_size(*size)) {
+            stage.errors.add(Place::named("asset", name), "no image has the size that it gives.");
+        }
+    }
+    let named = stage.assets.drain(..).map(|name| (name, AssetState::Loading));
+    *table = AssetTable::restored(record.assets.iter().cloned().chain(named));
+}

@@ -1,0 +1,145 @@
+//! The course of a tick: each system's turn, and then the changes of scene.
+
+use std::slice;
+
+use super::simulation::Desk;
+use super::state::State;
+use crate::input::is_screen_size;
+use crate::schedule::{Code, SceneCode, System, Transition};
+use crate::{Ctx, Events, Input, Screen, Teleported, TickInput};
+
+/// Is shown the state after each system and hook, with its name.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(&'static str, &State);
+
+/// Hooks may change the scene again, but not for ever.
+const MAX_TRANSITIONS: usize = 64;
+
+pub(super) struct Turns<'a> {
+    pub(super) code: &'a Code,
+    pub(super) state: &'a mut State,
+    pub(super) desk: &'a mut Desk,
+    pub(super) input: &'a TickInput,
+    pub(super) watch: Watch<'a>,
+}
+
+impl Turns<'_> {
+    pub(super) fn start(mut self) {
+        for system in &self.code.starts {
+            self.take(system, 0, 0);
+        }
+        self.finish();
+    }
+
+    pub(super) fn tick(mut self) {
+        let Self { state, desk, input, .. } = &mut self;
+        // A test or a tool may have changed the world since the last tick.
+        state.deliver_changes(state.last_turn());
+        state.world.columns.clear::<Teleported>();
+        state.time.begin_tick();
+        (desk.faults.tick, desk.stop) = (state.time.tick(), false);
+        if let Some(size) = input.screen.filter(|&size| is_screen_size(size)) {
+            state.screen = Screen(size);
+        }
+        for &(id, arrived) in &input.assets {
+            state.assets.settle(id, arrived);
+        }
+        let (first_turn, per_tick) = (state.first_turn(state.time.tick()), state.turns_per_tick());
+        for (index, (_, system)) in self.code.systems.iter().enumerate() {
+            let updates = |name| self.state.world.open_scene(name).is_some_and(|it| it.updates);
+            if self.state.systems.enabled[index] && system.scene.is_none_or(updates) {
+                let turn = first_turn + index as u64;
+                self.take(system, turn, turn.saturating_sub(per_tick));
+            }
+        }
+        self.finish();
+        self.state.events.drop_before(first_turn);
+    }
+
+    fn finish(&mut self) {
+        for _ in 0..MAX_TRANSITIONS {
+            let Some(transition) = self.state.scenes.waiting.pop_front() else { break };
+            self.change_scene(transition);
+        }
+        if let Some(next) = self.state.scenes.waiting.drain(..).next() {
+            self.desk.faults.report(format_args!(
+                "the scene changed {MAX_TRANSITIONS} times in one tick, so the change to {:?} was \
+                 dropped. Look for enter or exit hooks that lead to each other.",
+                next.push.unwrap_or("the one below")
+            ));
+        }
+        self.state.world.place_children();
+        self.state.deliver_changes(self.state.last_turn());
+    }
+
+    fn change_scene(&mut self, Transition { pop, push }: Transition) {
+        let stack = &self.state.scenes.stack;
+        let (leaving, staying) = match stack.split_last() {
+            Some((&top, below)) if pop => (Some(top), below),
+            _ => (None, &stack[..]),
+        };
+        match push {
+            Some(name) if staying.contains(&name) => {
+                return self.desk.faults.report(format_args!(
+                    "the scene {name:?} was not entered: it is on the stack already. Pop back to it."
+                ));
+            }
+            None if leaving.is_none() => {
+                return self.desk.faults.report("no scene was popped: the stack is empty.");
+            }
+            _ => {}
+        }
+        if let Some(name) = leaving {
+            self.run_hooks(name, |scene| &scene.exits);
+            self.state.scenes.stack.pop();
+            self.state.show_scenes(self.code);
+        }
+        if let Some(name) = push {
+            self.state.scenes.stack.push(name);
+            self.state.show_scenes(self.code);
+            self.run_hooks(name, |scene| &scene.enters);
+        }
+    }
+
+    /// A hook reads the events of this tick, and shares the last system's turn to send its own.
+    fn run_hooks(&mut self, name: &str, hooks: fn(&SceneCode) -> &Vec<System>) {
+        let since = self.state.first_turn(self.state.time.tick());
+        for hook in hooks(self.code.scene(name)) {
+            self.take(hook, self.state.last_turn(), since);
+        }
+    }
+
+    fn take(&mut self, system: &System, turn: u64, previous_turn: u64) {
+        let Self { code, state, desk, input, watch } = self;
+        let idle = Input::default();
+        let players =
+            if input.players.is_empty() { slice::from_ref(&idle) } else { &input.players };
+        let mut ctx = Ctx {
+            input: &players[0],
+            players,
+            messages: &input.messages,
+            screen: state.screen,
+            time: &mut state.time,
+            rng: &mut state.rng,
+            events: Events { log: &state.events, unsent: &mut desk.unsent, turn, previous_turn },
+            commands: &mut desk.commands,
+            assets: &mut state.assets,
+            systems: &mut state.systems,
+            scenes: &mut state.scenes,
+            counters: (!desk.outbox.muted).then_some(&mut desk.counters),
+            outbox: &mut desk.outbox,
+            faults: &mut desk.faults,
+            stop: &mut desk.stop,
+            code,
+        };
+        state.world.spawning_for = system.scene;
+        (system.run)(&mut state.world, &mut ctx);
+        desk.unsent.deliver(&mut state.events);
+        state.assets.report_collision(&mut desk.faults);
+        for refusal in desk.commands.apply(&mut state.world) {
+            desk.faults.report(format_args!("a command of `{}` failed: {refusal}", system.name));
+        }
+        state.world.spawning_for = None;
+        state.deliver_changes(turn);
+        watch(system.name, state);
+    }
+}
