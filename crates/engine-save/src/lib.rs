@@ -4,5 +4,7 @@
 
 mod coding;
 mod error;
+mod save;
 
 pub use error::{Error, ErrorKind};
+pub use save::{Migrations, Save};

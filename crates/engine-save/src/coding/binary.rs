@@ -143,7 +143,6 @@ impl<'a> Writer<'a> {
                 self.shape(Shape(entries))?;
                 entries.iter().try_for_each(|(_, value)| self.value(value, depth + 1))?;
             }
-            _ => return Err(Flaw::damaged("a value is of no known kind")),
         }
         Ok(())
     }

@@ -101,7 +101,8 @@ mod readable {
         /// # Ok::<(), Box<dyn std::error::Error>>(())
         /// ```
         pub fn to_json(&self) -> Result<String, Error> {
-            let entries = [(FORMAT.into(), ENVELOPE.format.into())].into_iter().chain(self.entries());
+            let entries =
+                [(FORMAT.into(), ENVELOPE.format.into())].into_iter().chain(self.entries());
             json::write(&Value::Map(entries.collect())).map_err(|flaw| flaw.in_a(NOUN))
         }
     }
@@ -111,7 +112,9 @@ mod readable {
             let text = text::decode(file)?;
             // A first pass builds nothing, so bad syntax and other formats cost no memory.
             let Head { save_format } = serde_json::from_str(&text)?;
-            ENVELOPE.admit(save_format.ok_or_else(|| Flaw::Misspelt(format!("it has no {FORMAT:?}")))?)?;
+            ENVELOPE.admit(
+                save_format.ok_or_else(|| Flaw::Misspelt(format!("it has no {FORMAT:?}")))?,
+            )?;
             let mut value = json::read(&text)?;
             value.remove(FORMAT);
             Ok(value)

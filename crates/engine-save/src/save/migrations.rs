@@ -236,7 +236,12 @@ impl Migrations {
     }
 
     /// The record as version `to` would have saved it. It is copied only if a step applies.
-    pub(super) fn run<'a>(&self, mut record: Cow<'a, Record>, from: u32, to: u32) -> Result<Cow<'a, Record>, Error> {
+    pub(super) fn run<'a>(
+        &self,
+        mut record: Cow<'a, Record>,
+        from: u32,
+        to: u32,
+    ) -> Result<Cow<'a, Record>, Error> {
         let mut problems = Vec::new();
         for (version, step) in self.steps.iter().filter(|(it, _)| from < *it && *it <= to) {
             let mut found = Vec::new();

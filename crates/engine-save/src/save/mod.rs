@@ -7,7 +7,7 @@ mod walk;
 use std::borrow::Cow;
 use std::fmt;
 
-use engine_core::{Ctx, Entity, Identity, Load, LoadError, Loaded, Record, Simulation, World};
+use engine_core::{Ctx, Entity, Identity, Load, Loaded, Record, RecordError, Simulation, World};
 pub use migrations::Migrations;
 
 use crate::{Error, ErrorKind, coding};
@@ -70,7 +70,7 @@ impl Save {
         Self::new(ctx.identity(), world.extract(root, ctx.assets))
     }
 
-    fn new(game: &Identity, record: Result<Record, LoadError>) -> Result<Self, Error> {
+    fn new(game: &Identity, record: Result<Record, RecordError>) -> Result<Self, Error> {
         let record = record.map_err(|error| {
             let message = "the game cannot be saved as it is:";
             Error::new(ErrorKind::Unsavable, message).listing(error.problems())
@@ -112,7 +112,11 @@ impl Save {
         Ok(())
     }
 
-    fn migrated(&self, game: &Identity, steps: Option<&Migrations>) -> Result<Cow<'_, Record>, Error> {
+    fn migrated(
+        &self,
+        game: &Identity,
+        steps: Option<&Migrations>,
+    ) -> Result<Cow<'_, Record>, Error> {
         self.check(game)?;
         let record = Cow::Borrowed(&self.record);
         let Some(steps) = steps else { return Ok(record) };
@@ -141,7 +145,7 @@ impl Save {
     }
 }
 
-fn mismatch(error: LoadError) -> Error {
+fn mismatch(error: RecordError) -> Error {
     let message = "the save does not fit the game, so nothing was loaded. If the game has changed, \
                    raise its version and add a migration:";
     Error::new(ErrorKind::Mismatch, message).listing(error.problems())

@@ -140,7 +140,6 @@ impl Page {
                 }
                 self.write_str("}")
             }
-            _ => Err(fmt::Error),
         }
     }
 
