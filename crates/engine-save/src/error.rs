@@ -33,6 +33,12 @@ pub enum ErrorKind {
     OtherGame,
     /// A later version of the game wrote the file.
     NewerGame,
+    /// Another version of the game, earlier or later, recorded the replay.
+    OtherVersion,
+    /// The replay was recorded with other content, or at another tick rate.
+    OtherContent,
+    /// The replay led to a state other than the one that was recorded.
+    Diverged,
     /// One of the game's migrations failed.
     Migration,
     /// The file is sound, but what it holds does not fit the game.

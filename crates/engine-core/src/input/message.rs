@@ -47,6 +47,16 @@ impl Message {
     }
 }
 
+/// A replay gives a `Single` back as a `Float`, so a live tick must get it so too.
+pub(super) fn widen(value: &mut Value) {
+    match value {
+        Value::Single(float) => *value = Value::Float((*float).into()),
+        Value::List(values) => values.iter_mut().for_each(widen),
+        Value::Map(entries) => entries.iter_mut().for_each(|(_, value)| widen(value)),
+        _ => {}
+    }
+}
+
 fn bytes(value: &Value, depth: usize) -> Option<usize> {
     let owned = match value {
         Value::Float(_) | Value::Single(_) if !value.as_float()?.is_finite() => return None,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::device::Devices;
+use super::message::widen;
 use crate::{Input, InputError, InputEvent, Message, PlayerId, ScreenView, TickInput, Vec2};
 
 /// Collects input until a tick takes it, in bounded memory however long that is.
@@ -86,13 +87,14 @@ impl InputQueue {
     }
 
     /// Queues a message.
-    pub fn dispatch(&mut self, message: Message) -> Result<(), InputError> {
+    pub fn dispatch(&mut self, mut message: Message) -> Result<(), InputError> {
         let Some(bytes) = message.bytes() else { return Err(InputError::Message(message.name)) };
         let total = self.message_bytes + bytes;
         if self.messages.len() == Self::MAX_MESSAGES || total > Self::MAX_MESSAGE_BYTES {
             return Err(InputError::Full(message.name));
         }
         self.message_bytes = total;
+        widen(&mut message.value);
         self.messages.push(message);
         Ok(())
     }

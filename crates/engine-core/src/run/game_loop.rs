@@ -119,7 +119,8 @@ impl GameLoop {
     }
 
     fn swap_if_asked(&mut self, tape: &mut dyn Tape) -> bool {
-        let Some(game) = self.handle.lock().next_game.take() else { return false };
+        let Some(mut game) = self.handle.lock().next_game.take() else { return false };
+        game.code.headless = game.code.headless.or(self.simulation.code.headless);
         tape.before_swap(&self.simulation);
         self.simulation.tear_down();
         let mut simulation = Simulation::start(drawn(game), self.newest_screen());

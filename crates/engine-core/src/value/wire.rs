@@ -32,6 +32,31 @@ enum Token<'a> {
     Entity(Entity),
 }
 
+/// The most values and keys that are read from a binary format, where a byte can become a value
+/// many times its size. The largest message has fewer.
+const MAX_TOKENS: usize = 1 << 20;
+
+struct Tokens;
+
+impl<'de> Visitor<'de> for Tokens {
+    type Value = Vec<Token<'de>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at most {MAX_TOKENS} values and keys")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut tokens = Vec::new();
+        while let Some(token) = list.next_element()? {
+            if tokens.len() == MAX_TOKENS {
+                return Err(de::Error::invalid_length(MAX_TOKENS + 1, &self));
+            }
+            tokens.push(token);
+        }
+        Ok(tokens)
+    }
+}
+
 fn flatten<'a>(value: &'a Value, tokens: &mut Vec<Token<'a>>) {
     tokens.push(match value {
         Value::None => Token::None,
@@ -107,7 +132,7 @@ impl<'de> Deserialize<'de> for Value {
         if deserializer.is_human_readable() {
             return Tree { room: Self::MAX_DEPTH }.deserialize(deserializer);
         }
-        let mut tokens = Vec::deserialize(deserializer)?.into_iter();
+        let mut tokens = deserializer.deserialize_seq(Tokens)?.into_iter();
         let value = rebuild(&mut tokens, Self::MAX_DEPTH).filter(|_| tokens.len() == 0);
         value.ok_or_else(|| de::Error::custom("a value is malformed, or nested too deep"))
     }

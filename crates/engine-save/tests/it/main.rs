@@ -1,1 +1,3 @@
 //! Tests of saves, replays and the store through their public API.
+
+mod replays;
