@@ -15,11 +15,13 @@ pub(super) enum Done {
     Offer(Box<Offer>),
 }
 
+/// A save and its bytes, by which it can be found again if another process has written since.
+type Candidate = (Save, Vec<u8>);
+
 /// The newest copy of a save that is sound, and has not been turned down.
 pub(super) struct Offer {
     pub(super) key: String,
-    /// With its bytes, by which it can be found again if another process has written since.
-    pub(super) found: Found<(Save, Vec<u8>)>,
+    pub(super) found: Found<Candidate>,
     pub(super) refusals: Vec<Refusal>,
 }
 
@@ -95,7 +97,7 @@ impl Clerk {
         store: &DocumentStore,
         key: &str,
         refusals: &[Refusal],
-    ) -> Result<Found<Option<(Save, Vec<u8>)>>, Error> {
+    ) -> Result<Found<Option<Candidate>>, Error> {
         if refusals.is_empty() {
             self.set_aside.clear();
         }

@@ -155,7 +155,8 @@ impl Storage {
             if topic == Topic::Saved && self.autosave.as_ref() == Some(&request.key) {
                 self.saved_at = simulation.time().tick();
             }
-            let job = request.into_job(|| taken.get_or_insert_with(|| self.take(simulation)).clone());
+            let job =
+                request.into_job(|| taken.get_or_insert_with(|| self.take(simulation)).clone());
             match self.worker.push(job, version, room) {
                 Ok(()) => self.loads_waiting += usize::from(topic == Topic::Loaded),
                 Err(Job { key, .. }) => {

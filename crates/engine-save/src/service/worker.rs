@@ -63,7 +63,8 @@ impl Worker {
         if std::mem::take(&mut self.wants_thread) {
             let shared = Arc::clone(&self.shared);
             // A platform without threads still has its work done, in `next`.
-            self.thread = thread::Builder::new().name("storage".into()).spawn(move || shared.run()).ok();
+            self.thread =
+                thread::Builder::new().name("storage".into()).spawn(move || shared.run()).ok();
         }
         Ok(())
     }

@@ -95,8 +95,10 @@ const OLD: &str = "the old document";
 const NEW: &str = "the new document, which is longer";
 const JUNK: &[u8] = b"what was left of a document";
 
+type File = (&'static str, Vec<u8>);
+
 /// The files that a key may have when a write begins, and the document that they come to.
-fn beginnings() -> Vec<(Vec<(&'static str, Vec<u8>)>, Option<&'static str>)> {
+fn beginnings() -> Vec<(Vec<File>, Option<&'static str>)> {
     let sealed = |text| super::copies::seal(0, &super::encode("k", &text).unwrap()).unwrap();
     vec![
         (vec![], None),
@@ -183,7 +185,7 @@ fn a_power_cut_leaves_the_old_document_or_the_new_and_after_success_the_new() {
 /// The files on a disk that only some of the changes reached. A rename that did names the file
 /// that was renamed, whether or not the changes before it got there.
 fn after(
-    files: &[(&str, Vec<u8>)],
+    files: &[File],
     log: &[Option<Change>],
     lasts: impl Fn(usize) -> bool,
 ) -> Vec<(String, Vec<u8>)> {
@@ -193,7 +195,9 @@ fn after(
     for (step, change) in log.iter().enumerate() {
         let (gone, come) = match change.clone() {
             Some(Change::Create(name, bytes)) => (None, Some((name, bytes))),
-            Some(Change::Rename(from, to)) => (Some(from.clone()), Some((to, cached[&from].clone()))),
+            Some(Change::Rename(from, to)) => {
+                (Some(from.clone()), Some((to, cached[&from].clone())))
+            }
             Some(Change::Remove(name)) => (Some(name), None),
             None => (None, None),
         };

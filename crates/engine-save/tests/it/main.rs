@@ -1,3 +1,6 @@
 //! Tests of saves, replays and the store through their public API.
 
+mod processes;
 mod replays;
+mod storage;
+mod store;

@@ -51,7 +51,8 @@ fn the_fixtures_of_format_1_open() {
         let name = format!("{key}.data");
         fs::copy(fixtures.join(&name), folder.path().join(name)).unwrap();
     }
-    let settings = Settings { name: "Zoë".into(), volume: 0.25, keys: vec![4, 200], partner: None };
+    let settings =
+        Settings { name: "Zoë".into(), volume: 0.25, keys: vec![4, 200], partner: None };
     assert_eq!(store.read("document-1").unwrap().value, Some(settings));
     let scores = store.scores(ScoreTable::new("scores-1")).unwrap().value.scores;
     assert_eq!(scores, [Score::new("Blue", 450), Score::new("Red", -3)]);
