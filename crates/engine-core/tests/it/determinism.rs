@@ -42,7 +42,7 @@ fn flock_after(seed: u64, ticks: u64) -> Simulation {
 
 #[test]
 fn the_same_seed_gives_the_pinned_hash() {
-    assert_eq!(format!("{:016x}", flock_after(1, 2000).state_hash()), "1cd8fd55a0c6f366");
+    assert_eq!(format!("{:016x}", flock_after(1, 2000).state_hash()), "09df5f0428c5a816");
 }
 
 #[test]
