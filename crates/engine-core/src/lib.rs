@@ -26,7 +26,8 @@
 //! | describe a game | [`Game`], [`Plugin`], [`Phase`] |
 //! | write a system | [`World`], [`Query`], [`Ctx`], [`Input`], [`Timer`], [`Rng`], [`math`] |
 //! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
-//! | test, rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
+//! | test or debug it | [`Harness`], [`Counters`] |
+//! | rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
 //! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Tape`], [`Frame`], [`AssetSource`] |
 
 #[macro_use]
@@ -67,8 +68,8 @@ pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
 pub use record::{EntityRecord, EventRecord, Load, Loaded, Problem, Record, RecordError, SaveId};
 pub use rng::{RandomRange, Rng};
 pub use run::{
-    Advance, Cue, GameLoop, LoopHandle, LoopState, LoopStatus, Simulation, Snapshot, Subscription,
-    Tape,
+    Advance, Cue, DeterminismError, GameLoop, Harness, LoopHandle, LoopState, LoopStatus,
+    Simulation, Snapshot, Subscription, Tape,
 };
 pub use schedule::{
     Commands, Counters, Ctx, EventLog, Events, Fault, Faults, Game, GameError, Identity, Outbox,

@@ -31,6 +31,11 @@ pub struct Bot {
 }
 
 impl Bot {
+    pub(crate) fn new(time: Time, screen: Screen) -> Self {
+        let view = ScreenView::new(screen.size());
+        Self { time, screen, view, events: Vec::new(), messages: Vec::new() }
+    }
+
     /// Does anything that a device can.
     pub fn send(&mut self, event: InputEvent) {
         self.events.push(event);

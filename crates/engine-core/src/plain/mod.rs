@@ -35,6 +35,7 @@ pub(crate) fn declare(world: &mut World) {
     world.register::<Sprite>("engine.sprite");
     world.register::<Shape>("engine.shape");
     world.register::<Text>("engine.text");
+    world.register::<crate::Lease>("engine.lease");
     world.validate::<Position>(|position| finite_pair("the position", position.0));
     world.validate::<Velocity>(|velocity| finite_pair("the velocity", velocity.0));
     world.validate::<Rotation>(|rotation| finite("the angle", rotation.0));

@@ -291,9 +291,7 @@ impl GameLoop {
 
     /// Lets the game's [`Bot`] play, if it has one.
     pub fn enable_bot(&mut self) {
-        let (time, screen) = (*self.simulation.time(), self.simulation.screen());
-        let view = ScreenView::new(screen.size());
-        self.bot = Some(Bot { time, screen, view, events: Vec::new(), messages: Vec::new() });
+        self.bot = Some(Bot::new(*self.simulation.time(), self.simulation.screen()));
     }
 
     /// Sets where assets come from. Without a source they stay loading.

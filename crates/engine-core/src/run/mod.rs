@@ -2,6 +2,7 @@
 
 mod game_loop;
 mod handle;
+mod harness;
 mod pace;
 mod presenter;
 mod simulation;
@@ -11,6 +12,7 @@ mod turns;
 
 pub use game_loop::{GameLoop, Subscription};
 pub use handle::{LoopHandle, LoopState, LoopStatus};
+pub use harness::{DeterminismError, Harness};
 pub use pace::Advance;
 pub use simulation::Simulation;
 pub use state::Snapshot;

@@ -58,6 +58,12 @@ impl Simulation {
 
     /// `game` has passed its check.
     pub(super) fn start(game: Game, screen: Screen) -> Self {
+        let mut simulation = Self::unstarted(game, screen);
+        simulation.run_starts(&mut |_, _| {});
+        simulation
+    }
+
+    pub(super) fn unstarted(game: Game, screen: Screen) -> Self {
         let Game { mut code, mut world, .. } = game;
         world.headless = code.headless.unwrap_or(true);
         world.name_changes();
@@ -72,10 +78,11 @@ impl Simulation {
         let (time, rng) = (Time::new(code.identity.tick_rate), Rng::new(code.identity.seed));
         let (events, assets) = (EventLog::default(), AssetTable::default());
         let state = State { world, time, rng, screen, events, systems, scenes, assets };
-        let mut simulation =
-            Self { code, state, desk: Desk::default(), input: TickInput::default() };
-        simulation.turns(&TickInput::default(), &mut |_, _| {}).start();
-        simulation
+        Self { code, state, desk: Desk::default(), input: TickInput::default() }
+    }
+
+    pub(super) fn run_starts(&mut self, watch: Watch<'_>) {
+        self.turns(&TickInput::default(), watch).start();
     }
 
     fn turns<'a>(&'a mut self, input: &'a TickInput, watch: Watch<'a>) -> Turns<'a> {
@@ -100,7 +107,8 @@ impl Simulation {
     }
 
     /// Runs a tick that has run before, as after a [`Simulation::restore`]. What its systems put
-    /// in the [`Outbox`] is dropped, so no sound plays twice and nothing is written twice.
+    /// in the [`Outbox`] is dropped, so no sound plays twice and nothing is written twice. Nor do
+    /// they add to the [`Counters`].
     pub fn rerun(&mut self, input: &TickInput) {
         self.tick_watched(input, true, &mut |_, _| {});
     }

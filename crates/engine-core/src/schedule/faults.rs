@@ -65,6 +65,11 @@ impl Faults {
         self.fresh.push(Fault { tick: self.tick, message });
     }
 
+    /// Those that have not been handed out.
+    pub(crate) fn fresh(&self) -> &[Fault] {
+        &self.fresh
+    }
+
     pub(crate) fn take(&mut self) -> Vec<Fault> {
         std::mem::take(&mut self.fresh)
     }

@@ -7,7 +7,7 @@ use crate::support::*;
 
 /// Answers only when waited for or released. A name that starts with "missing" fails.
 #[derive(Clone, Default)]
-struct Source(Arc<Mutex<Shelf>>);
+pub(crate) struct Source(Arc<Mutex<Shelf>>);
 
 #[derive(Default)]
 struct Shelf {

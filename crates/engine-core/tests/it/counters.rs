@@ -52,3 +52,17 @@ fn a_counter_that_exists_allocates_nothing() {
     assert_eq!(measure(|| simulation.run(100)).count_total, 0);
     assert_eq!(simulation.counters().get("pairs"), Some(202));
 }
+
+#[test]
+fn a_tick_that_is_run_again_counts_nothing() {
+    let mut simulation = simulate(counting());
+    let start = simulation.snapshot();
+    simulation.run(3);
+    simulation.restore(&start);
+    (0..2).for_each(|_| simulation.rerun(&TickInput::default()));
+    let read =
+        |simulation: &Simulation| ["pairs", "level"].map(|name| simulation.counters().get(name));
+    assert_eq!(read(&simulation), [Some(6), Some(30)]);
+    simulation.run(1);
+    assert_eq!(read(&simulation), [Some(8), Some(30)]);
+}

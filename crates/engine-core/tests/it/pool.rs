@@ -106,3 +106,91 @@ fn a_warm_pool_and_its_snapshot_allocate_nothing() {
     assert_eq!(measure(cycle).count_total, 0);
     assert_eq!(pool.counts().reused, 100);
 }
+
+/// Cap 4, with one of three objects prewarmed and the middle one idle.
+fn used() -> (Pool<u32>, [Lease; 3]) {
+    let mut pool = Pool::new("shots", 4);
+    pool.prewarm(1, || 0);
+    let leases = [(); 3].map(|()| lend(&mut pool));
+    pool.release(leases[1]).unwrap();
+    (pool, leases)
+}
+
+#[test]
+fn a_saved_pool_honours_its_leases_and_goes_on_alike() {
+    let (mut pool, leases) = used();
+    let mut loaded: Pool<u32> = Value::of(&pool).unwrap().to().unwrap();
+    assert_eq!(leases.map(|lease| loaded.get(lease).is_some()), [true, false, true]);
+    for _ in 0..3 {
+        assert_eq!(loaded.acquire(|| 9), pool.acquire(|| 9));
+        assert_eq!(loaded.counts(), pool.counts());
+    }
+}
+
+#[test]
+fn a_saved_pool_whose_parts_disagree_is_refused() {
+    let flaws = [
+        ("cap", 2, "more objects than its cap"),
+        ("loans", 2, "a loan that it never made"),
+        ("loans", u64::MAX, "more loans than"),
+        ("peak", 1, "its peak"),
+        ("peak", 4, "its peak"),
+        ("prewarmed", 4, "prewarmed objects"),
+    ];
+    for (key, number, words) in flaws {
+        let mut saved = Value::of(&used().0).unwrap();
+        let holder = if key == "cap" { &mut saved } else { saved.get_mut("history").unwrap() };
+        holder.set(key, Value::Int(number.into()));
+        says(saved.to::<Pool<u32>>().unwrap_err(), &["\"shots\" is corrupt", words]);
+    }
+}
+
+#[test]
+fn a_pool_with_any_counts_is_refused_or_keeps_to_its_cap() {
+    let (mut rng, mut accepted) = (Rng::new(1), 0);
+    for _ in 0..2000 {
+        let mut saved = Value::of(&used().0).unwrap();
+        for key in ["prewarmed", "peak", "loans", "refused"] {
+            let number = *rng.pick(&[0, 1, 2, 3, 4, u32::MAX.into(), u64::MAX]).unwrap();
+            saved.get_mut("history").unwrap().set(key, Value::Int(number.into()));
+        }
+        let Ok(mut pool) = saved.to::<Pool<u32>>() else { continue };
+        assert_eq!((0..9).filter(|_| pool.acquire(|| 0).is_some()).count(), 2);
+        let PoolCounts { in_use, peak, prewarmed, created, .. } = pool.counts();
+        assert_eq!((in_use, peak, prewarmed + created), (4, 4, 4));
+        accepted += 1;
+    }
+    assert!(accepted > 0);
+}
+
+/// Each tick takes back the oldest of four entities, and lends one out.
+fn cycle(world: &mut World, ctx: &mut Ctx) {
+    world.with_resource(|world, pool: &mut Pool<Entity>| {
+        let oldest = world
+            .read::<(&Position, &Lease)>()
+            .into_iter()
+            .find(|(at, _)| at.x + 4.0 <= ctx.time.tick() as f32);
+        if let Some((_, &lease)) = oldest {
+            world.disable(*pool.release(lease).unwrap());
+        }
+        let (lease, &mut entity) = pool.acquire(|| world.spawn_disabled(())).unwrap();
+        world.insert_all(entity, (Position(Vec2::X * ctx.time.tick() as f32), lease));
+        world.enable(entity);
+    });
+}
+
+#[test]
+fn a_pool_of_entities_survives_rollbacks_and_saves_and_spawns_no_more_than_it_needs() {
+    let game =
+        game().register::<Pool<Entity>>("test.pool").resource(Pool::<Entity>::new("shots", 6));
+    let mut test = Harness::new(game.system(Phase::Update, cycle));
+    test.world_mut().with_resource(|world, pool: &mut Pool<Entity>| {
+        pool.prewarm(5, || world.spawn_disabled((Position::default(),)));
+    });
+    test.check_saves(50).unwrap();
+    let world = test.world();
+    assert_eq!((world.len(), world.read::<&Position>().count()), (5, 4));
+    let PoolCounts { in_use, idle, created, reused, .. } =
+        world.resource::<Pool<Entity>>().counts();
+    assert_eq!((in_use, idle, created, reused), (4, 1, 0, 50));
+}
