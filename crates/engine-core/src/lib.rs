@@ -80,3 +80,9 @@ pub use store::Store;
 pub use time::{Time, Timer, TimerError};
 pub use value::{Name, PathStep, Value, ValueError};
 pub use world::{World, WorldError};
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/determinism.md")]
+#[doc = include_str!("../../../docs/testing.md")]
+struct Manual;
