@@ -6,6 +6,8 @@ use std::fmt;
 use engine_core::{AssetSource, Game, GameLoop};
 
 use crate::command_line::{self, Flags};
+use crate::run::Run;
+use crate::session::Session;
 use crate::{Args, Error, console};
 
 type Setup = Box<dyn FnOnce(&mut GameLoop)>;
@@ -19,6 +21,10 @@ type Setup = Box<dyn FnOnce(&mut GameLoop)>;
 /// | `--seed S`, `--size WxH` | The seed of the random numbers; the logical size of the screen |
 /// | `--screenshot F.png`, `--gif F.gif` | Run headless, and draw the last frame or the whole run |
 /// | `--bot` | Let the game's scripted player play |
+/// | `--record F`, `--replay F` | Write a replay of the run, or play one |
+/// | `--resume F` | Record, and at the next start fast-forward to where the run ended |
+/// | `--save F`, `--load F` | Save the game at the end of the run, or start from a save |
+/// | `--data DIR` | Keep the game's stored documents in this folder |
 ///
 /// ```
 /// # use engine_app::App;
@@ -91,7 +97,8 @@ impl App {
     /// once, and on macOS only from its main thread.
     ///
     /// # Panics
-    /// If one of the game's systems does. The window is closed first.
+    /// If one of the game's systems does. The window is closed first, and the replay that reproduces
+    /// the panic is written out and its path printed.
     pub fn run(self) -> Result<(), Error> {
         let Self { game, args, usage, fullscreen, setups } = self;
         let mut args = args.unwrap_or_else(Args::from_env);
@@ -102,21 +109,28 @@ impl App {
         let flags = Flags::parse(args)?;
         console::show_logs()?;
 
-        let mut game_loop = GameLoop::new(flags.apply(game)?)?;
+        // It comes first, so that it sees a start system panic.
+        let (session, game) = Session::open(&flags, flags.apply(game)?)?;
+        let mut run = Run { game_loop: GameLoop::new(game)?, session };
+        let Run { session, game_loop } = &mut run;
         if flags.bot {
             game_loop.enable_bot();
         }
         game_loop.wait_for_assets(flags.headless);
         game_loop.start();
-        setups.into_iter().for_each(|setup| setup(&mut game_loop));
-        console::show_faults(&mut game_loop);
+        setups.into_iter().for_each(|setup| setup(game_loop));
+        let started = session.start(&flags, game_loop);
+        console::show_faults(game_loop);
+        started?;
 
-        if flags.headless && flags.screenshot.is_none() && flags.gif.is_none() {
-            crate::headless::run(&mut game_loop, flags.ticks, &mut |_| Ok(()))?;
-            console::print(console::summary(game_loop.simulation()));
-            return Ok(());
+        if flags.draws() {
+            return draw(run, &flags, fullscreen);
         }
-        draw(game_loop, &flags, fullscreen)
+        if flags.ticks.is_none() && flags.files.replay.is_none() {
+            tracing::warn!("without --ticks, this runs until the game stops itself.");
+        }
+        crate::headless::run(&mut run, flags.ticks.unwrap_or(u64::MAX), &mut |_| Ok(()))?;
+        run.finish(true)
     }
 }
 
@@ -125,18 +139,18 @@ fn load_from(source: impl AssetSource + 'static) -> Setup {
 }
 
 #[cfg(feature = "render-2d")]
-fn draw(mut game_loop: GameLoop, flags: &Flags, fullscreen: bool) -> Result<(), Error> {
+fn draw(mut run: Run, flags: &Flags, fullscreen: bool) -> Result<(), Error> {
     crate::gpu::quiet_mesa();
-    game_loop.add_renderer(engine_render_wgpu::pack);
+    run.game_loop.add_renderer(engine_render_wgpu::pack);
     if flags.headless {
-        crate::capture::run(game_loop, flags)
+        crate::capture::run(run, flags)
     } else {
-        crate::window::run(game_loop, flags, fullscreen)
+        crate::window::run(run, flags, fullscreen)
     }
 }
 
 #[cfg(not(feature = "render-2d"))]
-fn draw(_: GameLoop, _: &Flags, _fullscreen: bool) -> Result<(), Error> {
+fn draw(_: Run, _: &Flags, _fullscreen: bool) -> Result<(), Error> {
     Err(Error::new(
         "this program cannot draw: it was built without engine-app's `render-2d` feature. Run it \
          with --headless and no --screenshot or --gif, or build it with that feature.",

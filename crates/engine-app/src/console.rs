@@ -23,6 +23,12 @@ pub(crate) fn print(line: impl Display) {
     _ = writeln!(io::stdout(), "{line}");
 }
 
+/// Tells the player something on standard error, whatever the level of the logs.
+#[cfg(feature = "save")]
+pub(crate) fn note(line: impl Display) {
+    _ = writeln!(io::stderr(), "note: {line}");
+}
+
 pub(crate) fn summary(simulation: &Simulation) -> String {
     format!("tick={} hash={:016x}", simulation.time().tick(), simulation.state_hash())
 }

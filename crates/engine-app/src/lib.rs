@@ -34,7 +34,12 @@ mod gpu;
 mod headless;
 #[cfg(feature = "render-2d")]
 mod live;
+#[cfg(any(feature = "render-2d", feature = "save"))]
+mod output;
+mod run;
 mod seam;
+#[cfg_attr(not(feature = "save"), path = "no_session.rs")]
+mod session;
 #[cfg(feature = "render-2d")]
 mod window;
 

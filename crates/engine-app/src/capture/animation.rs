@@ -7,9 +7,9 @@ use std::mem;
 use engine_core::UVec2;
 
 use super::canvas::Canvas;
-use super::output::Output;
 use super::palette::{self, Rgb};
 use crate::Error;
+use crate::output::Output;
 
 /// In hundredths of a second. Viewers take a shorter delay for a mistake, and stretch it to 10.
 const MIN_DELAY: u64 = 2;
@@ -31,9 +31,10 @@ pub(super) struct Animation<'a> {
 impl<'a> Animation<'a> {
     pub(super) fn new(output: &'a Output, size: UVec2) -> Result<Self, Error> {
         // A screen's side is at most 16,384, so it fits.
-        let encoder = gif::Encoder::new(output.writer(), size.x as u16, size.y as u16, &[])
-            .and_then(|mut encoder| encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder))
-            .map_err(|cause| output.error(cause))?;
+        let encoder =
+            gif::Encoder::new(BufWriter::new(output.file()), size.x as u16, size.y as u16, &[])
+                .and_then(|mut encoder| encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder))
+                .map_err(|cause| output.error(cause))?;
         let (width, shown, next) = (size.x as usize, Vec::new(), Vec::new());
         Ok(Self { output, encoder, width, shown, next, held: None, seconds: 0.0, hundredths: 0 })
     }

@@ -2,35 +2,45 @@
 
 mod animation;
 mod canvas;
-mod output;
 mod palette;
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 
-use engine_core::{Frame, GameLoop};
+use engine_core::{Frame, UVec2};
 
 use self::animation::Animation;
 use self::canvas::Canvas;
-use self::output::Output;
 use crate::command_line::Flags;
+use crate::output::Output;
+use crate::run::Run;
 use crate::{Error, console, headless};
 
 const GIF_SECONDS: u64 = 5;
 /// A GIF counts in hundredths of a second, and viewers slow down delays much shorter than this.
 const GIF_MAX_FRAME_RATE: u32 = 30;
 
-pub(crate) fn run(mut game_loop: GameLoop, flags: &Flags) -> Result<(), Error> {
+pub(crate) fn run(mut run: Run, flags: &Flags) -> Result<(), Error> {
     // All that can fail is tried first, so that a long run does not end in a mistyped path.
     let screenshot = flags.screenshot.as_deref().map(Output::create).transpose()?;
     let gif = flags.gif.as_deref().map(Output::create).transpose()?;
-    let size = game_loop.simulation().screen().size().as_uvec2();
+    let screen = |run: &Run| run.game_loop.simulation().screen().size().as_uvec2().max(UVec2::ONE);
+    let size = flags.size.unwrap_or(screen(&run));
     let mut canvas = Canvas::new(size)?;
     let mut animation = gif.as_ref().map(|gif| Animation::new(gif, size)).transpose()?;
 
-    let tick_rate = u64::from(game_loop.simulation().time().tick_rate());
-    let ticks = flags.ticks.unwrap_or(if gif.is_some() { GIF_SECONDS * tick_rate } else { 1 });
+    // The screen changes size in some replays. A GIF cannot, but a screenshot alone can follow.
+    let is_replay = flags.files.replay.is_some();
+    if is_replay && gif.is_some() {
+        run.game_loop.handle().set_screen_size(size.as_vec2());
+    }
+    let tick_rate = u64::from(run.game_loop.simulation().time().tick_rate());
+    let ticks = flags.ticks.unwrap_or(match gif {
+        _ if is_replay => u64::MAX,
+        Some(_) => GIF_SECONDS * tick_rate,
+        None => 1,
+    });
     let (mut frame, mut presented) = (Frame::default(), false);
-    headless::run(&mut game_loop, Some(ticks), &mut |game_loop| {
+    headless::run(&mut run, ticks, &mut |game_loop| {
         // Even a frame that is not drawn is presented, since trails and particles build up there.
         game_loop.present(&mut frame);
         presented = true;
@@ -45,10 +55,13 @@ pub(crate) fn run(mut game_loop: GameLoop, flags: &Flags) -> Result<(), Error> {
         Ok(())
     })?;
     if !presented {
-        game_loop.present(&mut frame);
+        run.game_loop.present(&mut frame);
     }
-    console::show_faults(&mut game_loop);
+    console::show_faults(&mut run.game_loop);
 
+    if is_replay && gif.is_none() && screen(&run) != size {
+        canvas = Canvas::new(screen(&run))?;
+    }
     canvas.draw(&frame)?;
     if let Some(mut animation) = animation {
         if animation.is_empty() {
@@ -60,12 +73,11 @@ pub(crate) fn run(mut game_loop: GameLoop, flags: &Flags) -> Result<(), Error> {
         write_png(screenshot, &canvas)?;
     }
     gif.iter().chain(&screenshot).try_for_each(Output::keep)?;
-    console::print(console::summary(game_loop.simulation()));
-    Ok(())
+    run.finish(true)
 }
 
 fn write_png(output: &Output, canvas: &Canvas) -> Result<(), Error> {
-    let mut file = output.writer();
+    let mut file = BufWriter::new(output.file());
     let mut encoder = png::Encoder::new(&mut file, canvas.size().x, canvas.size().y);
     encoder.set_color(png::ColorType::Rgb);
     let mut png = encoder.write_header().map_err(|cause| output.error(cause))?;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use engine_core::{Game, Screen, UVec2, uvec2};
 
+use super::files::Files;
 use crate::{Args, Error};
 
 /// Each flag's name, its value if it takes one, and its meaning.
@@ -17,6 +18,12 @@ const FLAGS: &[(&str, &str, &str)] = &[
     ("--screenshot", "F.png", "Run headless and draw the last frame (1 tick without --ticks)"),
     ("--gif", "F.gif", "Run headless and draw the whole run (5 seconds without --ticks)"),
     ("--bot", "", "Let the game's scripted player play"),
+    ("--record", "F", "Write a replay of the run"),
+    ("--replay", "F", "Play a replay, to its end without --ticks; fail if it diverges"),
+    ("--resume", "F", "Fast-forward through F if it is there, then play on and record to it"),
+    ("--save", "F", "Save the game at the end of the run"),
+    ("--load", "F", "Start from a save"),
+    ("--data", "DIR", "Keep the game's stored documents in this folder"),
     ("--help", "", "Print this"),
 ];
 
@@ -40,7 +47,8 @@ pub(crate) struct Flags {
     pub(crate) screenshot: Option<PathBuf>,
     pub(crate) gif: Option<PathBuf>,
     pub(crate) bot: bool,
-    seed: Option<u64>,
+    pub(crate) files: Files,
+    pub(crate) seed: Option<u64>,
     pub(crate) size: Option<UVec2>,
 }
 
@@ -51,11 +59,13 @@ impl Flags {
         let size = args.value::<String>("--size")?.as_deref().map(size).transpose()?;
         let screenshot = file(&mut args, "--screenshot", "png")?;
         let gif = file(&mut args, "--gif", "gif")?;
+        let files = Files::parse(&mut args)?;
         let headless = args.flag("--headless") || screenshot.is_some() || gif.is_some();
         let bot = args.flag("--bot");
+        files.check(bot)?;
         match args.into_iter().next() {
             Some(stray) => Err(unknown(&stray.to_string_lossy())),
-            None => Ok(Self { headless, ticks, screenshot, gif, bot, seed, size }),
+            None => Ok(Self { headless, ticks, screenshot, gif, bot, files, seed, size }),
         }
     }
 
@@ -73,7 +83,11 @@ impl Flags {
         if let Some(size) = self.size {
             game = game.screen_size(size.x, size.y);
         }
-        Ok(game)
+        Ok(if self.draws() { game } else { game.headless(true) })
+    }
+
+    pub(crate) fn draws(&self) -> bool {
+        !self.headless || self.screenshot.is_some() || self.gif.is_some()
     }
 }
 

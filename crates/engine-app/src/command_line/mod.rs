@@ -1,6 +1,7 @@
 //! The command line: a game's own arguments, and the flags that every game has.
 
 mod args;
+mod files;
 mod flags;
 
 pub use args::Args;

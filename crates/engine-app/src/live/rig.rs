@@ -9,6 +9,8 @@ use parking_lot::Mutex;
 
 use super::{Answer, Link, Painter, Surface, Ticker, Viewport};
 use crate::Error;
+use crate::run::Run;
+use crate::session::Session;
 
 /// One tick of [`game`].
 pub(crate) const TICK: Duration = Duration::from_millis(20);
@@ -78,7 +80,8 @@ impl Rig {
             Link::new(game_loop.handle(), Viewport { physical: uvec2(800, 600), scale: 1.0 });
         let script = Arc::default();
         let painter = Painter::new(Scripted(Arc::clone(&script)), Arc::clone(&link));
-        let ticker = Ticker::new(game_loop, Arc::clone(&link), ticks);
+        let ticker =
+            Ticker::new(Run { session: Session::default(), game_loop }, Arc::clone(&link), ticks);
         let mut rig = Self { link, ticker, painter, script, now: Instant::now() };
         rig.pass(Duration::ZERO);
         rig

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use engine_core::{GameLoop, LoopState};
+use engine_core::LoopState;
 
 use super::link::{Filled, Link};
+use crate::run::Run;
 use crate::{Fullscreen, console};
 
 pub(crate) struct Ticker {
-    game_loop: GameLoop,
+    run: Run,
     link: Arc<Link>,
     filled: Filled,
     ticks_left: u64,
@@ -20,9 +21,9 @@ pub(crate) struct Ticker {
 }
 
 impl Ticker {
-    pub(crate) fn new(game_loop: GameLoop, link: Arc<Link>, ticks: Option<u64>) -> Self {
+    pub(crate) fn new(run: Run, link: Arc<Link>, ticks: Option<u64>) -> Self {
         Self {
-            game_loop,
+            run,
             link,
             filled: Filled::default(),
             ticks_left: ticks.unwrap_or(u64::MAX),
@@ -33,13 +34,13 @@ impl Ticker {
     }
 
     /// Ticks by the clock until the loop stops or the window closes.
-    pub(crate) fn run(mut self, on_fullscreen: &dyn Fn(Fullscreen)) -> GameLoop {
+    pub(crate) fn run(mut self, on_fullscreen: &dyn Fn(Fullscreen)) -> Run {
         loop {
             let deadline = self.turn(Instant::now());
-            self.game_loop.drain_outbox().for_each(on_fullscreen);
-            let stopped = self.game_loop.state() == LoopState::Stopped;
+            self.run.game_loop.drain_outbox().for_each(on_fullscreen);
+            let stopped = self.run.game_loop.state() == LoopState::Stopped;
             if stopped || self.ticks_left == 0 || self.link.window().closing {
-                return self.game_loop;
+                return self.run;
             }
             self.link.ticker.wait(deadline);
         }
@@ -52,13 +53,13 @@ impl Ticker {
             // The present systems' time goes on in a pause. The simulation's must not, even if it
             // has been resumed since.
             Some((then, false)) => {
-                self.game_loop.idle(now - then);
+                self.run.game_loop.idle(now - then);
                 Duration::ZERO
             }
             None => Duration::ZERO,
         };
-        let advance = self.game_loop.advance(elapsed);
-        let running = self.game_loop.state() == LoopState::Running;
+        let advance = self.run.advance(elapsed);
+        let running = self.run.game_loop.state() == LoopState::Running;
         self.last = Some((now, running));
         self.ticks_left = self.ticks_left.saturating_sub(advance.ticks.into());
         self.report_starving(advance.starved);
@@ -66,31 +67,31 @@ impl Ticker {
         // A display faster than the ticks gets frames between them. But one that the coming tick
         // would replace before the display's next refresh is not worth filling.
         let window = self.link.window();
-        let until_tick = running.then(|| self.game_loop.until_next_tick());
+        let until_tick = running.then(|| self.run.game_loop.until_next_tick());
         let tick_is_near = self.has_presented && until_tick.is_some_and(|it| it <= window.refresh);
         let is_due = advance.ticks > 0 || (self.link.is_frame_wanted() && !tick_is_near);
         if is_due && !window.is_hidden() {
             self.present(now);
         }
-        console::show_faults(&mut self.game_loop);
+        console::show_faults(&mut self.run.game_loop);
         until_tick.map(|wait| now + wait)
     }
 
     /// The most time that can pass without more ticks falling due than `--ticks` allows.
     fn until_last_tick(&self) -> Duration {
         let Some(after_next) = self.ticks_left.checked_sub(1) else { return Duration::ZERO };
-        let rate = self.game_loop.simulation().time().tick_rate();
+        let rate = self.run.game_loop.simulation().time().tick_rate();
         // The division rounds down, which would leave the last tick out.
-        let next = self.game_loop.until_next_tick() + Duration::from_nanos(1);
+        let next = self.run.game_loop.until_next_tick() + Duration::from_nanos(1);
         next.saturating_add(Duration::from_secs(after_next) / rate)
     }
 
     fn present(&mut self, now: Instant) {
         let frame_rate = *self.link.frame_rate.lock();
         if let Some(frame_rate) = frame_rate {
-            self.game_loop.store().insert(frame_rate);
+            self.run.game_loop.store().insert(frame_rate);
         }
-        self.game_loop.present(&mut self.filled.frame);
+        self.run.game_loop.present(&mut self.filled.frame);
         (self.filled.at, self.has_presented) = (Some(now), true);
         self.link.publish(&mut self.filled);
     }

@@ -14,7 +14,6 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use engine_core::GameLoop;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
@@ -25,7 +24,8 @@ use self::open::Wish;
 use self::surface::WindowSurface;
 use crate::command_line::Flags;
 use crate::live::{Link, Painter, Ticker};
-use crate::{Error, Fullscreen, console};
+use crate::run::Run;
+use crate::{Error, Fullscreen};
 
 /// How long a closed window waits for a tick or a frame that may never end.
 const GRACE: Duration = Duration::from_secs(10);
@@ -44,11 +44,13 @@ enum Notice {
     Ended(&'static str, thread::Result<Result<(), Error>>),
 }
 
-pub(crate) fn run(game_loop: GameLoop, flags: &Flags, fullscreen: bool) -> Result<(), Error> {
+pub(crate) fn run(run: Run, flags: &Flags, fullscreen: bool) -> Result<(), Error> {
     let event_loop = open::event_loop()?;
     let proxy = event_loop.create_proxy();
-    let wish = Wish { fullscreen, exact_size: flags.size.is_some() };
-    let launch = Some(Launch { game_loop, ticks: flags.ticks, wish, proxy });
+    let wish = Wish { fullscreen, size: flags.size };
+    // A run that a file may be compared with says how it ended.
+    let is_summed_up = flags.ticks.is_some() || flags.files.named().any(|(it, _)| it != "--data");
+    let launch = Some(Launch { run, ticks: flags.ticks, is_summed_up, wish, proxy });
     let mut host = Host { launch, play: None, error: None, panic: None };
     let pumped = event_loop.run_app(&mut host);
     let play = host.play.take().inspect(|play| play.link.close());
@@ -75,8 +77,9 @@ struct Host {
 }
 
 struct Launch {
-    game_loop: GameLoop,
+    run: Run,
     ticks: Option<u64>,
+    is_summed_up: bool,
     wish: Wish,
     proxy: EventLoopProxy<Notice>,
 }
@@ -96,8 +99,8 @@ struct Play {
 
 impl Launch {
     fn start(self, event_loop: &ActiveEventLoop) -> Result<Play, Error> {
-        let Self { game_loop, ticks, wish, proxy } = self;
-        let window = Arc::new(open::window(event_loop, game_loop.simulation(), wish)?);
+        let Self { run, ticks, is_summed_up, wish, proxy } = self;
+        let window = Arc::new(open::window(event_loop, run.game_loop.simulation(), wish)?);
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
@@ -105,18 +108,14 @@ impl Launch {
         let surface = WindowSurface::new(&instance, Arc::clone(&window), proxy.clone())?;
         window.set_visible(true);
 
-        let link = Link::new(game_loop.handle(), open::viewport(&window));
+        let link = Link::new(run.game_loop.handle(), open::viewport(&window));
         link.set_refresh(open::refresh(event_loop));
         let painter = Painter::new(surface, Arc::clone(&link));
-        let ticker = Ticker::new(game_loop, Arc::clone(&link), ticks);
+        let ticker = Ticker::new(run, Arc::clone(&link), ticks);
         let requests = proxy.clone();
         let simulate = move || {
-            let game_loop =
-                ticker.run(&|request| _ = requests.send_event(Notice::Fullscreen(request)));
-            if ticks.is_some() {
-                console::print(console::summary(game_loop.simulation()));
-            }
-            Ok(())
+            let run = ticker.run(&|request| _ = requests.send_event(Notice::Fullscreen(request)));
+            run.finish(is_summed_up)
         };
         let render = spawn(RENDER, proxy.clone(), Box::new(|| painter.run()))?;
         let simulation =

@@ -33,8 +33,8 @@ pub(super) fn event_loop() -> Result<EventLoop<Notice>, Error> {
 /// How the window should start.
 pub(super) struct Wish {
     pub(super) fullscreen: bool,
-    /// Whether the player chose the size, so that it stands even if no display has room.
-    pub(super) exact_size: bool,
+    /// The size that the player chose, which stands even if no display has room.
+    pub(super) size: Option<UVec2>,
 }
 
 /// It is hidden until there is a GPU to draw it.
@@ -43,11 +43,11 @@ pub(super) fn window(
     simulation: &Simulation,
     wish: Wish,
 ) -> Result<Window, Error> {
-    let wanted = simulation.screen().size();
+    let wanted = wish.size.map_or(simulation.screen().size(), |size| size.as_vec2());
     let share_that_fits = |monitor: MonitorHandle| {
         // X11 counts a window's physical pixels in 16 bits, so even an exact size has a limit.
         let (size, limit) = (monitor.size(), UVec2::splat(Screen::MAX_SIDE));
-        let room = if wish.exact_size { limit } else { uvec2(size.width, size.height) };
+        let room = if wish.size.is_some() { limit } else { uvec2(size.width, size.height) };
         (Viewport { physical: room, scale: monitor.scale_factor() }.logical() / wanted)
             .min_element()
     };

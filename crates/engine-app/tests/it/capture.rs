@@ -2,12 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
 
 use engine_app::App;
 use engine_core::*;
 
-use crate::program::{Outcome, Program, outcome, program, scatter, summary};
+use crate::folder::Folder;
+use crate::program::{program, scatter, summary};
 
 type Rgb = [u8; 3];
 
@@ -31,26 +31,7 @@ fn slider_at(tick: usize, width: usize, height: usize) -> Vec<Rgb> {
     (0..width * height).map(color).collect()
 }
 
-/// An empty folder, in which the game runs.
-struct Folder(PathBuf);
-
 impl Folder {
-    fn new(name: &str) -> Self {
-        let name = format!("{name}-{}", std::process::id());
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        fs::create_dir_all(&path).unwrap();
-        Self(path)
-    }
-
-    fn run(&self, game: &Program, arguments: &str, variables: &[(&str, &str)]) -> Outcome {
-        outcome(game.command(arguments).current_dir(&self.0).envs(variables.iter().copied()))
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.0).unwrap();
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
-    }
-
     fn png(&self, name: &str) -> (usize, Vec<Rgb>) {
         let file = BufReader::new(File::open(self.0.join(name)).unwrap());
         let mut reader = png::Decoder::new(file).read_info().unwrap();
@@ -75,12 +56,6 @@ impl Folder {
             frames.push((shown.clone(), frame.delay));
         }
         frames
-    }
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        _ = fs::remove_dir_all(&self.0);
     }
 }
 

@@ -5,7 +5,15 @@ mod capture;
 #[cfg(all(feature = "render-2d", target_os = "linux"))]
 mod desktop;
 mod flags;
+#[cfg(any(feature = "render-2d", feature = "save"))]
+mod folder;
 mod headless;
 mod program;
+#[cfg(feature = "save")]
+mod replays;
+#[cfg(feature = "save")]
+mod resume;
+#[cfg(feature = "save")]
+mod walker;
 #[cfg(all(feature = "render-2d", target_os = "linux"))]
 mod window;

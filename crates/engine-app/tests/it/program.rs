@@ -11,7 +11,7 @@ const ARGUMENTS: &str = "ENGINE_TEST_ARGUMENTS";
 
 /// The test binary, started again for one test.
 pub(crate) struct Program {
-    test: &'static str,
+    pub(crate) test: &'static str,
 }
 
 /// Call it first in a test, with a closure. In the child process it is `main`, and never returns.
@@ -30,6 +30,8 @@ impl Program {
         let mut command = Command::new(env::current_exe().unwrap());
         command.args([self.test, "--exact", "--include-ignored", "--nocapture", "--quiet"]);
         command.env(ARGUMENTS, arguments).env("RUST_BACKTRACE", "1");
+        // Where the replay of a panic goes.
+        command.env("TMPDIR", env!("CARGO_TARGET_TMPDIR"));
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "ENGINE_LOG"] {
             command.env_remove(variable);
         }

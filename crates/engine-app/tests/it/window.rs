@@ -344,6 +344,14 @@ fn a_panic_in_a_system_ends_the_program_with_its_message() {
     assert_eq!(outcome.status, Some(101), "{outcome:#?}");
     assert!(outcome.err.contains("out of cheese"), "{}", outcome.err);
     assert_eq!(outcome.err.matches("panicked").count(), 1, "{}", outcome.err);
+
+    #[cfg(feature = "save")]
+    {
+        let path = std::path::Path::new(outcome.replay_of_panic());
+        let (folder, name) = (path.parent().unwrap(), path.file_name().unwrap().to_str().unwrap());
+        let mut headless = game.command(&format!("--headless --replay {name}"));
+        assert_eq!(crate::program::outcome(headless.current_dir(folder)).replay_of_panic(), name);
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::picture::Picture;
 
 /// The last line of a run that reported no fault.
 #[track_caller]
-fn summary(command: &mut Command) -> String {
+pub(crate) fn summary(command: &mut Command) -> String {
     let output = command.output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && !errors.contains("error at tick"), "{errors}");

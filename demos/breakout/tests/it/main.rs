@@ -6,6 +6,7 @@
 mod desktop;
 mod headless;
 mod picture;
+mod replays;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -1,8 +1,12 @@
 //! A player's games: real key and mouse events, in a real window.
 
+use std::io;
+use std::process::{Command, Stdio};
+
 use crate::breakout;
 use crate::desktop::{Desktop, Process, eventually};
 use crate::picture::Picture;
+use crate::replays::Shelf;
 
 struct Table {
     game: Process,
@@ -12,11 +16,27 @@ struct Table {
 
 impl Table {
     fn new() -> Self {
-        let desktop = Desktop::new();
-        let game = desktop.start(&mut breakout(""));
-        let table = Self { window: desktop.focus_window(), game, desktop };
+        let table = Self::start(&mut breakout(""));
         table.wait_for_a_new_round();
         table
+    }
+
+    fn start(command: &mut Command) -> Self {
+        let desktop = Desktop::new();
+        let game = desktop.start(command.stdout(Stdio::piped()));
+        Self { window: desktop.focus_window(), game, desktop }
+    }
+
+    fn leave(self) -> (u64, String) {
+        self.desktop.xdotool("key Escape");
+        self.summary()
+    }
+
+    /// Waits for the game to end well, and gives its last tick and the line that names it.
+    fn summary(mut self) -> (u64, String) {
+        assert_eq!(self.game.exit_status(), Some(0));
+        let line = io::read_to_string(self.game.0.stdout.take().unwrap()).unwrap();
+        (line.split(['=', ' ']).nth(1).unwrap().parse().unwrap(), line.trim_end().to_owned())
     }
 
     fn picture(&self) -> Picture<impl Fn(i16) -> Vec<[u8; 3]>> {
@@ -101,4 +121,56 @@ fn three_misses_end_the_game_and_space_starts_another() {
 
     table.desktop.xdotool("key space");
     table.wait_for_a_new_round();
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_game_played_in_a_window_replays_headless_and_from_a_save_to_the_same_hash() {
+    let shelf = Shelf::new("window");
+    let table = Table::start(&mut shelf.command("--record game.replay"));
+    table.wait_for_a_new_round();
+    let picture = table.picture();
+    table
+        .repeat("keyup Left keydown Left", "the paddle is at the wall", || picture.is_ready_at(62));
+    table.desktop.xdotool("keyup Left");
+    table.repeat("mousemove 400 300 click 1", "a brick vanishes", || picture.bricks() < 66);
+    table.desktop.xdotool(&format!("windowsize {} 1000 700 sleep 0.3", table.window));
+    table.desktop.xdotool("mousemove 200 300 sleep 0.2 mousedown 1 mousemove 700 350 sleep 0.2");
+    drop(picture);
+    let (ticks, played) = table.leave();
+
+    assert_ne!(shelf.headless(&format!("--ticks {ticks}")), played);
+    assert_eq!(shelf.headless("--replay game.replay"), played);
+    for midway in [ticks / 2, ticks - 5] {
+        shelf.headless(&format!("--replay game.replay --ticks {midway} --save midway.save"));
+        assert_eq!(shelf.headless("--load midway.save --replay game.replay"), played);
+    }
+
+    // In a window too, where it hears none of the keys that are pressed meanwhile.
+    let table = Table::start(&mut shelf.command("--replay game.replay"));
+    table.desktop.xdotool("key Escape");
+    assert_eq!(table.summary().1, played);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_game_that_was_left_with_escape_is_resumed_where_it_was() {
+    let shelf = Shelf::new("resume");
+    let table = Table::start(&mut shelf.command("--resume game.replay"));
+    table.wait_for_a_new_round();
+    table.repeat("keyup Left keydown Left", "the paddle is at the wall", || {
+        table.picture().is_ready_at(62)
+    });
+    // Left is still down.
+    let (first_ticks, first) = table.leave();
+
+    let table = Table::start(&mut shelf.command("--resume game.replay"));
+    eventually("the paddle is where it was", || table.picture().is_ready_at(62).then_some(()));
+    table.repeat("keyup Right keydown Right", "the paddle is at the other wall", || {
+        table.picture().is_ready_at(738)
+    });
+    let (ticks, second) = table.leave();
+    assert!(ticks > first_ticks);
+    assert_eq!(shelf.headless("--replay game.replay"), second);
+    assert_eq!(shelf.headless("--replay game.replay.previous"), first);
 }

@@ -2,21 +2,20 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::process;
 
 use crate::Error;
 
-/// It is written under another name, so a run that fails leaves an older picture as it was.
-pub(super) struct Output {
+/// It is written under another name, so a run that fails leaves an older file as it was.
+pub(crate) struct Output {
     path: PathBuf,
     draft: PathBuf,
     file: File,
 }
 
 impl Output {
-    pub(super) fn create(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn create(path: &Path) -> Result<Self, Error> {
         if path.is_dir() {
             return Err(cannot_write(path, "it is a folder"));
         }
@@ -25,16 +24,17 @@ impl Output {
         Ok(Self { path: path.to_owned(), draft, file })
     }
 
-    pub(super) fn writer(&self) -> BufWriter<&File> {
-        BufWriter::new(&self.file)
+    pub(crate) fn file(&self) -> &File {
+        &self.file
     }
 
-    pub(super) fn error(&self, cause: impl Display) -> Error {
+    pub(crate) fn error(&self, cause: impl Display) -> Error {
         cannot_write(&self.path, cause)
     }
 
-    pub(super) fn keep(&self) -> Result<(), Error> {
-        fs::rename(&self.draft, &self.path).map_err(|cause| self.error(cause))
+    pub(crate) fn keep(&self) -> Result<(), Error> {
+        let kept = self.file.sync_all().and_then(|()| fs::rename(&self.draft, &self.path));
+        kept.map_err(|cause| self.error(cause))
     }
 }
 

@@ -1,0 +1,59 @@
+//! The flags that name replays, saves and the data folder.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Args, Error};
+
+/// Pairs of flags that cannot be given together, and why.
+const CONFLICTS: &[(&str, &str, &str)] = &[
+    ("--resume", "--record", "--resume records too, to the file that it names"),
+    ("--resume", "--replay", "a run has one past. To watch the file, give --replay alone"),
+    ("--resume", "--load", "both say where the game starts. Give one of them"),
+    ("--replay", "--bot", "the replay holds all the input, a bot's too. Leave out --bot"),
+];
+
+pub(crate) struct Files {
+    pub(crate) record: Option<PathBuf>,
+    pub(crate) replay: Option<PathBuf>,
+    pub(crate) resume: Option<PathBuf>,
+    pub(crate) save: Option<PathBuf>,
+    pub(crate) load: Option<PathBuf>,
+    pub(crate) data: Option<PathBuf>,
+}
+
+impl Files {
+    pub(super) fn parse(args: &mut Args) -> Result<Self, Error> {
+        let mut path = |flag| match args.raw_value(flag)? {
+            Some(path) if path.is_empty() => {
+                Err(Error::new(format_args!("{flag} needs a value. See --help.")))
+            }
+            path => Ok(path.map(PathBuf::from)),
+        };
+        Ok(Self {
+            record: path("--record")?,
+            replay: path("--replay")?,
+            resume: path("--resume")?,
+            save: path("--save")?,
+            load: path("--load")?,
+            data: path("--data")?,
+        })
+    }
+
+    /// The flags that were given.
+    pub(crate) fn named(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let Self { record, replay, resume, save, load, data } = self;
+        let flags = ["--record", "--replay", "--resume", "--save", "--load", "--data"];
+        let paths = flags.into_iter().zip([record, replay, resume, save, load, data]);
+        paths.filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+    }
+
+    pub(super) fn check(&self, bot: bool) -> Result<(), Error> {
+        let has = |flag| (bot && flag == "--bot") || self.named().any(|(given, _)| given == flag);
+        match CONFLICTS.iter().find(|&&(one, other, _)| has(one) && has(other)) {
+            Some((one, other, why)) => {
+                Err(Error::new(format_args!("{one} cannot go with {other}: {why}.")))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The replay that every run keeps in memory, in case it panics.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, process};
+
+use engine_core::{Identity, Simulation, TickInput};
+use engine_save::{Error, Recorder};
+
+/// When it has grown by this much, it starts again from a save.
+const MAX_BYTES: usize = 16 << 20;
+
+pub(super) struct Journal {
+    /// `None` from a swap until the new game's first tick.
+    game: Option<Identity>,
+    recorder: Result<Recorder<Vec<u8>>, Error>,
+    /// The size of the header, and of the save that it started again from.
+    base: usize,
+    max_bytes: usize,
+}
+
+impl Journal {
+    pub(super) fn new(game: Identity) -> Self {
+        Self::with_limit(game, MAX_BYTES)
+    }
+
+    fn with_limit(game: Identity, max_bytes: usize) -> Self {
+        Self { recorder: recorder(&game, max_bytes), game: Some(game), base: 0, max_bytes }
+    }
+
+    pub(super) fn before_tick(&mut self, simulation: &Simulation, input: &TickInput) {
+        let goes_on = match &mut self.recorder {
+            _ if self.game.is_none() => false,
+            Ok(recorder) => {
+                recorder.writer().len() - self.base < self.max_bytes
+                    && recorder.before_tick(simulation, input).is_ok()
+            }
+            // Trying again would cost a save every tick.
+            Err(_) => true,
+        };
+        if !goes_on {
+            let game = self.game.get_or_insert_with(|| simulation.identity().clone());
+            self.recorder = recorder(game, self.max_bytes).and_then(|mut recorder| {
+                recorder.before_tick(simulation, input)?;
+                self.base = recorder.writer().len();
+                Ok(recorder)
+            });
+        }
+    }
+
+    /// An error stays in the recorder, and the next tick starts again.
+    pub(super) fn write(
+        &mut self,
+        write: impl FnOnce(&mut Recorder<Vec<u8>>) -> Result<(), Error>,
+    ) {
+        _ = self.recorder.as_mut().map(write);
+    }
+
+    pub(super) fn forget_game(&mut self) {
+        self.game = None;
+    }
+
+    /// Writes the replay of a panic to a new file in the folder for temporary ones.
+    pub(super) fn write_out(self) -> Result<PathBuf, String> {
+        let game = self.game.ok_or("the game had just been swapped in")?;
+        let replay = self.recorder.and_then(Recorder::finish_after_panic);
+        let replay = replay.map_err(|error| error.to_string())?;
+        let name = game.name.chars().filter(char::is_ascii_alphanumeric).take(40);
+        let stem = format!("{}-panic-{}", String::from_iter(name).to_lowercase(), process::id());
+        let folder = env::temp_dir();
+        let cannot_write = |cause| format!("cannot write in {folder:?}: {cause}");
+
+        let mut options = File::options();
+        // It holds all that the player typed, and the folder is shared.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.write(true).create_new(true);
+        let mut number = 1;
+        loop {
+            let path = folder.join(format!("{stem}-{number}.replay"));
+            match options.open(&path).and_then(|mut file| file.write_all(&replay)) {
+                Ok(()) => return Ok(path),
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
+                Err(cause) => return Err(cannot_write(cause)),
+            }
+        }
+    }
+}
+
+/// It takes no hashes, which would cost every run time. Its memory is reserved once, and the system
+/// provides it as it is used.
+fn recorder(game: &Identity, max_bytes: usize) -> Result<Recorder<Vec<u8>>, Error> {
+    Ok(Recorder::new(Vec::with_capacity(max_bytes + max_bytes / 16), game)?.hash_every(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use engine_core::*;
+    use engine_save::Replay;
+
+    use super::*;
+
+    #[test]
+    fn a_full_journal_starts_again_from_a_save_and_still_leads_to_the_same_state() {
+        let game = || {
+            let game =
+                Game::new("Drift").on_start(|world, _| _ = world.spawn((Position::default(),)));
+            game.system(Phase::Update, |world, ctx| {
+                world.query::<&mut Position>().for_each(|at| at.0 += ctx.input.mouse());
+            })
+        };
+        let mut simulation = Simulation::new(game()).unwrap();
+        let mut journal = Journal::with_limit(simulation.identity().clone(), 2000);
+        let (mut queue, mut input) = (InputQueue::default(), TickInput::default());
+        for tick in 0..5000 {
+            queue.push(InputEvent::MouseMove(vec2(tick as f32, 1.0))).unwrap();
+            queue.take(&ScreenView::new(vec2(800.0, 600.0)), 60, &mut input);
+            journal.before_tick(&simulation, &input);
+            simulation.tick(&input);
+            journal.write(|recorder| recorder.after_tick(&simulation));
+        }
+        let file = journal.recorder.unwrap().finish_after_panic().unwrap();
+        assert!(file.len() < 4000, "{} bytes", file.len());
+        let again = Replay::from_bytes(&file).unwrap().play(game()).unwrap();
+        assert_eq!((again.time().tick(), again.state_hash()), (5000, simulation.state_hash()));
+    }
+}

@@ -1,0 +1,199 @@
+//! All that a run reads and keeps: replays, saves and the game's stored documents.
+
+mod deck;
+mod journal;
+mod paths;
+mod recording;
+mod save_file;
+
+use std::path::Path;
+use std::time::Duration;
+
+use engine_core::{Advance, Game, GameLoop, Identity, Load};
+use engine_save::{DocumentStore, Ending, Playback, Replay, Save, Storage};
+
+use self::deck::{Deck, Playing};
+use self::journal::Journal;
+use self::paths::about;
+use self::recording::Recording;
+use self::save_file::SaveFile;
+use crate::command_line::Flags;
+use crate::{Error, console};
+
+#[derive(Default)]
+pub(crate) struct Session {
+    deck: Deck,
+    /// A replay has none: it holds the answers, and writes nothing.
+    storage: Option<Storage>,
+    /// What `--resume` and `--load` have read, until the game has started.
+    past: Option<Playing>,
+    load: Option<Save>,
+    /// Whether the replay is of a panic.
+    expects_panic: bool,
+    save: Option<SaveFile>,
+}
+
+impl Session {
+    /// Does all that can fail before the game starts, and sets the game up as a replay needs it.
+    pub(crate) fn open(flags: &Flags, mut game: Game) -> Result<(Self, Game), Error> {
+        let (files, mut session) = (&flags.files, Self::default());
+        paths::check_distinct(flags)?;
+        game.check()?;
+        if let Some(path) = &files.replay {
+            let replay = read_replay(path)?;
+            let playback = Playback::new(&replay);
+            game = prepare(&playback, game, path, flags)?;
+            session.expects_panic = replay.ending() == Ending::Panicked;
+            session.deck.playing = Some(Playing { path: path.clone(), playback });
+        }
+        if let Some(path) = &files.resume
+            && paths::claim_for_replay(path)?
+        {
+            paths::claim_for_replay(&paths::previous(path))?;
+            let playback = Playback::new(&read_replay(path)?).unchecked();
+            game = prepare(&playback, game, path, flags)?;
+            session.past = Some(Playing { path: path.clone(), playback });
+            session.deck.is_behind = true;
+        }
+        let identity = game.identity();
+        if let Some(path) = &files.load {
+            let save = session.load.insert(paths::read_save(path)?);
+            save.check(&identity).map_err(|error| about(path, error))?;
+        }
+        if let Some(path) = &files.save {
+            session.save = Some(SaveFile::create(path, &identity)?);
+        }
+        if let Some(path) = files.record.as_ref().or(files.resume.as_ref()) {
+            paths::claim_for_replay(path)?;
+            let keeps_previous = session.past.is_some();
+            session.deck.recording = Some(Recording::create(path, &identity, keeps_previous)?);
+        }
+        session.deck.journal = Some(Journal::new(identity));
+        Ok((session, game))
+    }
+
+    /// Brings a game that has just started to where the flags say that it goes on from.
+    pub(crate) fn start(&mut self, flags: &Flags, game_loop: &mut GameLoop) -> Result<(), Error> {
+        if let Some(past) = self.past.take() {
+            self.fast_forward(past, game_loop)?;
+        }
+        if let Some((save, path)) = self.load.take().zip(flags.files.load.as_ref()) {
+            let simulation = game_loop.simulation_mut();
+            save.load_into(simulation, &Load::strict()).map_err(|error| about(path, error))?;
+            if let Some(Playing { path, playback }) = &mut self.deck.playing {
+                playback.skip_to(simulation).map_err(|error| about(path, error))?;
+            }
+            self.deck.jump(simulation);
+        }
+        if self.deck.playing.is_some() {
+            self.deck.follow_replay(game_loop.simulation_mut());
+            self.stop_if_over(game_loop);
+            return self.deck.derailed.take().map_or(Ok(()), Err);
+        }
+        let storage = self.storage.insert(storage(flags, game_loop.simulation().name()));
+        // A recording that got nowhere must not keep the game from its autosave.
+        if flags.files.load.is_none() && game_loop.simulation().time().tick() == 0 {
+            if storage.start(game_loop) {
+                self.deck.jump(game_loop.simulation());
+            }
+        } else {
+            storage.take_over(game_loop);
+        }
+        if flags.files.load.is_some() || flags.files.resume.is_some() {
+            flags
+                .size
+                .into_iter()
+                .for_each(|size| game_loop.handle().set_screen_size(size.as_vec2()));
+        }
+        Ok(())
+    }
+
+    /// The ticks are recorded again as they go, so that the new file has the new code's hashes.
+    fn fast_forward(&mut self, past: Playing, game_loop: &mut GameLoop) -> Result<(), Error> {
+        let Playing { path, mut playback } = past;
+        loop {
+            playback.next(game_loop.simulation_mut()).map_err(|error| about(&path, error))?;
+            if playback.has_loaded() {
+                self.deck.jump(game_loop.simulation());
+            }
+            if let Some(error) = self.deck.unrecorded.take() {
+                return Err(error);
+            }
+            let Some(input) = playback.input() else { break };
+            game_loop.rerun(input, &mut self.deck);
+        }
+        self.deck.is_behind = false;
+        Ok(())
+    }
+
+    pub(crate) fn advance(&mut self, game_loop: &mut GameLoop, elapsed: Duration) -> Advance {
+        let advance = game_loop.advance_with(elapsed, &mut self.deck);
+        if self.storage.as_mut().is_some_and(|storage| storage.serve(game_loop)) {
+            self.deck.jump(game_loop.simulation());
+        }
+        self.stop_if_over(game_loop);
+        advance
+    }
+
+    fn stop_if_over(&self, game_loop: &mut GameLoop) {
+        if self.deck.is_over() {
+            game_loop.stop();
+        }
+    }
+
+    /// Each thing is written even if another cannot be, and each error is told.
+    pub(crate) fn finish(&mut self, game_loop: &mut GameLoop) -> Result<(), Error> {
+        let has_played_out = self.deck.is_over() && self.deck.derailed.is_none();
+        if self.expects_panic && has_played_out {
+            console::note("the recorded run panicked here, and this one did not.");
+        }
+        self.deck.end_recording(game_loop.simulation());
+        let save = self.save.take().filter(|_| self.deck.derailed.is_none());
+        let errors = [
+            self.deck.derailed.take(),
+            self.deck.unrecorded.take(),
+            save.and_then(|file| file.write(game_loop.simulation()).err()),
+            self.storage.take().and_then(|it| it.finish(game_loop).err()).map(Error::new),
+        ];
+        let all = errors.into_iter().flatten();
+        all.reduce(|first, next| Error::new(format_args!("{first}\n{next}"))).map_or(Ok(()), Err)
+    }
+}
+
+fn read_replay(path: &Path) -> Result<Replay, Error> {
+    let replay = paths::read_replay(path)?;
+    if replay.ending() == Ending::Cut {
+        console::note(format_args!(
+            "{path:?} is cut short, as when its run is killed. It has the {} ticks before the cut.",
+            replay.ticks()
+        ));
+    }
+    Ok(replay)
+}
+
+/// The game as it was recorded. A flag that says otherwise is refused, but a resumed game can be
+/// given another size to go on at.
+fn prepare(playback: &Playback, game: Game, path: &Path, flags: &Flags) -> Result<Game, Error> {
+    let game = playback.prepare(game).map_err(|error| about(path, error))?;
+    let Identity { seed, screen: size, .. } = game.identity();
+    let recorded = if flags.seed.is_some_and(|given| given != seed) {
+        format!("--seed {seed}")
+    } else if flags.files.replay.is_some() && flags.size.is_some_and(|given| given != size) {
+        format!("--size {}x{}", size.x, size.y)
+    } else {
+        return Ok(game);
+    };
+    let why =
+        format_args!("it was recorded with {recorded}, and plays only so. Leave that flag out.");
+    Err(about(path, why))
+}
+
+/// Only a person at a window has a data folder by default, so that no script or bot changes it.
+fn storage(flags: &Flags, game: &str) -> Storage {
+    let store = match &flags.files.data {
+        Some(folder) => DocumentStore::in_folder(folder),
+        None if flags.headless || flags.bot => DocumentStore::in_memory(),
+        None => DocumentStore::for_game(game),
+    };
+    if flags.headless { Storage::new(store) } else { Storage::in_background(store) }
+}

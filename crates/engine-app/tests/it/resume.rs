@@ -1,0 +1,105 @@
+//! `--resume`, over several processes and a game that changes between them.
+
+use std::fs::{self, File};
+
+use crate::walker::on_bench;
+
+#[test]
+fn each_run_goes_on_where_the_last_ended_and_keeps_that_one() {
+    let bench = on_bench!();
+    bench.summary("--bot --seed 4 --resume a --ticks 40");
+    let first = bench.read("a");
+    assert_eq!(bench.folder.names(), ["a"]);
+
+    let second = bench.summary("--bot --resume a --ticks 60");
+    assert_eq!(second, bench.summary("--bot --seed 4 --ticks 100"));
+    assert_eq!(bench.read("a.previous"), first);
+    assert_eq!(bench.summary("--replay a"), second);
+    assert_eq!(bench.summary("--resume a --ticks 0"), second);
+    assert_eq!(bench.folder.names(), ["a", "a.previous"]);
+}
+
+#[test]
+fn a_changed_game_gets_the_same_input_and_the_new_file_has_its_hashes() {
+    let bench = on_bench!();
+    bench.summary("--bot --resume a --ticks 40");
+    let changed = "--stride 3 --version 2 --map cave";
+    let resumed = bench.run(&format!("--resume a --ticks 5 {changed}"));
+    resumed.assert_notes("walked 60.");
+    assert_eq!(bench.summary(&format!("--replay a {changed}")), resumed.last_line());
+    bench.run("--replay a --version 2 --map cave").assert_refused(&["diverges at tick 1:"]);
+    bench.run("--replay a.previous").assert_notes("walked 20.");
+    bench.run("--resume a --name Runner").assert_refused(&["another game"]);
+}
+
+#[test]
+fn a_key_that_was_held_at_the_end_is_released_once() {
+    let bench = on_bench!();
+    bench.summary("--bot --resume a --ticks 5");
+    let resumed = bench.run("--resume a --ticks 50");
+    resumed.assert_notes("walked 5.");
+    let releases: Vec<_> = resumed.out.lines().filter(|line| line.contains("released")).collect();
+    assert_eq!(releases, ["released at 6"]);
+}
+
+#[test]
+fn a_run_that_stopped_itself_goes_on_and_so_does_its_replay() {
+    let bench = on_bench!();
+    assert!(bench.summary("--bot --escape-at 30 --resume a").starts_with("tick=30 "));
+    let resumed = bench.summary("--resume a --ticks 20");
+    assert!(resumed.starts_with("tick=50 "), "{resumed}");
+    assert_eq!(bench.summary("--replay a"), resumed);
+}
+
+#[test]
+fn a_panic_or_a_kill_while_fast_forwarding_loses_nothing() {
+    let bench = on_bench!();
+    bench.summary("--bot --resume a --ticks 20");
+    let end = bench.summary("--bot --resume a --ticks 80");
+    let contents = || ["a", "a.previous"].map(|name| bench.read(name));
+    let before = contents();
+    for tick in [0, 60, 100] {
+        let outcome = bench.run(&format!("--resume a --panic-at {tick}"));
+        assert!(outcome.replay_of_panic().contains("walker-panic-"));
+        assert_eq!(bench.run(&format!("--resume a --die-at {tick}")).status, Some(9));
+        assert_eq!(contents(), before);
+    }
+    assert_eq!(bench.summary("--resume a --ticks 0"), end);
+}
+
+#[test]
+fn a_run_that_panicked_or_was_killed_in_play_goes_on_once_it_is_mended() {
+    let bench = on_bench!();
+    assert_eq!(bench.run("--bot --resume a --panic-at 40").replay_of_panic(), "a");
+    // It goes past the fast-forward and dies before it has flushed any new tick.
+    assert_eq!(bench.run("--bot --resume a --die-at 41").status, Some(9));
+    let resumed = bench.run("--bot --resume a --ticks 20");
+    resumed.assert_notes("the 40 ticks before the cut");
+    assert_eq!(resumed.last_line(), bench.summary("--bot --ticks 60"));
+}
+
+#[test]
+fn a_fast_forward_writes_nothing_to_the_store_and_follows_its_loads() {
+    let bench = on_bench!();
+    let end = bench.summary("--bot --f5-at 25 --f9-at 70 --ticks 80 --data d --resume a");
+    fs::remove_dir_all(bench.folder.0.join("d")).unwrap();
+    assert_eq!(bench.summary("--resume a --ticks 0 --data d --version 2"), end);
+    assert_eq!(bench.summary("--replay a --version 2"), end);
+    assert_eq!(bench.folder.names(), ["a", "a.previous"]);
+}
+
+#[test]
+fn a_damaged_file_or_one_in_use_is_refused_and_left_alone() {
+    let bench = on_bench!();
+    bench.summary("--bot --resume a --ticks 100");
+    let mut bytes = bench.read("a");
+    let file = File::open(bench.folder.0.join("a")).unwrap();
+    file.lock().unwrap();
+    bench.run("--resume a --ticks 1").assert_refused(&["a run that is still going"]);
+    file.unlock().unwrap();
+
+    bytes[200] ^= 1;
+    bench.write("a", &bytes);
+    bench.run("--resume a --ticks 1").assert_refused(&["is damaged"]);
+    assert_eq!((bench.read("a"), bench.folder.names()), (bytes, vec!["a".to_owned()]));
+}
