@@ -52,4 +52,5 @@ pub use seam::{FrameRate, Fullscreen};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/guide.md")]
+#[doc = include_str!("../../../docs/world.md")]
 struct Manual;

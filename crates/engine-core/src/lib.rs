@@ -25,6 +25,8 @@
 //! |---|---|
 //! | describe a game | [`Game`], [`Plugin`], [`Phase`] |
 //! | write a system | [`World`], [`Query`], [`Ctx`], [`Input`], [`Timer`], [`Rng`], [`math`] |
+//! | structure it | [`Scene`], [`World::spawn_child`], [`World::disable`], [`Game::track`] |
+//! | save or load it | [`Simulation::record`], [`World::extract`], [`Record`], [`Value`] |
 //! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
 //! | test or debug it | [`Harness`], [`Counters`] |
 //! | rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |

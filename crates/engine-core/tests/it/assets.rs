@@ -128,3 +128,23 @@ fn every_missing_asset_is_reported_however_many_there_are() {
     game_loop.step();
     assert_eq!(game_loop.take_faults().len(), 100);
 }
+
+#[test]
+fn a_loaded_game_gets_its_images_and_hears_of_one_that_has_changed() {
+    let (mut first, _) = with_source(asking_for("a.png"), true);
+    first.advance(ms(20));
+    let mut value = first.simulation().record().unwrap().into_value();
+
+    let (mut same, source) = with_source(game(), true);
+    let record = Record::from_value(value.clone()).unwrap();
+    same.simulation_mut().load(&record, &Load::strict()).unwrap();
+    assert_eq!(same.simulation().assets().size(AssetId::of("a.png")), LOADED);
+    same.present(&mut Frame::default());
+    assert_eq!(source.0.lock().unwrap().asked, ["a.png"]);
+
+    value.set("assets", Value::of(&[("a.png", AssetState::Failed)]).unwrap());
+    let (mut mended, _) = with_source(game(), true);
+    mended.simulation_mut().load(&Record::from_value(value).unwrap(), &Load::strict()).unwrap();
+    mended.advance(ms(10));
+    assert_eq!(mended.simulation().assets().size(AssetId::of("a.png")), LOADED);
+}

@@ -92,3 +92,24 @@ fn each_entitys_list_is_its_share_of_the_whole() {
     assert!(listed > 600);
     assert_eq!(listed, 2 * contacts.iter().len());
 }
+
+#[test]
+fn what_is_disabled_neither_moves_nor_blocks() {
+    let mut lab = Lab::weightless();
+    let level = lab.0.world_mut().spawn(());
+    let wall = lab.fixed(vec2(20.0, 0.0), Collider::rect(vec2(4.0, 100.0)));
+    let parked = lab.dynamic(vec2(0.0, 500.0), vec2(60.0, 0.0), Collider::circle(2.0));
+    let ball = lab.dynamic(Vec2::ZERO, vec2(60.0, 0.0), Collider::circle(2.0));
+    let world = lab.0.world_mut();
+    world.disable(level);
+    [wall, parked].iter().for_each(|&part| world.set_parent(part, level).unwrap());
+    lab.run(60);
+    assert_near(lab.at(ball).x, 60.0, 0.01);
+    assert_eq!(lab.at(parked).x, 0.0);
+
+    lab.0.world_mut().enable(level);
+    lab.0.world_mut().insert(ball, engine_core::Velocity(vec2(-60.0, 0.0)));
+    lab.run(60);
+    assert_near(lab.at(ball).x, 24.0, 0.3);
+    assert_near(lab.at(parked).x, 60.0, 0.01);
+}

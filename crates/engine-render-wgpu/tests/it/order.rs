@@ -68,3 +68,17 @@ fn what_is_on_screen_ignores_the_camera_and_covers_the_world() {
     stage.show(move |present| present.draw_on_screen(green.z(-9.0), vec2(2.0, 1.0)));
     stage.draw().expect(0, |x, _| [RED, RED, GREEN, BLUE, BLUE, BLUE][x as usize]);
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn what_is_disabled_is_not_drawn() {
+    let mut stage = Stage::new(2, 2);
+    let sprite = stage.square(2, RED);
+    let group = stage.world().spawn_disabled((Position(Vec2::ONE),));
+    stage.world().spawn_child(group, (sprite,));
+    stage.world().spawn_child(group, (Shape::rect(Vec2::splat(4.0)).z(-1.0),));
+    stage.world().spawn_child(group, (Text::new("█").z(-2.0),));
+    assert_eq!(stage.draw().at(0, 0), BLACK);
+    stage.world().enable(group);
+    assert_eq!(stage.draw().at(0, 0), RED);
+}
