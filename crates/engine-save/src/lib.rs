@@ -1,4 +1,28 @@
 //! Keeps a game between runs: saves, replays, stored documents and score tables.
+//!
+//! ```
+//! use engine_core::*;
+//! use engine_save::*;
+//!
+//! let mut simulation = Simulation::new(Game::new("Pause"))?;
+//! simulation.run(60);
+//! let file = Save::of(&simulation)?.to_bytes()?;
+//!
+//! let mut later = Simulation::new(Game::new("Pause"))?;
+//! Save::from_bytes(&file)?.load_into(&mut later, &Load::strict())?;
+//! assert_eq!(later.time().tick(), 60);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | turn a world or a subtree into bytes, and back | [`Save`] |
+//! | load the saves of earlier versions | [`Migrations`] |
+//! | save from inside a game, or autosave | [`Storage`], [`Slot`], [`Autosave`] |
+//! | keep settings or scores | [`Document`], [`ScoreTable`], [`DocumentStore`] |
+//! | record a run and play it again | [`Recorder`], [`Replay`] |
+//!
+//! The feature `json` adds the readable form of a save.
 
 #![forbid(unsafe_code)]
 
@@ -25,3 +49,7 @@ struct StorageManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/replays.md")]
 struct ReplaysManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/saves.md")]
+struct SavesManual;

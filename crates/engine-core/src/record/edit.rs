@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{EntityRecord, EventRecord, Record};
+use crate::world::{Presented, change_names};
 use crate::{Entity, Name, Value};
 
 impl Record {
@@ -42,12 +43,51 @@ impl Record {
         });
     }
 
+    /// Renames a type wherever the record speaks of it: as a component, resource or event, in the
+    /// news that one was added or removed, and in what a prefab presents.
+    pub fn rename_type(&mut self, from: &str, to: impl Into<Name>) {
+        let to = to.into();
+        for (from, to) in event_names(from).into_iter().zip(event_names(&to)) {
+            let events = self.events.iter_mut().filter(|event| event.name == from);
+            events.for_each(|event| event.name.clone_from(&to));
+        }
+        let rename = |name: &mut Name| {
+            if *name == from {
+                name.clone_from(&to);
+            }
+        };
+        self.resources.iter_mut().for_each(|(name, _)| rename(name));
+        self.run.iter_mut().flat_map(|run| &mut run.removed).for_each(rename);
+        for entity in &mut self.entities {
+            entity.components.iter_mut().for_each(|(name, _)| rename(name));
+            let mark = entity.get_mut(Presented::NAME);
+            if let Some(Value::List(names)) = mark.and_then(|mark| mark.get_mut("components")) {
+                let names = names.iter_mut().filter(|name| name.as_str() == Some(from));
+                names.for_each(|name| *name = to.clone().into());
+            }
+        }
+    }
+
+    /// Removes every component, resource and event of a type, and the news of it.
+    pub fn remove_type(&mut self, name: &str) {
+        let lists = self.entities.iter_mut().map(|entity| &mut entity.components);
+        lists.chain([&mut self.resources]).for_each(|list| list.retain(|(own, _)| own != name));
+        let names = event_names(name);
+        self.events.retain(|event| !names.contains(&event.name));
+    }
+
     /// Renames a scene, on the stack and on its entities.
     pub fn rename_scene(&mut self, from: &str, to: impl Into<Name>) {
         let (to, stack) = (to.into(), self.run.iter_mut().flat_map(|run| &mut run.scenes));
         let names = stack.chain(self.entities.iter_mut().filter_map(|it| it.scene.as_mut()));
         names.filter(|name| **name == from).for_each(|name| name.clone_from(&to));
     }
+}
+
+/// Those of the type itself, and of its removal and addition.
+fn event_names(name: &str) -> [Name; 3] {
+    let [removed, added] = change_names(name);
+    [Name::new(name), removed, added]
 }
 
 impl EntityRecord {

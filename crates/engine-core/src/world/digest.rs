@@ -74,11 +74,13 @@ pub(crate) struct Presented {
 }
 
 impl Presented {
+    pub(crate) const NAME: &str = "engine.presented";
+
     /// Only the origin is hashed: a headless game need not have named the components.
     pub(super) fn named() -> Named {
         Named {
             hash: |mark, hasher| hasher.add(&mark.downcast_ref::<Self>().map(|mark| &mark.origin)),
-            ..Named::of::<Self>("engine.presented".into())
+            ..Named::of::<Self>(Self::NAME.into())
         }
     }
 }

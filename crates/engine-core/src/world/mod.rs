@@ -21,7 +21,7 @@ pub(crate) use registry::{Boxed, Named, Registry};
 pub(crate) use resources::Resources;
 pub(crate) use switches::OpenScene;
 use tracking::Change;
-pub(crate) use tracking::Changed;
+pub(crate) use tracking::{Changed, change_names};
 
 use crate::storage::{Columns, Entities, Purpose, Target};
 use crate::{Bundle, Component, Entity, Store};

@@ -37,6 +37,11 @@ fn send<T: Component, const ADDED: bool>(log: &mut EventLog, entity: Entity, tur
     log.push(Changed::<T, ADDED>(entity, PhantomData), turn);
 }
 
+/// The names of the events that a type was removed, and added.
+pub(crate) fn change_names(name: &str) -> [Name; 2] {
+    [format!("removed:{name}").into(), format!("added:{name}").into()]
+}
+
 impl World {
     /// A word has a bit for each.
     pub(crate) const MAX_TRACKED: usize = 64;
@@ -66,8 +71,9 @@ impl World {
             let Some(name) = self.registry.by_type(id).map(|named| named.name.clone()) else {
                 continue;
             };
-            self.add_name(name_event[0](format!("removed:{name}").into()));
-            self.add_name(name_event[1](format!("added:{name}").into()));
+            let [removed, added] = change_names(&name);
+            self.add_name(name_event[0](removed));
+            self.add_name(name_event[1](added));
             Arc::make_mut(&mut self.registry).trackers[place].name = Some(name);
         }
     }

@@ -8,7 +8,7 @@ use engine_core::{EventRecord, Game, Plugin, Record, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::walk::{Outcome, edit_each, fields, has, holders, retain};
+use super::walk::{Outcome, edit_each, fields, has, holders};
 use crate::{Error, ErrorKind};
 
 /// Changes a record, and lists the values that it could not change. An error ends the migration.
@@ -73,10 +73,7 @@ impl Migrations {
                     problems.push(format!("{from:?} {place}: there is a {to:?} already."));
                 }
             }
-            let events = record.events.iter_mut().map(|event| &mut event.name);
-            events.filter(|name| *name == from).for_each(|name| *name = to.into());
-            let values = holders(record).flat_map(|(_, values)| values);
-            values.filter(|(name, _)| name == from).for_each(|(name, _)| *name = to.into());
+            record.rename_type(from, to);
             Ok(())
         })
     }
@@ -84,7 +81,15 @@ impl Migrations {
     /// Drops every value of a type.
     pub fn remove(self, name: &'static str) -> Self {
         self.step(move |record, _| {
-            retain(record, name, |_, _| false);
+            record.remove_type(name);
+            Ok(())
+        })
+    }
+
+    /// Gives a scene another name.
+    pub fn rename_scene(self, from: &'static str, to: &'static str) -> Self {
+        self.step(move |record, _| {
+            record.rename_scene(from, to);
             Ok(())
         })
     }

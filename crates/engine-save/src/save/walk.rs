@@ -43,18 +43,6 @@ pub(super) fn fields(value: &Value) -> Result<&[Entry], &'static str> {
     }
 }
 
-/// Drops the values called `name` for which `keep` returns false.
-pub(super) fn retain(
-    record: &mut Record,
-    name: &str,
-    mut keep: impl FnMut(Place, &mut Value) -> bool,
-) {
-    for (place, values) in holders(record) {
-        values.retain_mut(|(other, value)| *other != name || keep(place, value));
-    }
-    record.events.retain_mut(|event| event.name != name || keep(Place::Events, &mut event.value));
-}
-
 /// A value whose edit fails is dropped, so that later steps do not list it again.
 pub(super) fn edit_each(
     record: &mut Record,
@@ -62,7 +50,11 @@ pub(super) fn edit_each(
     problems: &mut Vec<String>,
     edit: impl Fn(&mut Value) -> Outcome,
 ) {
-    retain(record, name, |place, value| {
+    let mut edited = |place: Place, value: &mut Value| {
         edit(value).map_err(|error| problems.push(format!("{name:?} {place}: {error}"))).is_ok()
-    });
+    };
+    for (place, values) in holders(record) {
+        values.retain_mut(|(other, value)| *other != name || edited(place, value));
+    }
+    record.events.retain_mut(|event| event.name != name || edited(Place::Events, &mut event.value));
 }

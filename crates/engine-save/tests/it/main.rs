@@ -2,5 +2,6 @@
 
 mod processes;
 mod replays;
+mod saves;
 mod storage;
 mod store;

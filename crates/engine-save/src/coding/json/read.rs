@@ -24,10 +24,12 @@ pub(crate) fn read(text: &str) -> Result<Value, Flaw> {
 
 impl From<serde_json::Error> for Flaw {
     fn from(error: serde_json::Error) -> Self {
-        if error.is_eof() {
-            Self::Unfinished(error.line())
-        } else {
-            Self::Misspelt(error.to_string())
+        let (why, line, column) = (error.to_string(), error.line(), error.column());
+        match why.len() {
+            _ if error.is_eof() => Self::Unfinished(line),
+            ..=300 => Self::Misspelt(why),
+            // serde_json quotes an unexpected text in full.
+            _ => Self::Misspelt(format!("an unexpected text at line {line} column {column}")),
         }
     }
 }

@@ -12,7 +12,8 @@ struct Unit {
 
 /// Squads of ten, each a leader with nine children that refer to it.
 pub(crate) fn crowd(count: u32) -> Simulation {
-    let mut simulation = Simulation::new(Game::new("Crowd").register::<Unit>("crowd.unit")).unwrap();
+    let mut simulation =
+        Simulation::new(Game::new("Crowd").register::<Unit>("crowd.unit")).unwrap();
     let (world, mut rng) = (simulation.world_mut(), Rng::new(1));
     let mut unit = |leader| {
         let unit = Unit { hit_points: rng.range(1..=100), stamina: rng.range(0.0..1.0), leader };

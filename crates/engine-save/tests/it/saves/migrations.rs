@@ -124,6 +124,29 @@ fn a_type_can_be_renamed_converted_or_removed() {
 }
 
 #[test]
+fn a_new_name_is_also_that_of_the_types_news_and_of_its_absence() {
+    let mut old = start(version_1().track::<Gold>().resource(Gold(1)).scene(Scene::new("town")));
+    old.world_mut().remove_resource::<Gold>();
+    let purse = old.world_mut().spawn((Gold(5),));
+
+    let tax = |world: &mut World, ctx: &mut Ctx| {
+        ctx.added::<Gold>().for_each(|purse| world.get_mut::<Gold>(purse).unwrap().0 -= 1);
+    };
+    let game = Game::new("Quest").version(2).register::<Gold>("coins").track::<Gold>();
+    let game = game.resource(Gold(1)).scene(Scene::new("city")).system(Phase::Update, tax);
+    let renames = Migrations::to(2).rename("gold", "coins").rename_scene("town", "city");
+    let mut current = start(game.plugin(renames));
+    load(&file_of(&old), &mut current).unwrap();
+    current.run(3);
+    assert_eq!(current.world().get(purse), Some(&Gold(4)));
+    assert_eq!(current.world().get_resource::<Gold>(), None);
+    assert_eq!(current.scenes().current(), Some("city"));
+
+    let without = Game::new("Quest").version(2).scene(Scene::new("town"));
+    load(&file_of(&old), &mut start(without.plugin(Migrations::to(2).remove("gold")))).unwrap();
+}
+
+#[test]
 fn what_is_added_replaces_nothing() {
     let migrations = to_2()
         .add_component("gold", Gold(20), "stats")
@@ -209,7 +232,7 @@ fn no_step_runs_on_a_record_that_one_gave_up_on() {
 #[test]
 fn a_forgotten_migration_names_the_field_and_the_fix() {
     let error = refusal(&old_file(), &mut start(newer(2)));
-    says(&error, ErrorKind::Mismatch, &["add a migration", "stats", "health", "0v1", "1v1"]);
+    says(&error, ErrorKind::Mismatch, &["add a migration", "stats", "health", "0v1 and 1 more"]);
 }
 
 #[test]

@@ -39,9 +39,10 @@ fn load(file: &[u8], simulation: &mut Simulation) -> Result<(), Error> {
 /// Loads a file that has to be refused, with the simulation left as it was.
 #[track_caller]
 fn refusal(file: &[u8], simulation: &mut Simulation) -> Error {
-    let before = (simulation.state_hash(), simulation.record().unwrap());
+    let state = |it: &Simulation| (it.state_hash(), Save::of(it).unwrap().to_bytes().unwrap());
+    let before = state(simulation);
     let error = load(file, simulation).unwrap_err();
-    assert_eq!((simulation.state_hash(), simulation.record().unwrap()), before, "after: {error}");
+    assert!(state(simulation) == before, "the simulation changed, after: {error}");
     error
 }
 

@@ -73,13 +73,15 @@ fn no_byte_with_a_mended_checksum_does_harm() {
     for save in saves() {
         let sound = body(&save.to_bytes().unwrap()).to_vec();
         let mut loaded = 0;
+        // Most of the file is the letters of names, and one misspelling is like another.
+        let places = (0..sound.len()).filter(|&at| !sound[at].is_ascii_lowercase());
         // Another kind, a neighbouring number, a distant one, and a longer varint.
-        for (at, flip) in (0..sound.len()).flat_map(|at| [1, 8, 0x70, 0x80].map(|flip| (at, flip))) {
+        for (at, flip) in places.flat_map(|at| [1, 8, 0x70, 0x80].map(|flip| (at, flip))) {
             let mut body = sound.clone();
             body[at] ^= flip;
             loaded += usize::from(survives(&sealed(1, &body)));
         }
-        assert!(loaded > sound.len() / 4, "only {loaded} got as far as being played");
+        assert!(loaded > sound.len() / 8, "only {loaded} got as far as being played");
     }
 }
 
@@ -106,7 +108,8 @@ fn no_value_in_the_place_of_another_does_harm() {
             Json::Bool(old) => json!([!old]),
             Json::Array(items) => {
                 let backwards: Vec<_> = items.iter().rev().collect();
-                json!([[], items.get(1..), backwards, [&items[..], items].concat()])
+                let twice = [&items[..], items].concat();
+                json!([[], items.get(1..), backwards, twice])
             }
             _ => json!([null, {}, 1]),
         }

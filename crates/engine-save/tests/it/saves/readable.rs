@@ -67,10 +67,21 @@ fn a_slip_of_the_pen_gives_its_line() {
 fn a_mistake_in_sound_json_gives_its_path() {
     use ErrorKind::*;
     for (from, to, kind, parts) in [
-        ("\"components\"", "\"componets\"", Damaged, &["record.entities[0]", "\"components\"?"][..]),
+        (
+            "\"components\"",
+            "\"componets\"",
+            Damaged,
+            &["record.entities[0]", "\"components\"?"][..],
+        ),
         ("\"version\": 1", "\"version\": \"one\"", Damaged, &["version: found the text"]),
         ("\"game\"", "\"name\"", Damaged, &["no field \"name\""]),
         ("\"save_format\": 1,", "", Damaged, &["no \"save_format\""]),
+        (
+            "\"save_format\": 1",
+            &format!("\"save_format\": {:?}", "x".repeat(999)),
+            Damaged,
+            &["mistake: an unexpected text at line 2"],
+        ),
         ("\"health\": 7", "\"health\": -7", Mismatch, &["quest.hero", "health", "-7"]),
         ("\"health\": 7", "\"helth\": 7", Mismatch, &["quest.hero", "\"health\"?"]),
         ("\"quest.hero\"", "\"quest.hreo\"", Mismatch, &["\"quest.hero\"?"]),
