@@ -6,10 +6,13 @@ use std::fmt::{self, Display};
 use crate::value::quoted;
 use crate::{Entity, Name};
 
+/// What kind of thing a problem is about, and its name.
+type Subject = Option<(&'static str, Name)>;
+
 /// One thing that is wrong with a [`Record`](crate::Record), or that loading it passed over.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    subject: Option<(&'static str, Name)>,
+    subject: Subject,
     reason: String,
     entity: Option<Entity>,
     count: usize,
@@ -97,7 +100,7 @@ impl<'a> Place<'a> {
 #[derive(Default)]
 pub(super) struct Problems {
     list: Vec<Problem>,
-    places: BTreeMap<(Option<(&'static str, Name)>, String), usize>,
+    places: BTreeMap<(Subject, String), usize>,
 }
 
 impl Problems {

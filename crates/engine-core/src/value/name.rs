@@ -173,7 +173,7 @@ pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>)
     let listed: Vec<String> = known.iter().take(LISTED).map(|name| quoted(name)).collect();
     match known.len() {
         0 => "There are none.".into(),
-        ..=LISTED => format!("Use one of {}.", listed.join(", ")),
+        1..=LISTED => format!("Use one of {}.", listed.join(", ")),
         count => format!("Use one of {} and {} more.", listed.join(", "), count - LISTED),
     }
 }

@@ -40,7 +40,7 @@ pub(crate) struct Named {
     pub(crate) type_name: &'static str,
     pub(crate) hash: fn(&dyn Any, &mut StateHasher),
     pub(crate) write: fn(&dyn Any, &mut Writer<'_>) -> Result<Value, ValueError>,
-    pub(crate) read: fn(&Value, &mut Reading<'_>) -> Result<Box<dyn Boxed>, ValueError>,
+    pub(crate) read: Read,
     /// What is wrong with it as a component.
     pub(crate) check: fn(&World, &dyn Any) -> Result<(), String>,
     /// The component in a slot.
@@ -49,6 +49,7 @@ pub(crate) struct Named {
     pub(crate) each: fn(&World, Visit<'_>),
 }
 
+type Read = fn(&Value, &mut Reading<'_>) -> Result<Box<dyn Boxed>, ValueError>;
 type Visit<'a> = &'a mut dyn FnMut(Entity, &dyn Any);
 
 impl Named {

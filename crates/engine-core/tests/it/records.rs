@@ -155,7 +155,8 @@ fn a_broken_structure_is_refused() {
     let top = source.world_mut().spawn(());
     let child = source.world_mut().spawn_child(top, ());
     let far = Entity::from_bits(1 << 32 | 4_000_000).unwrap();
-    let breakages: [(&dyn Fn(&mut Record), &str); 7] = [
+    type Breakage<'a> = &'a dyn Fn(&mut Record);
+    let breakages: [(Breakage, &str); 7] = [
         (&|it| it.entities[1].children.push(top), "cycle"),
         (&|it| it.entities[0].children.push(child), "twice"),
         (&|it| it.entities[0].children.push(far), "not in the record"),
