@@ -211,3 +211,15 @@ fn no_usable_gpu_gives_advice_and_leaves_an_older_picture_alone() {
     assert_eq!(folder.names(), ["a.png"]);
     assert_eq!(fs::read(folder.0.join("a.png")).unwrap(), b"older");
 }
+
+#[cfg(feature = "save")]
+#[test]
+#[ignore = "needs a GPU"]
+fn a_replay_is_drawn_to_its_end_without_ticks() {
+    let game = program(|args| App::new(slider()).args(args).run());
+    let folder = Folder::new("replay");
+    let recorded = folder.run(&game, "--headless --ticks 400 --record r", &[]);
+    assert_eq!(folder.run(&game, "--replay r --gif a.gif", &[]).last_line(), recorded.last_line());
+    let hundredths: u16 = folder.gif("a.gif").iter().map(|(_, delay)| delay).sum();
+    assert_eq!(hundredths, 667);
+}

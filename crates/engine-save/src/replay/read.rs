@@ -13,7 +13,8 @@ use crate::coding::Flaw;
 pub(super) fn replay(file: &[u8]) -> Result<Replay, Error> {
     let mut at = PREAMBLE;
     let (header, mut chain) = header(file, &mut at).map_err(|flaw| flaw.in_a("replay"))?;
-    let (mut entries, mut tally) = (Vec::new(), Tally { ticks: 0, ending: Ending::Cut });
+    let mut entries = Vec::with_capacity(file.len());
+    let mut tally = Tally { ticks: 0, ending: Ending::Cut };
     while at < file.len() {
         let sound = tally.ticks;
         let locate = |flaw| match flaw {

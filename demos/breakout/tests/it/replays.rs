@@ -8,7 +8,7 @@ use crate::breakout;
 use crate::headless::summary;
 
 /// An empty folder for a test's files.
-pub(crate) struct Shelf(PathBuf);
+pub(crate) struct Shelf(pub(crate) PathBuf);
 
 impl Shelf {
     pub(crate) fn new(name: &str) -> Self {

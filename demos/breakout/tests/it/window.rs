@@ -8,6 +8,13 @@ use crate::desktop::{Desktop, Process, eventually};
 use crate::picture::Picture;
 use crate::replays::Shelf;
 
+/// Waits for the game to end well, and gives its last tick and the line that names it.
+fn last_line(mut game: Process) -> (u64, String) {
+    assert_eq!(game.exit_status(), Some(0));
+    let line = io::read_to_string(game.0.stdout.take().unwrap()).unwrap();
+    (line.split(['=', ' ']).nth(1).unwrap().parse().unwrap(), line.trim_end().to_owned())
+}
+
 struct Table {
     game: Process,
     desktop: Desktop,
@@ -29,14 +36,7 @@ impl Table {
 
     fn leave(self) -> (u64, String) {
         self.desktop.xdotool("key Escape");
-        self.summary()
-    }
-
-    /// Waits for the game to end well, and gives its last tick and the line that names it.
-    fn summary(mut self) -> (u64, String) {
-        assert_eq!(self.game.exit_status(), Some(0));
-        let line = io::read_to_string(self.game.0.stdout.take().unwrap()).unwrap();
-        (line.split(['=', ' ']).nth(1).unwrap().parse().unwrap(), line.trim_end().to_owned())
+        last_line(self.game)
     }
 
     fn picture(&self) -> Picture<impl Fn(i16) -> Vec<[u8; 3]>> {
@@ -146,10 +146,14 @@ fn a_game_played_in_a_window_replays_headless_and_from_a_save_to_the_same_hash()
         assert_eq!(shelf.headless("--load midway.save --replay game.replay"), played);
     }
 
-    // In a window too, where it hears none of the keys that are pressed meanwhile.
-    let table = Table::start(&mut shelf.command("--replay game.replay"));
-    table.desktop.xdotool("key Escape");
-    assert_eq!(table.summary().1, played);
+    // In a window too, which keeps the size that it opened at and closes at the end.
+    let desktop = Desktop::new();
+    let watched = desktop.start(shelf.command("--replay game.replay").stdout(Stdio::piped()));
+    assert_eq!(last_line(watched).1, played);
+
+    assert_eq!(shelf.headless("--replay game.replay --screenshot end.png"), played);
+    let file = io::BufReader::new(std::fs::File::open(shelf.0.join("end.png")).unwrap());
+    assert_eq!(png::Decoder::new(file).read_info().unwrap().info().size(), (1000, 700));
 }
 
 #[test]
