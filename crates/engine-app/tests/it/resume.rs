@@ -103,3 +103,13 @@ fn a_damaged_file_or_one_in_use_is_refused_and_left_alone() {
     bench.run("--resume a --ticks 1").assert_refused(&["is damaged"]);
     assert_eq!((bench.read("a"), bench.folder.names()), (bytes, vec!["a".to_owned()]));
 }
+
+#[test]
+fn a_recording_that_got_nowhere_does_not_keep_a_game_from_its_autosave() {
+    let bench = on_bench!();
+    bench.summary("--bot --autosave --data d --ticks 40");
+    bench.run("--autosave --data d --resume a --panic-at 0").replay_of_panic();
+    let resumed = bench.summary("--bot --autosave --data d --resume a --ticks 20");
+    assert_eq!(resumed, bench.summary("--bot --ticks 60"));
+    assert_eq!(bench.summary("--replay a --autosave"), resumed);
+}

@@ -4,7 +4,7 @@ use std::{fs, process};
 
 use engine_app::{App, Args, Error};
 use engine_core::*;
-use engine_save::Slot;
+use engine_save::{Autosave, Slot};
 
 use crate::folder::Folder;
 use crate::program::{Outcome, Program};
@@ -16,6 +16,7 @@ use crate::program::{Outcome, Program};
 /// |---|---|
 /// | `--stride N`, `--stride-from T` | walks N a tick, from tick T on |
 /// | `--name S`, `--version N`, `--map S` | has that name, version or content |
+/// | `--autosave` | comes back as it was left |
 /// | `--panic-at T`, `--die-at T` | panics, or ends as if killed; tick 0 is its start |
 /// | `--escape-at T`, `--f5-at T`, `--f9-at T` | has a bot that leaves, saves or loads then |
 pub(crate) fn walker(mut args: Args) -> Result<(), Error> {
@@ -52,6 +53,8 @@ pub(crate) fn walker(mut args: Args) -> Result<(), Error> {
                 }
             }
         });
+    let autosaves = args.flag("--autosave");
+    let game = if autosaves { game.plugin(Autosave::new(Slot::new("auto"))) } else { game };
     App::new(game).args(args).run()
 }
 
