@@ -147,6 +147,23 @@ fn a_new_name_is_also_that_of_the_types_news_and_of_its_absence() {
 }
 
 #[test]
+fn a_new_name_is_also_that_in_a_prefabs_presentation() {
+    let mark = |names: [&str; 2]| {
+        let mut mark = Value::None;
+        mark.set("origin", "chest");
+        mark.set("components", Value::of(&names).unwrap());
+        mark
+    };
+    let presented =
+        Migrations::to(2).add_component("engine.presented", mark(["gold", "glow"]), "gold");
+    let game = Game::new("Quest").version(2).register::<Gold>("coins");
+    let mut current = start(game.plugin(presented.remove("stats").rename("gold", "coins")));
+    load(&old_file(), &mut current).unwrap();
+    let record = current.record().unwrap();
+    assert_eq!(record.entities[0].get("engine.presented"), Some(&mark(["coins", "glow"])));
+}
+
+#[test]
 fn what_is_added_replaces_nothing() {
     let migrations = to_2()
         .add_component("gold", Gold(20), "stats")

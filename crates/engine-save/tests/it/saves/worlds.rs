@@ -138,4 +138,6 @@ fn a_file_that_would_be_too_large_is_not_written() {
     let game = Game::new("Large").register::<Vec<Name>>("large").resource(vec![megabyte; 256]);
     let save = Save::of(&start(game)).unwrap();
     says(&save.to_bytes().unwrap_err(), ErrorKind::TooLarge, &["256 MiB"]);
+    #[cfg(feature = "json")]
+    says(&save.to_json().unwrap_err(), ErrorKind::TooLarge, &["256 MiB"]);
 }
