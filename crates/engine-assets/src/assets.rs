@@ -76,7 +76,7 @@ impl Assets {
         }
     }
 
-    /// Has `name` load from these bytes of an image file, and not from the folder.
+    /// Has `name` load from these bytes of a file, and not from the folder.
     /// [`embed!`](crate::embed) does this for files that are compiled in.
     ///
     /// # Panics
@@ -101,6 +101,31 @@ impl Assets {
         self.load_of(name)?.finish()
     }
 
+    /// Reads a prefab pack from a RON or JSON file, for [`Game::prefabs`](engine_core::Game::prefabs).
+    ///
+    /// This finds mistakes of syntax. The rest are listed when the game starts.
+    ///
+    /// ```
+    /// # use engine_assets::Assets;
+    /// # use engine_core::*;
+    /// let game = Game::new("Lamps").prefabs(Assets::new().load_prefabs("lamps.ron")?);
+    /// # game.headless(false).check()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "prefabs")]
+    pub fn load_prefabs(&self, name: &str) -> Result<engine_core::PrefabPack, Error> {
+        use crate::prefabs::{MAX_BYTES, parse};
+        let name = canonical(name)?;
+        Ok(self.origin_of(&name).open(&name, MAX_BYTES, |bytes| parse(&name, bytes))?.0)
+    }
+
+    fn origin_of(&self, name: &str) -> Origin {
+        match self.embedded.get(name) {
+            Some(bytes) => Origin::Bytes(bytes.clone()),
+            None => Origin::Folder(self.folder.clone()),
+        }
+    }
+
     /// Touches no file, so the simulation's thread may call it.
     fn load_of(&self, name: &str) -> Result<Arc<Load>, Error> {
         let name = canonical(name)?;
@@ -108,10 +133,7 @@ impl Assets {
         if let Some(load) = loads.get(&name).filter(|load| !load.has_failed()) {
             return Ok(load.clone());
         }
-        let origin = match self.embedded.get(&name) {
-            Some(bytes) => Origin::Bytes(bytes.clone()),
-            None => Origin::Folder(self.folder.clone()),
-        };
+        let origin = self.origin_of(&name);
         let load = Arc::new(Load { name: name.clone(), origin, result: OnceLock::new() });
         loads.insert(name, load.clone());
         Ok(load)

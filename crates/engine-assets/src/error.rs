@@ -7,7 +7,6 @@ use engine_core::Image;
 
 use crate::ImageFormat;
 use crate::decode::MAX_TEXELS;
-use crate::origin::MAX_FILE_BYTES;
 
 /// An asset that did not load. Its message names the file, the cause and the fix.
 ///
@@ -41,7 +40,7 @@ pub enum ErrorKind {
     Truncated,
     /// The file breaks its format's rules.
     Damaged,
-    /// The file or its image is over a limit.
+    /// The file or what it holds is over a limit.
     TooLarge,
 }
 
@@ -59,8 +58,11 @@ pub(crate) enum Cause {
     Unsupported(Option<&'static str>),
     Truncated(ImageFormat, usize),
     Damaged(ImageFormat, String),
-    FileTooLarge(u64),
+    /// Its size and the limit.
+    FileTooLarge(u64, u64),
     ImageTooLarge(u32, u32),
+    #[cfg(feature = "prefabs")]
+    Pack(crate::prefabs::Flaw),
 }
 
 impl Error {
@@ -82,7 +84,9 @@ impl Error {
             Cause::LfsPointer | Cause::Unsupported(_) => ErrorKind::Unsupported,
             Cause::Empty | Cause::Truncated(..) => ErrorKind::Truncated,
             Cause::Damaged(..) => ErrorKind::Damaged,
-            Cause::FileTooLarge(_) | Cause::ImageTooLarge(..) => ErrorKind::TooLarge,
+            Cause::FileTooLarge(..) | Cause::ImageTooLarge(..) => ErrorKind::TooLarge,
+            #[cfg(feature = "prefabs")]
+            Cause::Pack(ref flaw) => flaw.kind,
         }
     }
 }
@@ -123,10 +127,12 @@ impl fmt::Display for Cause {
             }
             Self::NoFile(Some(near)) => write!(f, "there is no such file. Did you mean {near:?}?"),
             Self::NoFile(None) => write!(f, "there is no such file. Add it, or correct the name."),
-            Self::NotAFile(what) => write!(f, "it is a {what}. Name an image file."),
+            Self::NotAFile(what) => write!(f, "it is a {what}. Name a file."),
             Self::Unreadable(why) => {
                 write!(f, "it cannot be read: {why}. Check its name and its permissions.")
             }
+            #[cfg(feature = "prefabs")]
+            Self::Pack(flaw) => flaw.fmt(f),
             Self::Empty => write!(f, "the file is empty. {AGAIN}"),
             Self::LfsPointer => {
                 write!(f, "it is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
@@ -142,11 +148,11 @@ impl fmt::Display for Cause {
                 write!(f, "the {format} file is truncated: it stops after {bytes} bytes. {AGAIN}")
             }
             Self::Damaged(format, why) => write!(f, "the {format} file is damaged: {why}. {AGAIN}"),
-            Self::FileTooLarge(bytes) => write!(
+            Self::FileTooLarge(bytes, limit) => write!(
                 f,
-                "the file is too large: {} MiB, and the limit is {}. Scale it down or split it.",
+                "the file is too large: {} MiB, and the limit is {}. Make it smaller or split it.",
                 bytes.div_ceil(1 << 20),
-                MAX_FILE_BYTES >> 20
+                limit >> 20
             ),
             Self::ImageTooLarge(width, height) => write!(
                 f,

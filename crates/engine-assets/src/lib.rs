@@ -18,6 +18,7 @@
 //! ```
 //!
 //! [`embed!`] puts files into the binary, and [`Assets::load_image`] loads one without a game.
+//! With the feature `prefabs`, `Assets::load_prefabs` and `parse_prefabs` read prefab packs.
 
 #![forbid(unsafe_code)]
 
@@ -26,11 +27,15 @@ mod decode;
 mod error;
 mod folder;
 mod origin;
+#[cfg(feature = "prefabs")]
+mod prefabs;
 mod workers;
 
 pub use assets::Assets;
 pub use decode::{ImageFile, ImageFormat};
 pub use error::{Error, ErrorKind};
+#[cfg(feature = "prefabs")]
+pub use prefabs::parse_prefabs;
 
 /// An [`Assets`] with the named files of the package's `assets` folder compiled into the binary.
 ///
@@ -53,3 +58,7 @@ macro_rules! embed {
         ))+
     };
 }
+
+#[cfg(all(doctest, feature = "prefabs"))]
+#[doc = include_str!("../../../docs/prefabs.md")]
+struct Manual;

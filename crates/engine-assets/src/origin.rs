@@ -1,9 +1,9 @@
-//! From a name to the bytes of a file, and from those to an image.
+//! From a name to the bytes of a file, and from those to what it holds.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::decode::decode;
@@ -11,7 +11,10 @@ use crate::error::Cause;
 use crate::folder::Folder;
 use crate::{Error, ImageFile};
 
-pub(crate) const MAX_FILE_BYTES: u64 = 512 << 20;
+const MAX_IMAGE_BYTES: u64 = 512 << 20;
+
+/// How the file that Git LFS leaves in place of another starts.
+pub(crate) const LFS_POINTER: &str = "version https://git-lfs";
 
 pub(crate) enum Origin {
     Bytes(Arc<Cow<'static, [u8]>>),
@@ -21,21 +24,30 @@ pub(crate) enum Origin {
 impl Origin {
     /// `name` is [`canonical`].
     pub(crate) fn load(&self, name: &str) -> Result<ImageFile, Error> {
-        let (file, path) = match self {
-            Self::Bytes(bytes) => (decode(bytes), None),
+        let (file, path) = self.open(name, MAX_IMAGE_BYTES, decode)?;
+        tracing::debug!(name, ?path, image = ?file.image, "loaded");
+        Ok(ImageFile { path, ..file })
+    }
+
+    /// What `parse` makes of the bytes, and the file that they came from.
+    pub(crate) fn open<T>(
+        &self,
+        name: &str,
+        limit: u64,
+        parse: impl FnOnce(&[u8]) -> Result<T, Cause>,
+    ) -> Result<(T, Option<PathBuf>), Error> {
+        let (parsed, path) = match self {
+            Self::Bytes(bytes) => (parse(bytes), None),
             Self::Folder(folder) => match &**folder {
                 Folder::Missing(tried) => (Err(Cause::NoFolder(tried.clone())), None),
                 Folder::At(folder) => {
                     let path = folder.join(name);
-                    (read(&path).and_then(|bytes| decode(&bytes)), Some(path))
+                    (read(&path, limit).and_then(|bytes| parse(&bytes)), Some(path))
                 }
             },
         };
-        match file {
-            Ok(file) => {
-                tracing::debug!(name, ?path, image = ?file.image, "loaded");
-                Ok(ImageFile { path, ..file })
-            }
+        match parsed {
+            Ok(parsed) => Ok((parsed, path)),
             Err(cause) => Err(Error::new(name, path, cause)),
         }
     }
@@ -67,7 +79,7 @@ pub(crate) fn canonical(name: &str) -> Result<String, Error> {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Cause> {
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
     let failed = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Cause::NoFile(lookalike(path)),
         _ => Cause::Unreadable(error.to_string()),
@@ -77,12 +89,12 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     if !metadata.is_file() {
         return Err(Cause::NotAFile(if metadata.is_dir() { "folder" } else { "device or a pipe" }));
     }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(Cause::FileTooLarge(metadata.len()));
+    if metadata.len() > limit {
+        return Err(Cause::FileTooLarge(metadata.len(), limit));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     let file = File::open(path).map_err(failed)?;
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(limit).read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)
 }
 

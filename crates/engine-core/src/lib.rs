@@ -27,6 +27,7 @@
 //! | write a system | [`World`], [`Query`], [`Ctx`], [`Input`], [`Timer`], [`Rng`], [`math`] |
 //! | structure it | [`Scene`], [`World::spawn_child`], [`World::disable`], [`Game::track`] |
 //! | save or load it | [`Simulation::record`], [`World::extract`], [`Record`], [`Value`] |
+//! | spawn from a plan | [`Prefab`], [`PrefabPack`], [`Spawn`] |
 //! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
 //! | test or debug it | [`Harness`], [`Counters`] |
 //! | rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
@@ -41,6 +42,7 @@ mod input;
 pub mod math;
 mod plain;
 mod pool;
+mod prefab;
 mod present;
 mod query;
 mod record;
@@ -65,6 +67,7 @@ pub use plain::{
     Rotation, Scale, Screen, ScreenView, Shape, Sprite, Stroke, Teleported, Text, Velocity,
 };
 pub use pool::{Lease, Pool, PoolCounts, PoolError};
+pub use prefab::{PackNode, Prefab, PrefabError, PrefabMistake, PrefabPack, Spawn};
 pub use present::{Drawable, Drawing, Frame, ImageEntry, Images, Present, Previous};
 pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
 pub use record::{EntityRecord, EventRecord, Load, Loaded, Problem, Record, RecordError, SaveId};

@@ -53,7 +53,7 @@ impl ImageFormat {
             [b'B', b'M', ..] => Ok(Self::Bmp),
             [b'q', b'o', b'i', b'f', ..] => Ok(Self::Qoi),
             _ if has(0, b"RIFF") && has(8, b"WEBP") => Ok(Self::WebP),
-            _ if has(0, b"version https://git-lfs") => Err(Cause::LfsPointer),
+            _ if has(0, crate::origin::LFS_POINTER.as_bytes()) => Err(Cause::LfsPointer),
             _ => {
                 let foreign = FOREIGN.iter().find(|(at, magic, _)| has(*at, magic));
                 Err(Cause::Unsupported(foreign.map(|(_, _, what)| *what)))

@@ -2,12 +2,14 @@
 
 mod id;
 mod loader;
+mod name;
 mod table;
 
 use std::sync::Arc;
 
 pub use id::AssetId;
 pub(crate) use loader::Loader;
+pub(crate) use name::stray;
 pub use table::{AssetState, AssetTable};
 
 use crate::Image;

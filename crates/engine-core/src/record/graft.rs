@@ -40,6 +40,8 @@ impl World {
         if !(record.resources.is_empty() && record.events.is_empty()) {
             stage.lose(Place::default(), "a subtree cannot hold resources or events.");
         }
+        let listed = record.assets.iter().map(|(name, _)| name);
+        let listed: Vec<_> = listed.filter(|name| stage.admits_asset(name)).collect();
         stage.errors.check()?;
         let (named, notes) = (stage.assets, stage.notes.into_list());
 
@@ -61,12 +63,7 @@ impl World {
             Some(parent) => self.set_parent(root, parent).expect("a new subtree closes no cycle"),
             None => _ = self.remove::<Offset>(root),
         }
-        record
-            .assets
-            .iter()
-            .map(|(name, _)| name)
-            .chain(&named)
-            .for_each(|name| _ = assets.id(name));
+        listed.into_iter().chain(&named).for_each(|name| _ = assets.id(name));
         Ok(Loaded { roots: vec![root], notes })
     }
 

@@ -65,7 +65,7 @@ impl Simulation {
         self.load_resources(record, run, &mut state.world, &mut stage);
         let senders = match_systems(run, &mut state, &mut stage);
         load_events(record, &senders, &mut state, &mut stage);
-        load_assets(record, &mut state.assets, &mut stage);
+        load_assets(record, &mut state, &mut stage);
         stage.errors.check()?;
 
         state.show_scenes(&self.code);
@@ -210,12 +210,15 @@ fn load_events(record: &Record, senders: &[Option<u64>], state: &mut State, stag
     events.into_iter().for_each(|(turn, event)| event.insert_as_event(&mut state.events, turn));
 }
 
-fn load_assets(record: &Record, table: &mut AssetTable, stage: &mut Stage<'_>) {
+fn load_assets(record: &Record, state: &mut State, stage: &mut Stage<'_>) {
     for (name, state) in &record.assets {
         if matches!(state, AssetState::Ready { size } if !is_screen_size(*size)) {
             stage.errors.add(Place::named("asset", name), "no image has the size that it gives.");
         }
     }
-    let named = stage.assets.drain(..).map(|name| (name, AssetState::Loading));
-    *table = AssetTable::restored(record.assets.iter().cloned().chain(named));
+    let listed: Vec<_> =
+        record.assets.iter().filter(|it| stage.admits_asset(&it.0)).cloned().collect();
+    let named = stage.assets.drain(..).chain(state.world.registry.prefabs.assets.iter().cloned());
+    let named = named.map(|name| (name, AssetState::Loading));
+    state.assets = AssetTable::restored(listed.into_iter().chain(named));
 }

@@ -6,7 +6,9 @@ use std::fmt::Display;
 
 use super::problems::{Place, Problems};
 use super::{EntityRecord, Load};
-use crate::value::{Reading, Resolver};
+use crate::assets::stray;
+use crate::type_map::cast_mut;
+use crate::value::{Reading, Resolver, quoted};
 use crate::world::{Boxed, Presented};
 use crate::{Entity, Name, Value, World};
 
@@ -69,7 +71,7 @@ impl<'a> Stage<'a> {
         let outcome = (named.read)(value, &mut reading);
         reading.unknown_fields.into_iter().for_each(|field| self.lose(place, field));
         for asset in reading.assets {
-            if self.assets.last() != Some(&asset) {
+            if self.assets.last() != Some(&asset) && self.admits_asset(&asset) {
                 self.assets.push(asset);
             }
         }
@@ -119,7 +121,14 @@ impl<'a> Stage<'a> {
         for entity in entities {
             let before = components.len();
             self.refuse_repeats(&entity.components, |name| Place::component(name, entity.id));
-            for (name, value) in &entity.components {
+            let mark = entity.get(Presented::NAME).and_then(|mark| mark.to::<Presented>().ok());
+            // A headless game need not have named what is only presentation.
+            let world = self.world;
+            let is_spared = |name: &Name| {
+                let is_covered = mark.as_ref().is_some_and(|mark| mark.components.contains(name));
+                world.headless && is_covered && world.registry.by_name(name).is_none()
+            };
+            for (name, value) in entity.components.iter().filter(|(name, _)| !is_spared(name)) {
                 let resolver = resolver.as_mut().map(|resolver| &mut **resolver as Resolver<'_>);
                 components.extend(self.read(Place::component(name, entity.id), value, resolver));
             }
@@ -127,10 +136,37 @@ impl<'a> Stage<'a> {
             let is_mark = |boxed: &dyn Any| boxed.is::<Presented>();
             if let Some(mark) = components[before..].iter().position(|it| is_mark(&**it)) {
                 components[before..=before + mark].rotate_right(1);
+                let mark = cast_mut::<Presented>(&mut *components[before]);
+                mark.left_out |= entity.components.iter().any(|(name, _)| is_spared(name));
+                let missing = self.reveal(mark, entity);
+                components.extend(missing);
             }
             counts.push((components.len() - before) as u32);
         }
         Staged { components, counts, links, roots }
+    }
+
+    /// The presentation that a drawn world gives an entity which was recorded without it.
+    fn reveal(&mut self, mark: &mut Presented, entity: &EntityRecord) -> Vec<Box<dyn Boxed>> {
+        if self.world.headless || !mark.left_out {
+            return Vec::new();
+        }
+        let Some(presentation) = self.world.registry.prefabs.reveal(mark) else {
+            let origin = quoted(&mark.origin);
+            let reason = format_args!("it has no presentation: the game has no prefab {origin}.");
+            self.notes.add(Place::entity(entity.id), reason);
+            return Vec::new();
+        };
+        presentation.filter(|(name, _)| entity.get(name).is_none()).map(|(_, it)| it).collect()
+    }
+
+    /// Whether an asset that the record names is one of the game's own. Any other is not asked for.
+    pub(super) fn admits_asset(&mut self, name: &Name) -> bool {
+        let why = stray(name);
+        if let Some(why) = why {
+            self.notes.add(Place::named("asset", name), format_args!("it is not loaded: it {why}"));
+        }
+        why.is_none()
     }
 
     pub(super) fn refuse_repeats<'n>(

@@ -123,7 +123,7 @@ impl GameLoop {
         game.code.headless = game.code.headless.or(self.simulation.code.headless);
         tape.before_swap(&self.simulation);
         self.simulation.tear_down();
-        let mut simulation = Simulation::start(drawn(game), self.newest_screen());
+        let mut simulation = Simulation::start(game, self.newest_screen());
         simulation.desk.faults.inherit(&mut self.simulation.desk.faults);
         self.pace.restart(simulation.time().tick_rate());
         self.presenter =
@@ -348,7 +348,7 @@ impl GameLoop {
 }
 
 /// A loop presents its game, unless the game says that nothing will.
-fn drawn(mut game: Game) -> Game {
+pub(super) fn drawn(mut game: Game) -> Game {
     game.code.headless.get_or_insert(false);
     game
 }

@@ -109,7 +109,8 @@ impl LoopHandle {
 
     /// Replaces the world and the systems together. See [`GameLoop::swap`](crate::GameLoop::swap).
     pub fn swap(&self, game: Game) -> Result<(), GameError> {
-        game.check()?;
+        let mut game = super::game_loop::drawn(game);
+        game.prepare()?;
         drop(self.control(|mailbox| mailbox.next_game.replace(game)));
         Ok(())
     }

@@ -50,13 +50,13 @@ pub(crate) struct Desk {
 
 impl Simulation {
     /// Checks the game's settings and runs its start systems.
-    pub fn new(game: Game) -> Result<Self, GameError> {
-        game.check()?;
+    pub fn new(mut game: Game) -> Result<Self, GameError> {
+        game.prepare()?;
         let screen = Screen(game.size());
         Ok(Self::start(game, screen))
     }
 
-    /// `game` has passed its check.
+    /// `game` has been prepared.
     pub(super) fn start(game: Game, screen: Screen) -> Self {
         let mut simulation = Self::unstarted(game, screen);
         simulation.run_starts(&mut |_, _| {});
@@ -76,7 +76,8 @@ impl Simulation {
         let mut scenes = Scenes { known: code.scene_names().collect(), ..Scenes::default() };
         code.first_scene.into_iter().for_each(|name| scenes.push(name));
         let (time, rng) = (Time::new(code.identity.tick_rate), Rng::new(code.identity.seed));
-        let (events, assets) = (EventLog::default(), AssetTable::default());
+        let (events, mut assets) = (EventLog::default(), AssetTable::default());
+        world.registry.prefabs.assets.iter().for_each(|name| _ = assets.id(name));
         let state = State { world, time, rng, screen, events, systems, scenes, assets };
         Self { code, state, desk: Desk::default(), input: TickInput::default() }
     }

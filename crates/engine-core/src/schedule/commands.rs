@@ -42,7 +42,7 @@ pub struct Commands {
 }
 
 impl Commands {
-    fn push<F: FnOnce(&mut World) -> Outcome + Send + 'static>(&mut self, command: F) {
+    pub(crate) fn push<F: FnOnce(&mut World) -> Outcome + Send + 'static>(&mut self, command: F) {
         let make = || Box::new(VecDeque::<F>::new()) as Box<dyn Queue>;
         let index = self.queues.index_or_insert(TypeId::of::<F>(), make);
         cast_mut::<VecDeque<F>>(&mut *self.queues.values_mut()[index]).push_back(command);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Game, Screen, UVec2, WorldError};
+use crate::{Game, PrefabError, Screen, UVec2, WorldError};
 
 /// A setting of a [`Game`] that is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum GameError {
     World(WorldError),
     /// The plugin of this type was added twice.
     DuplicatePlugin(&'static str),
+    /// The prefab packs have these mistakes.
+    Prefabs(PrefabError),
     /// The reason given to [`Game::refuse`].
     Refused(String),
 }
@@ -38,6 +40,7 @@ impl fmt::Display for GameError {
                 f,
                 "the plugin `{name}` was added twice, so its systems would run twice. Add it once."
             ),
+            Self::Prefabs(error) => error.fmt(f),
             Self::Refused(reason) => f.write_str(reason),
         }
     }

@@ -8,12 +8,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{SceneCode, System};
+use crate::prefab::Library;
 use crate::type_map::TypeMap;
 use crate::value::suggest;
 use crate::world::{Registry, Resources};
 use crate::{
-    Bot, Color, Component, Ctx, Filter, GameError, Identity, Name, Phase, Present, Scene, Screen,
-    Vec2, World, uvec2,
+    Bot, Color, Component, Ctx, Filter, GameError, Identity, Name, Phase, PrefabPack, Present,
+    Scene, Screen, Vec2, World, uvec2,
 };
 
 /// A bundle of systems, resources and names that a game adds in one line.
@@ -113,6 +114,8 @@ impl Code {
 pub struct Game {
     pub(crate) code: Code,
     pub(crate) world: World,
+    /// Until the game is prepared.
+    packs: Vec<PrefabPack>,
     plugin_types: Vec<TypeId>,
     error: Option<GameError>,
 }
@@ -139,7 +142,7 @@ impl Game {
             plugins: Vec::new(),
             bot: None,
         };
-        Self { code, world: World::new(), plugin_types: Vec::new(), error: None }
+        Self { code, world: World::new(), packs: Vec::new(), plugin_types: Vec::new(), error: None }
     }
 
     /// Sets the version, which starts at 1. Raise it when old saves need migrating, or when old
@@ -234,6 +237,13 @@ impl Game {
         self
     }
 
+    /// Adds a pack of prefabs. All packs are checked together when the game starts, so neither
+    /// their order nor that of [`Game::register`] matters.
+    pub fn prefabs(mut self, pack: PrefabPack) -> Self {
+        self.packs.push(pack);
+        self
+    }
+
     /// Adds a plugin. A second one of the same type is an error.
     pub fn plugin<P: Plugin>(mut self, plugin: P) -> Self {
         if self.has_plugin::<P>() {
@@ -323,9 +333,14 @@ impl Game {
         &self.code.identity.name
     }
 
-    /// What tells this game, and a run of it, from others.
+    /// What tells this game, and a run of it, from others. Prefab packs count only if they have no
+    /// mistakes.
     pub fn identity(&self) -> Identity {
-        self.code.identity.clone()
+        let mut identity = self.code.identity.clone();
+        if let Ok(library) = Library::check(&self.packs, &self.world, true) {
+            library.add_to(&mut identity);
+        }
+        identity
     }
 
     /// The size of the screen at the start.
@@ -349,8 +364,28 @@ impl Game {
         self
     }
 
-    /// The first thing that is wrong with the settings, if anything is.
+    /// The first thing that is wrong with the settings, or else all that is wrong with the prefabs.
+    /// Their presentation is checked only after `headless(false)`.
     pub fn check(&self) -> Result<(), GameError> {
+        self.library().map(drop)
+    }
+
+    /// Checks the game, and gives its world the prefabs.
+    pub(crate) fn prepare(&mut self) -> Result<(), GameError> {
+        let library = self.library()?;
+        library.add_to(&mut self.code.identity);
+        Arc::make_mut(&mut self.world.registry).prefabs = Arc::new(library);
+        self.packs.clear();
+        Ok(())
+    }
+
+    fn library(&self) -> Result<Library, GameError> {
+        self.check_settings()?;
+        let headless = self.code.headless.unwrap_or(true);
+        Library::check(&self.packs, &self.world, headless).map_err(GameError::Prefabs)
+    }
+
+    fn check_settings(&self) -> Result<(), GameError> {
         let Identity { tick_rate, screen, .. } = self.code.identity;
         if !(1..=Self::MAX_TICK_RATE).contains(&tick_rate) {
             return Err(GameError::TickRate(tick_rate));

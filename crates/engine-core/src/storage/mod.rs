@@ -11,7 +11,7 @@ mod slabs;
 
 pub(crate) use bits::{Bitset, PAGE, WORDS, Words, for_each_slot, has};
 pub use bundle::Bundle;
-pub(crate) use bundle::Target;
+pub(crate) use bundle::{Sealed, Target};
 pub(crate) use column::Check;
 pub(crate) use columns::Columns;
 pub use entities::Entity;

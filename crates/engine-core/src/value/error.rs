@@ -17,12 +17,33 @@ pub enum PathStep {
 
 /// A value that does not fit its type. It displays as `stats.hp: "x" is not a whole number.`
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ValueError(Box<(Vec<PathStep>, String)>);
+pub struct ValueError(Box<(Vec<PathStep>, String, Misfit)>);
+
+/// The errors that a reader may act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misfit {
+    /// The type has no such field.
+    Field,
+    /// It has no such variant.
+    Variant,
+    /// A field with no default is not there.
+    Missing,
+    Other,
+}
 
 impl ValueError {
     /// An error about a value as a whole. Write the reason as a sentence.
     pub fn new(reason: impl Display) -> Self {
-        Self(Box::new((Vec::new(), reason.to_string())))
+        Self(Box::new((Vec::new(), reason.to_string(), Misfit::Other)))
+    }
+
+    fn being(mut self, misfit: Misfit) -> Self {
+        self.0.2 = misfit;
+        self
+    }
+
+    pub(crate) fn misfit(&self) -> Misfit {
+        self.0.2
     }
 
     /// The same error, as seen from the map or list that holds the value.
@@ -119,14 +140,15 @@ impl serde::de::Error for ValueError {
     }
 
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        Self::no_such("variant", name, known)
+        Self::no_such("variant", name, known).being(Misfit::Variant)
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        Self::no_such("field", name, known)
+        Self::no_such("field", name, known).being(Misfit::Field)
     }
 
     fn missing_field(name: &'static str) -> Self {
         Self::new(format_args!("the field {name:?} is missing, and has no default."))
+            .being(Misfit::Missing)
     }
 }

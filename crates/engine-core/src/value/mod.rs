@@ -6,9 +6,10 @@ mod read;
 mod wire;
 mod write;
 
+pub(crate) use error::Misfit;
 pub use error::{PathStep, ValueError};
 pub use name::Name;
-pub(crate) use name::{quoted, suggest};
+pub(crate) use name::{nearest, quoted, suggest};
 pub(crate) use read::{Reading, Resolver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -18,6 +18,8 @@ pub(crate) struct Writer<'a> {
     depth: usize,
     /// Those that were so written.
     pub(crate) assets: BTreeSet<AssetId>,
+    /// The ids of those that the table does not have.
+    pub(crate) nameless_assets: BTreeSet<u64>,
     /// Every entity id that was written, for the caller to drain.
     pub(crate) entities: Vec<Entity>,
 }
@@ -25,7 +27,8 @@ pub(crate) struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// `depth` is how deep in another value what is written will lie.
     pub(crate) fn new(table: Option<&'a AssetTable>, depth: usize) -> Self {
-        Self { table, depth, assets: BTreeSet::new(), entities: Vec::new() }
+        let (assets, nameless_assets, entities) = Default::default();
+        Self { table, depth, assets, nameless_assets, entities }
     }
 
     fn nested<T: Serialize + ?Sized>(&mut self, levels: usize, thing: &T) -> Written {
@@ -132,6 +135,8 @@ impl<'w, 'a> Serializer for &'w mut Writer<'a> {
         {
             self.assets.insert(id);
             return Ok(name.into());
+        } else if name == ASSET && self.table.is_some() {
+            self.nameless_assets.insert(id.to_bits());
         }
         Ok(value)
     }

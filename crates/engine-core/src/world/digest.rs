@@ -71,6 +71,8 @@ pub(crate) struct Presented {
     /// Which part of which prefab it was made from.
     pub(crate) origin: Name,
     pub(crate) components: Arc<[Name]>,
+    /// Whether the entity lacks some of them for being headless. A drawn game that loads it adds them.
+    pub(crate) left_out: bool,
 }
 
 impl Presented {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::Entity;
+use crate::value::quoted;
+use crate::{Entity, Name};
 
 /// A change that the world refused. The world is as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +32,13 @@ pub enum WorldError {
         /// What is wrong with it.
         reason: String,
     },
+    /// There is no such prefab, or the fields given to its spawn do not fit it.
+    Prefab {
+        /// The name that was asked for.
+        prefab: Name,
+        /// What is wrong.
+        reason: String,
+    },
 }
 
 impl fmt::Display for WorldError {
@@ -55,6 +63,7 @@ impl fmt::Display for WorldError {
                 f,
                 "entity {child} cannot be a child of {parent}: it would be its own ancestor. Detach one from the other first."
             ),
+            Self::Prefab { prefab, reason } => write!(f, "prefab {}: {reason}", quoted(prefab)),
             Self::Invalid { component, reason } => {
                 write!(f, "`{}` was refused: {reason}", short_name(component))
             }

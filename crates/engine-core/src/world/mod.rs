@@ -23,7 +23,7 @@ pub(crate) use switches::OpenScene;
 use tracking::Change;
 pub(crate) use tracking::{Changed, change_names};
 
-use crate::storage::{Columns, Entities, Purpose, Target};
+use crate::storage::{Columns, Entities, Purpose, Sealed, Target};
 use crate::{Bundle, Component, Entity, Store};
 
 /// Entities, their components, and resources. Cloning a world takes a snapshot of it, and
@@ -65,6 +65,8 @@ pub struct World {
     pub(crate) purpose: Purpose,
     /// Whether prefabs leave out their presentation section.
     pub(crate) headless: bool,
+    /// Those that the fields of a prefab's spawn have named, until the system's turn ends.
+    pub(crate) named_assets: Vec<crate::Name>,
 }
 
 impl World {
@@ -104,6 +106,7 @@ impl World {
             spawning_for: None,
             purpose: Purpose::default(),
             headless: false,
+            named_assets: Vec::new(),
         }
     }
 
@@ -180,6 +183,23 @@ impl World {
             return Err(WorldError::Full { capacity });
         }
         let entity = components.store(self, Target(None))?;
+        if self.watchful {
+            self.welcome(entity);
+        }
+        Ok(entity)
+    }
+
+    /// Spawns with the mark on from the first, so that what it covers is never tracked. There is room.
+    #[inline]
+    pub(crate) fn spawn_marked(
+        &mut self,
+        components: impl Bundle,
+        mark: Option<Presented>,
+    ) -> Result<Entity, WorldError> {
+        let entity = components.store(self, Target(None))?;
+        if let Some(mark) = mark {
+            Sealed::store((mark,), self, Target(Some(entity)))?;
+        }
         if self.watchful {
             self.welcome(entity);
         }
@@ -340,7 +360,7 @@ impl World {
 
 #[cold]
 #[track_caller]
-fn refused(action: &str, error: WorldError) -> ! {
+pub(crate) fn refused(action: &str, error: WorldError) -> ! {
     panic!("cannot {action}: {error}")
 }
 

@@ -8,12 +8,15 @@ use serde::de::DeserializeOwned;
 
 use super::tracking::Tracker;
 use crate::hash::StateHasher;
+use crate::prefab::Library;
 use crate::value::{Reading, Writer, suggest};
 use crate::{Component, Entity, EventLog, Name, Value, ValueError, World, WorldError};
 
 /// A value of a named type, on its way into a world.
 pub(crate) trait Boxed: Any + Send + Sync {
     fn insert(self: Box<Self>, world: &mut World, entity: Entity) -> Result<(), WorldError>;
+    fn insert_copy(&self, world: &mut World, entity: Entity) -> Result<(), WorldError>;
+    fn copy(&self) -> Box<dyn Boxed>;
     fn insert_as_resource(self: Box<Self>, world: &mut World);
     fn insert_as_event(self: Box<Self>, log: &mut EventLog, turn: u64);
 }
@@ -21,6 +24,14 @@ pub(crate) trait Boxed: Any + Send + Sync {
 impl<T: Component> Boxed for T {
     fn insert(self: Box<Self>, world: &mut World, entity: Entity) -> Result<(), WorldError> {
         world.try_insert(entity, *self)
+    }
+
+    fn insert_copy(&self, world: &mut World, entity: Entity) -> Result<(), WorldError> {
+        world.try_insert(entity, self.clone())
+    }
+
+    fn copy(&self) -> Box<dyn Boxed> {
+        Box::new(self.clone())
     }
 
     fn insert_as_resource(self: Box<Self>, world: &mut World) {
@@ -41,6 +52,8 @@ pub(crate) struct Named {
     pub(crate) hash: fn(&dyn Any, &mut StateHasher),
     pub(crate) write: fn(&dyn Any, &mut Writer<'_>) -> Result<Value, ValueError>,
     pub(crate) read: Read,
+    /// Reads it and gives it to an entity, with no box in between.
+    pub(crate) read_into: ReadInto,
     /// What is wrong with it as a component.
     pub(crate) check: fn(&World, &dyn Any) -> Result<(), String>,
     /// The component in a slot.
@@ -50,6 +63,7 @@ pub(crate) struct Named {
 }
 
 type Read = fn(&Value, &mut Reading<'_>) -> Result<Box<dyn Boxed>, ValueError>;
+type ReadInto = fn(&Value, &mut Reading<'_>, &mut World, Entity) -> Result<(), WorldError>;
 type Visit<'a> = &'a mut dyn FnMut(Entity, &dyn Any);
 
 impl Named {
@@ -61,6 +75,13 @@ impl Named {
             hash: |value, hasher| hasher.add(cast::<T>(value)),
             write: |value, writer| cast::<T>(value).serialize(writer),
             read: |value, reading| Ok(Box::new(reading.read::<T>(value)?)),
+            read_into: |value, reading, world, entity| match reading.read::<T>(value) {
+                Ok(component) => world.try_insert(entity, component),
+                Err(error) => Err(WorldError::Invalid {
+                    component: type_name::<T>(),
+                    reason: error.to_string(),
+                }),
+            },
             check: |world, value| {
                 if type_name::<T>().starts_with('(') {
                     return Err("its type is a tuple, so it cannot be a component.".into());
@@ -87,6 +108,7 @@ pub(crate) struct Registry {
     /// Sorted by name, so that the order of registration changes nothing.
     pub(crate) names: Vec<Named>,
     pub(super) trackers: Vec<Tracker>,
+    pub(crate) prefabs: Arc<Library>,
 }
 
 impl Registry {

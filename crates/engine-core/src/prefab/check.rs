@@ -1,0 +1,146 @@
+//! From a game's packs to its library, or to the list of all their mistakes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use super::error::At;
+use super::inherit::Resolver;
+use super::library::{Library, Plan, Planned};
+use super::order::{bases_first, join};
+use super::pack::{Titled, asset_table};
+use crate::hash::StateHasher;
+use crate::{Name, PrefabError, PrefabMistake, PrefabPack, World};
+
+/// What an entity of a plan counts for against the limit on values.
+const ENTITY_WEIGHT: usize = 8;
+
+impl Library {
+    /// `world` has all of the game's names and checks.
+    pub(crate) fn check(
+        packs: &[PrefabPack],
+        world: &World,
+        headless: bool,
+    ) -> Result<Self, PrefabError> {
+        let mut mistakes = PrefabError::default();
+        let (owners, prefabs): (Vec<_>, Vec<_>) = gather(packs, &mut mistakes).into_iter().unzip();
+        let order = bases_first(&prefabs, &mut mistakes);
+        let mut resolver = Resolver {
+            world,
+            headless,
+            lenient: false,
+            assets: asset_table(packs.iter().flat_map(|pack| &pack.assets)),
+            nodes: Vec::new(),
+            done: BTreeMap::new(),
+            values: 0,
+            mistakes,
+        };
+        let mut roots = vec![0; prefabs.len()];
+        for place in order {
+            let prefab = prefabs[place];
+            resolver.lenient = packs[owners[place]].lenient;
+            roots[place] = resolver.node(prefab, None, &join("", &prefab.name), 0);
+            resolver.done.insert(prefab.name.clone(), roots[place]);
+        }
+
+        let mut library = Self { nodes: mem::take(&mut resolver.nodes), ..Self::default() };
+        let mut hashes: Vec<_> = packs.iter().map(|_| StateHasher::default()).collect();
+        for ((prefab, &root), &owner) in prefabs.iter().zip(&roots).zip(&owners) {
+            hashes[owner].add(&(&prefab.name, library.nodes[root].hash));
+            let plan = library.expand(prefab, root, &mut resolver);
+            library.plans.extend(plan);
+        }
+        let names = packs.iter().map(|pack| pack.name.clone());
+        library.content = names.zip(hashes.into_iter().map(StateHasher::finish)).collect();
+        library.content.sort();
+        library.assets = library.named_assets();
+        resolver.mistakes.or(library)
+    }
+
+    fn expand(&self, prefab: &Titled, root: usize, resolver: &mut Resolver<'_>) -> Option<Plan> {
+        if self.nodes[root].broken {
+            return None;
+        }
+        let mut plan = Plan { name: prefab.name.clone(), entities: Vec::new() };
+        let mut waiting = vec![(root, prefab.name.clone(), None::<usize>)];
+        while let Some((node, path, parent)) = waiting.pop() {
+            let here = &self.nodes[node];
+            let links = here.decoded().flat_map(|decoded| &decoded.links);
+            let weight = links.map(|link| 1 + link.len() / 8).sum::<usize>() + path.len() / 32;
+            let weight = ENTITY_WEIGHT + weight + here.slots.len() / 8;
+            if !resolver.spend(weight, &prefab.at, &prefab.name) {
+                return None;
+            }
+            let place = plan.entities.len();
+            if let Some(parent) = parent {
+                plan.entities[parent].children.push(place);
+            }
+            let children = here.children.iter().rev();
+            waiting.extend(
+                children
+                    .map(|(name, child)| (*child, format!("{path}/{name}").into(), Some(place))),
+            );
+            plan.entities.push(Planned { node, path, parent, children: vec![], links: vec![] });
+        }
+        for place in 0..plan.entities.len() {
+            plan.entities[place].links = self.links(&plan, place, &mut resolver.mistakes);
+        }
+        Some(plan)
+    }
+
+    fn links(&self, plan: &Plan, place: usize, mistakes: &mut PrefabError) -> Vec<usize> {
+        let (entity, mut targets) = (&plan.entities[place], Vec::new());
+        for slot in &self.nodes[entity.node].slots {
+            let Some(decoded) = slot.decoded().filter(|_| !mistakes.is_full()) else { continue };
+            let followed = decoded.links.iter().try_for_each(|link| {
+                let target = self.follow(plan, place, link);
+                target
+                    .map(|target| targets.push(target))
+                    .map_err(|why| decoded.blame_link(link, &why))
+            });
+            if let Err(error) = followed {
+                let line = slot.fields.as_ref().and_then(|fields| fields.line_of(error.path()));
+                let at = slot.at.on(line.unwrap_or(slot.at.line));
+                mistakes.add(PrefabMistake::inside(&at, &entity.path, &slot.name, &error));
+            }
+        }
+        targets
+    }
+
+    fn named_assets(&self) -> Vec<Name> {
+        // Many nodes share a slot, which need be looked into only once.
+        let mut seen = BTreeSet::new();
+        let decoded = self.nodes.iter().flat_map(|node| node.decoded());
+        let fresh = decoded.filter(|&decoded| seen.insert(std::ptr::from_ref(decoded)));
+        let names: BTreeSet<&Name> = fresh.flat_map(|decoded| &decoded.assets).collect();
+        names.into_iter().cloned().collect()
+    }
+}
+
+/// Every prefab with the place of its pack, sorted by name.
+fn gather<'a>(packs: &'a [PrefabPack], mistakes: &mut PrefabError) -> Vec<(usize, &'a Titled)> {
+    let mut prefabs = Vec::new();
+    for (place, pack) in packs.iter().enumerate() {
+        pack.mistakes.mistakes().iter().for_each(|mistake| mistakes.add(mistake.clone()));
+        prefabs.extend(pack.prefabs.iter().map(|prefab| (place, prefab)));
+    }
+    if let Some((_, Titled { at, name, .. })) = prefabs.get(PrefabPack::MAX_PREFABS) {
+        let (count, most) = (prefabs.len(), PrefabPack::MAX_PREFABS);
+        mistakes.note(at, name, "", || {
+            format!(
+                "the game has {count} prefabs, and the limit is {most}. Use overrides at spawn."
+            )
+        });
+        return Vec::new();
+    }
+    prefabs.sort_by_key(|&(_, prefab)| &prefab.name);
+    prefabs.dedup_by(|(_, again), (_, first)| {
+        if again.name == first.name {
+            let At { file, line } = &first.at;
+            mistakes.note(&again.at, &again.name, "", || {
+                format!("a prefab of this name is already at {file}:{line}. Rename one of them.")
+            });
+        }
+        again.name == first.name
+    });
+    prefabs
+}

@@ -1,0 +1,262 @@
+//! From what a prefab says of a component, over what it inherits, to a value of its type.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::pack::asset_table;
+use crate::assets::stray;
+use crate::value::{Misfit, Reading, Writer, quoted};
+use crate::world::{Boxed, Named, short_name};
+use crate::{Entity, Name, PackNode, PathStep, Value, ValueError, World};
+
+/// A component that is ready to be cloned into a world.
+pub(super) struct Decoded {
+    pub(super) named: Named,
+    /// As it was written, with what it inherits.
+    pub(super) value: Value,
+    /// Its `Entity` fields lead nowhere.
+    pub(super) boxed: Box<dyn Boxed>,
+    /// The paths that those fields give, in the order that they are read.
+    pub(super) links: Vec<Name>,
+    pub(super) assets: Vec<Name>,
+}
+
+impl Decoded {
+    pub(super) fn as_any(&self) -> &dyn Any {
+        &*self.boxed
+    }
+
+    /// The error of the field that gives this path.
+    pub(super) fn blame_link(&self, link: &str, reason: &str) -> ValueError {
+        let mut resolver = |value: &Value| match value.as_str() {
+            Some(path) if path == link => Err(reason.to_owned()),
+            _ => Ok(Entity::NOWHERE),
+        };
+        let outcome = (self.named.read)(&self.value, &mut Reading::resolving(&mut resolver));
+        outcome.err().unwrap_or_else(|| ValueError::new(reason))
+    }
+}
+
+type Outcome = Result<Decoded, Vec<ValueError>>;
+
+pub(super) struct Decoder<'a> {
+    pub(super) world: &'a World,
+    pub(super) named: &'a Named,
+    /// Whether an `Entity` field may hold an id, as it can at a spawn.
+    pub(super) takes_ids: bool,
+}
+
+/// The most times that one component is read again, to find a further mistake or a struct's name.
+const RETRIES: usize = 16;
+
+impl Decoder<'_> {
+    /// RON writes a variant and a struct alike, as `Name(..)`, and only the type tells which. Each
+    /// is taken as a variant until the type objects to it.
+    pub(super) fn fields(&self, base: Option<&Value>, fields: &PackNode) -> Outcome {
+        let keys = |path: &[PathStep], name: &Name| -> Vec<Name> {
+            let key =
+                |step: &_| if let PathStep::Key(key) = step { Some(key.clone()) } else { None };
+            path.iter().filter_map(key).chain([name.clone()]).collect()
+        };
+        let own_name = Name::from(short_name(self.named.type_name));
+        let mut structs = BTreeSet::new();
+        loop {
+            let kept = RefCell::new(BTreeSet::new());
+            let written = fields.to_value(&mut Vec::new(), &|path, name| {
+                let place = keys(path, name);
+                let keep = !structs.contains(&place);
+                kept.borrow_mut().extend(keep.then_some(place));
+                keep
+            });
+            let value = match base {
+                Some(base) => self.merge(base, written.clone()),
+                None => written.clone(),
+            };
+            let errors = match self.attempt(value.clone()) {
+                Ok(decoded) => return Ok(decoded),
+                Err(errors) => errors,
+            };
+            let objection = errors.iter().find_map(|error| {
+                let place = match (error.misfit(), error.path().split_last()) {
+                    (Misfit::Field, Some((PathStep::Key(key), path))) => keys(path, key),
+                    (Misfit::Variant, None) => vec![own_name.clone()],
+                    (Misfit::Variant, _) => return None,
+                    _ => keys(error.path(), only_key(part(&written, error.path())?)?),
+                };
+                kept.borrow().contains(&place).then_some(place)
+            });
+            match objection {
+                Some(place) if structs.len() < RETRIES => structs.insert(place),
+                _ => return Err(self.find_more(value, errors)),
+            };
+        }
+    }
+
+    pub(super) fn whole(&self, value: Value) -> Outcome {
+        self.attempt(value.clone()).map_err(|errors| self.find_more(value, errors))
+    }
+
+    pub(super) fn merge(&self, base: &Value, over: Value) -> Value {
+        merge(base, over, &mut Vec::new(), &|path, _| self.is_enum(path))
+    }
+
+    /// Asks the type, by giving it a variant that it cannot have there.
+    fn is_enum(&self, path: &[Name]) -> bool {
+        let wrap = |inside, key: &Name| Value::Map(vec![(key.clone(), inside)]);
+        let probe = path.iter().rfold(Value::from("\0"), wrap);
+        let outcome = (self.named.read)(&probe, &mut Reading::default());
+        outcome.is_err_and(|error| error.misfit() == Misfit::Variant)
+    }
+
+    fn attempt(&self, value: Value) -> Outcome {
+        let mut links = Vec::new();
+        let mut resolver = |value: &Value| match value {
+            Value::Text(path) => {
+                links.push(path.clone());
+                Ok(Entity::NOWHERE)
+            }
+            Value::Entity(entity) if self.takes_ids => Ok(*entity),
+            _ => Err("an entity belongs here. Give its path, such as \"gun\" or \"..\".".into()),
+        };
+        let mut reading = Reading::resolving(&mut resolver);
+        let outcome = (self.named.read)(&value, &mut reading);
+        let Reading { unknown_fields: mut errors, assets, .. } = reading;
+        errors.extend(
+            assets
+                .iter()
+                .filter_map(|name| {
+                    let error = ValueError::new(format_args!(
+                        "the asset {} {}",
+                        quoted(name),
+                        stray(name)?
+                    ));
+                    Some(path_to(&value, name)?.into_iter().fold(error, ValueError::inside))
+                })
+                .take(RETRIES),
+        );
+        let boxed = match outcome {
+            Ok(boxed) => boxed,
+            Err(error) => return Err([errors, vec![error]].concat()),
+        };
+        let decoded = Decoded { named: self.named.clone(), value, boxed, links, assets };
+        errors.extend((self.named.check)(self.world, decoded.as_any()).err().map(ValueError::new));
+        if errors.is_empty() && !self.takes_ids && self.has_nameless_asset(&decoded) {
+            errors.push(ValueError::new(
+                "it holds an asset whose name is not known, so it cannot be loaded. Give the name, \
+                 or in code take the id from `PrefabPack::asset`.",
+            ));
+        }
+        if errors.is_empty() { Ok(decoded) } else { Err(errors) }
+    }
+
+    /// Only a field that was written counts, since a default may stand for no asset.
+    fn has_nameless_asset(&self, decoded: &Decoded) -> bool {
+        let table = asset_table(&decoded.assets);
+        let mut writer = Writer::new(Some(&table), 0);
+        _ = (self.named.write)(decoded.as_any(), &mut writer);
+        let is_written = |bits: &u64| holds(&decoded.value, &Value::from(*bits));
+        writer.nameless_assets.iter().take(RETRIES).any(is_written)
+    }
+
+    /// Reading stops at a field that does not fit, so it is tried again without that one.
+    fn find_more(&self, mut value: Value, mut errors: Vec<ValueError>) -> Vec<ValueError> {
+        for _ in 0..RETRIES {
+            let Some(PathStep::Key(key)) = errors.last().and_then(|error| error.path().first())
+            else {
+                break;
+            };
+            if value.remove(key).is_none() || value.is_empty() {
+                break;
+            }
+            let more = self.attempt(value.clone()).err().unwrap_or_default().into_iter();
+            let more: Vec<_> =
+                more.filter(|it| !it.path().is_empty() && !errors.contains(it)).collect();
+            errors.extend(more);
+        }
+        // A field that is misspelt is also missing, which need not be said.
+        let misspelt = errors.iter().filter(|error| error.misfit() == Misfit::Field);
+        let maps: Vec<_> =
+            misspelt.filter_map(|it| Some(it.path().split_last()?.1.to_vec())).collect();
+        errors.retain(|it| {
+            it.misfit() != Misfit::Missing || !maps.iter().any(|map| map == it.path())
+        });
+        errors
+    }
+}
+
+/// Maps merge key by key, and all else is replaced. So is one variant by another, though both are
+/// maps: `is_enum` is asked, with the path and the new key, where that may be the case.
+pub(super) fn merge(
+    base: &Value,
+    over: Value,
+    path: &mut Vec<Name>,
+    is_enum: &dyn Fn(&[Name], &str) -> bool,
+) -> Value {
+    if let (Some(old), Some(new)) = (only_key(base), only_key(&over))
+        && old != new
+        && is_enum(path, new)
+    {
+        return over;
+    }
+    match (base, over) {
+        (Value::Map(old), Value::Map(new)) => {
+            let mut entries: BTreeMap<Name, Value> = old.iter().cloned().collect();
+            for (key, value) in new {
+                path.push(key.clone());
+                let old = entries.entry(key).or_default();
+                *old = merge(old, value, path, is_enum);
+                path.pop();
+            }
+            Value::Map(entries.into_iter().collect())
+        }
+        (_, over) => over,
+    }
+}
+
+fn only_key(value: &Value) -> Option<&Name> {
+    if let [(key, _)] = value.as_map()? { Some(key) } else { None }
+}
+
+fn part<'v>(value: &'v Value, path: &[PathStep]) -> Option<&'v Value> {
+    path.iter().try_fold(value, |value, step| match step {
+        PathStep::Key(key) => value.get(key),
+        PathStep::Index(at) => value.as_list()?.get(*at),
+    })
+}
+
+fn holds(value: &Value, wanted: &Value) -> bool {
+    find(value, &|part| part == wanted).is_some()
+}
+
+fn path_to(value: &Value, text: &str) -> Option<Vec<PathStep>> {
+    find(value, &|part| part.as_str() == Some(text))
+}
+
+/// The way to the first part that is wanted, from the inside out.
+fn find(value: &Value, wanted: &dyn Fn(&Value) -> bool) -> Option<Vec<PathStep>> {
+    let (mut path, step) = match value {
+        Value::List(items) => (0..)
+            .zip(items)
+            .find_map(|(at, item)| Some((find(item, wanted)?, PathStep::Index(at))))?,
+        Value::Map(entries) => entries
+            .iter()
+            .find_map(|(key, part)| Some((find(part, wanted)?, PathStep::Key(key.clone()))))?,
+        plain => return wanted(plain).then(Vec::new),
+    };
+    path.push(step);
+    Some(path)
+}
+
+/// Roughly how much memory a value and its decoded form take, in values.
+pub(super) fn weight(value: &Value) -> usize {
+    1 + match value {
+        Value::Text(text) => text.len() / 32,
+        Value::Bytes(bytes) => bytes.len() / 16,
+        Value::List(items) => items.iter().map(weight).sum(),
+        Value::Map(entries) => {
+            entries.iter().map(|(key, it)| 1 + key.len() / 32 + weight(it)).sum()
+        }
+        _ => 0,
+    }
+}

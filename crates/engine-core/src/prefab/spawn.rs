@@ -1,0 +1,292 @@
+//! Puts a prefab's entities into a world, all of them or none.
+
+use std::borrow::Cow;
+
+use super::decode::{Decoded, Decoder};
+use super::inherit::no_component;
+use super::library::{Library, Plan, Planned};
+use crate::value::{Reading, suggest};
+use crate::world::{Presented, refused};
+use crate::{Bundle, Commands, Entity, Name, PathStep, Value, ValueError, World, WorldError};
+
+/// Which prefab to spawn, and how. Where one is wanted, the prefab's name alone will do.
+///
+/// ```
+/// # use engine_core::*;
+/// let pack = PrefabPack::new("signs").prefab("sign", Prefab::new().with(Text::new("?").size(32.0)));
+/// let mut simulation = Simulation::new(Game::new("Signs").prefabs(pack))?;
+///
+/// // As a map editor might give it: {"engine.text": {"content": "Exit"}}.
+/// let (mut text, mut fields) = (Value::None, Value::None);
+/// text.set("content", "Exit");
+/// fields.set("engine.text", text);
+///
+/// let world = simulation.world_mut();
+/// let sign = world.try_spawn_prefab(Spawn::of("sign").fields(fields).disabled(), ())?;
+/// assert_eq!(world.get(sign), Some(&Text::new("Exit").size(32.0)));
+/// assert!(!world.is_enabled(sign));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "give it to `World::spawn_prefab`"]
+pub struct Spawn<'a> {
+    prefab: Cow<'a, str>,
+    fields: Value,
+    parent: Option<Entity>,
+    disabled: bool,
+}
+
+impl<'a> Spawn<'a> {
+    /// The prefab of this name, as it is.
+    pub fn of(prefab: impl Into<Cow<'a, str>>) -> Self {
+        Self { prefab: prefab.into(), fields: Value::None, parent: None, disabled: false }
+    }
+
+    /// Changes single fields of the root. `fields` is a map like a file's `components`, and merges
+    /// in the same way. Its `Entity` fields may hold ids as well as paths.
+    pub fn fields(self, fields: Value) -> Self {
+        Self { fields, ..self }
+    }
+
+    /// Makes the root a child, as [`World::spawn_child`] does.
+    pub fn under(self, parent: Entity) -> Self {
+        Self { parent: Some(parent), ..self }
+    }
+
+    /// Has it start [disabled](World::disable).
+    pub fn disabled(self) -> Self {
+        Self { disabled: true, ..self }
+    }
+
+    fn refusal(&self, reason: impl ToString) -> WorldError {
+        WorldError::Prefab { prefab: Name::new(&self.prefab), reason: reason.to_string() }
+    }
+}
+
+impl<'a, T: AsRef<str> + ?Sized> From<&'a T> for Spawn<'a> {
+    fn from(prefab: &'a T) -> Self {
+        Self::of(prefab.as_ref())
+    }
+}
+
+impl From<String> for Spawn<'_> {
+    fn from(prefab: String) -> Self {
+        Self::of(prefab)
+    }
+}
+
+/// A component of the root with a spawn's fields merged in, and where its `Entity` fields lead.
+type Changed = (Decoded, Vec<usize>);
+
+/// Scratch: the entities made so far, by their places in the plan.
+#[derive(Default)]
+struct Made(Vec<Entity>);
+
+impl World {
+    /// Spawns a prefab and returns its root, which takes `overrides` in place of its own components
+    /// of those types. See [`Spawn`] for the other ways to do it.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let tank = Prefab::new().child("turret", Prefab::new().with(Offset::at(vec2(0.0, -8.0))));
+    /// let game = Game::new("Tanks").prefabs(PrefabPack::new("units").prefab("tank", tank));
+    /// let mut simulation = Simulation::new(game)?;
+    ///
+    /// let world = simulation.world_mut();
+    /// let tank = world.spawn_prefab("tank", (Position(vec2(100.0, 50.0)),));
+    /// let turret = world.children(tank).next().unwrap();
+    /// assert_eq!(world.get(turret), Some(&Position(vec2(100.0, 42.0))));
+    /// # Ok::<(), GameError>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such prefab, an override is invalid, or the world has no room for it all.
+    /// For a name or fields from outside the program, use [`World::try_spawn_prefab`].
+    #[track_caller]
+    pub fn spawn_prefab<'a>(
+        &mut self,
+        prefab: impl Into<Spawn<'a>>,
+        overrides: impl Bundle,
+    ) -> Entity {
+        match self.try_spawn_prefab(prefab, overrides) {
+            Ok(root) => root,
+            Err(error) => refused("spawn", error),
+        }
+    }
+
+    /// Spawns a prefab, or says why not and changes nothing.
+    pub fn try_spawn_prefab<'a>(
+        &mut self,
+        prefab: impl Into<Spawn<'a>>,
+        overrides: impl Bundle,
+    ) -> Result<Entity, WorldError> {
+        let (spawn, library) = (prefab.into(), self.registry.prefabs.clone());
+        let (plan, changed) = self.admit(&library, &spawn)?;
+        let root = self.spawn_marked(overrides, self.mark(&library, &plan.entities[0]))?;
+        self.furnish(&library, plan, root, &spawn, &changed)
+    }
+
+    /// The names of the game's prefabs, in order.
+    pub fn prefabs(&self) -> impl Iterator<Item = &str> {
+        self.registry.prefabs.plans.iter().map(|plan| plan.name.as_str())
+    }
+
+    /// Finds all that could go wrong, but for the typed overrides.
+    fn admit<'l>(
+        &self,
+        library: &'l Library,
+        spawn: &Spawn<'_>,
+    ) -> Result<(&'l Plan, Vec<Changed>), WorldError> {
+        let Some(plan) = library.plan(&spawn.prefab) else {
+            let hint = suggest(&spawn.prefab, self.prefabs());
+            return Err(spawn.refusal(format_args!("there is no prefab of this name. {hint}")));
+        };
+        if let Some(parent) = spawn.parent.filter(|&parent| !self.contains(parent)) {
+            return Err(WorldError::Stale(parent));
+        }
+        let needed = self.len() + plan.entities.len();
+        if let Some(capacity) = self.capacity().filter(|&capacity| needed > capacity) {
+            return Err(WorldError::Full { capacity });
+        }
+        let entries = spawn.fields.as_map().or(spawn.fields.is_empty().then_some(&[]));
+        let entries =
+            entries.ok_or_else(|| spawn.refusal("its fields must be a map of components."))?;
+        let (mut changed, mut mistakes) = (Vec::<Changed>::new(), Vec::new());
+        for (name, fields) in entries {
+            let earlier = changed.iter().position(|(decoded, _)| decoded.named.name == *name);
+            let earlier = earlier.map(|place| changed.swap_remove(place).0.value);
+            match self.change(library, plan, name, earlier.as_ref(), fields) {
+                Ok(change) => changed.extend(change),
+                Err(errors) => mistakes.extend(
+                    errors.into_iter().map(|it| it.inside(PathStep::Key(name.clone())).to_string()),
+                ),
+            }
+            if mistakes.len() >= 16 {
+                break;
+            }
+        }
+        if mistakes.is_empty() {
+            Ok((plan, changed))
+        } else {
+            Err(spawn.refusal(mistakes.join(" ")))
+        }
+    }
+
+    fn change(
+        &self,
+        library: &Library,
+        plan: &Plan,
+        name: &str,
+        earlier: Option<&Value>,
+        fields: &Value,
+    ) -> Result<Option<Changed>, Vec<ValueError>> {
+        let root = &library.nodes[plan.entities[0].node];
+        let slot = root.slot_place(name).ok().map(|place| &root.slots[place]);
+        if slot.is_some_and(|slot| slot.decoded().is_none()) {
+            return Ok(None);
+        }
+        let named = self.registry.by_name(name).filter(|it| it.name != Presented::NAME);
+        let named = named.ok_or_else(|| vec![no_component(self, name)])?;
+        let decoder = Decoder { world: self, named, takes_ids: true };
+        let base = earlier.or(slot.and_then(|slot| slot.content.value())).unwrap_or(&Value::None);
+        let decoded = decoder.whole(decoder.merge(base, fields.clone()))?;
+        let links = decoded.links.iter().map(|link| {
+            library.follow(plan, 0, link).map_err(|why| vec![decoded.blame_link(link, &why)])
+        });
+        let links = links.collect::<Result<_, _>>()?;
+        Ok(Some((decoded, links)))
+    }
+
+    fn mark(&self, library: &Library, entity: &Planned) -> Option<Presented> {
+        let components = library.nodes[entity.node].presented.clone()?;
+        Some(Presented { origin: entity.path.clone(), components, left_out: self.headless })
+    }
+
+    fn furnish(
+        &mut self,
+        library: &Library,
+        plan: &Plan,
+        root: Entity,
+        spawn: &Spawn<'_>,
+        changed: &[Changed],
+    ) -> Result<Entity, WorldError> {
+        let outcome = if plan.entities.len() == 1 {
+            self.fill(library, plan, &[root], spawn, changed)
+        } else {
+            self.with_scratch(|world, Made(made)| {
+                made.clear();
+                made.push(root);
+                for entity in &plan.entities[1..] {
+                    let child = world.spawn_marked((), world.mark(library, entity));
+                    made.push(child.expect("there is room, and nothing to check"));
+                }
+                let outcome = world.fill(library, plan, made, spawn, changed);
+                if outcome.is_err() {
+                    made.iter().for_each(|&entity| _ = world.despawn(entity));
+                }
+                outcome
+            })
+        };
+        // Only a check that looks at an entity's id, or one added since the start, can fail here.
+        outcome.map(|()| root).inspect_err(|_| _ = self.despawn(root))
+    }
+
+    fn fill(
+        &mut self,
+        library: &Library,
+        plan: &Plan,
+        made: &[Entity],
+        spawn: &Spawn<'_>,
+        changed: &[Changed],
+    ) -> Result<(), WorldError> {
+        for (decoded, links) in changed {
+            self.give(made[0], decoded, links, made)?;
+            self.named_assets.extend_from_slice(&decoded.assets);
+        }
+        for (planned, &entity) in plan.entities.iter().zip(made) {
+            let (node, mut links) = (&library.nodes[planned.node], &planned.links[..]);
+            for decoded in node.decoded() {
+                let own = links.split_off(..decoded.links.len()).unwrap_or_default();
+                self.give(entity, decoded, own, made)?;
+            }
+            // A parent has its pose by now, and has been placed by its own parent.
+            if let Some(parent) = planned.parent.map(|parent| made[parent]).or(spawn.parent) {
+                self.adopt(parent, entity);
+            }
+            if node.disabled || spawn.disabled && planned.parent.is_none() {
+                self.disable(entity);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a component, unless an override has taken its place.
+    fn give(
+        &mut self,
+        entity: Entity,
+        decoded: &Decoded,
+        links: &[usize],
+        made: &[Entity],
+    ) -> Result<(), WorldError> {
+        if entity == made[0] && (decoded.named.get)(self, entity.slot()).is_some() {
+            return Ok(());
+        } else if links.is_empty() {
+            return (*decoded.boxed).insert_copy(self, entity);
+        }
+        let mut targets = links.iter().map(|&place| made[place]);
+        let mut resolver = |value: &Value| match value {
+            Value::Entity(entity) => Ok(*entity),
+            path => targets.next().ok_or_else(|| format!("{path:?} is read differently now.")),
+        };
+        let mut reading = Reading::resolving(&mut resolver);
+        (decoded.named.read_into)(&decoded.value, &mut reading, self, entity)
+    }
+}
+
+impl Commands {
+    /// Queues [`World::spawn_prefab`].
+    pub fn spawn_prefab(&mut self, prefab: impl Into<Spawn<'static>>, overrides: impl Bundle) {
+        let spawn = prefab.into();
+        self.push(|world| world.try_spawn_prefab(spawn, overrides).map(drop));
+    }
+}
