@@ -29,6 +29,12 @@ impl Process {
         let number = |line: String| line.split_once("reports ")?.1.strip_suffix('.')?.parse().ok();
         (Self(child), lines.map(Result::unwrap).filter_map(number))
     }
+
+    fn is_running(&mut self) -> bool {
+        let status = self.0.try_wait().unwrap();
+        assert!(status.is_none_or(|status| status.success()), "the child failed");
+        status.is_none()
+    }
 }
 
 impl Drop for Process {
@@ -84,7 +90,7 @@ fn a_process_killed_while_saving_leaves_the_last_save_it_reported_or_the_next() 
         // The first report is of what it loaded, so some kills land in the write after a crash.
         let reported = reports.nth(rng.range(0..3)).expect("the child saves");
         thread::sleep(Duration::from_micros(rng.range(0..8000)));
-        assert_eq!(child.0.try_wait().unwrap(), None, "the child ended by itself");
+        assert!(child.is_running(), "the child ended by itself");
         drop(child);
         let reported = reports.last().unwrap_or(reported);
         mid_write += u32::from(is_unfinished() && (reported > before || !was_unfinished));
@@ -106,25 +112,32 @@ fn a_process_killed_while_saving_leaves_the_last_save_it_reported_or_the_next() 
 fn two_processes_neither_tear_nor_lose_each_others_writes() {
     let turns = |log: &[u32]| log.windows(2).filter(|pair| pair[0] != pair[1]).count();
     if let Some(store) = childs_store() {
-        let (me, mut entries) = (std::process::id(), 0);
+        let me = std::process::id();
         // Until the two have really taken turns, however late the other starts.
-        while entries < 100_000 {
+        for entries in 1..3000 {
             store.write("page", &format!("{me:10}{entries:10}").repeat(2000)).unwrap();
             let page = store.read::<String>("page").unwrap();
             assert!(!page.from_backup && page.set_aside.is_empty(), "{:?}", page.set_aside);
             assert!(page.value.is_some_and(|page| page == page[..20].repeat(2000)));
 
             let log = store.update("log", |log: &mut Vec<u32>| log.push(me)).unwrap().value;
-            entries += 1;
+            report(entries);
             if turns(&log) >= 60 {
-                break;
+                return;
+            }
+            if log.ends_with(&[me; 8]) {
+                thread::sleep(Duration::from_millis(10));
             }
         }
-        return report(entries);
+        panic!("the other process never took its turns");
     }
     let (folder, store) = on_disk();
     let test = "two_processes_neither_tear_nor_lose_each_others_writes";
     let mut children = [Process::start(test, &store), Process::start(test, &store)];
+    // One that fails would leave the other waiting for its turns.
+    while children.each_mut().map(|(child, _)| child.is_running()).contains(&true) {
+        thread::sleep(Duration::from_millis(10));
+    }
     let ended = children.each_mut().map(|(child, reports)| (child.0.id(), reports.last()));
 
     let log: Vec<u32> = store.read("log").unwrap().value.unwrap();
