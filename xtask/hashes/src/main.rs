@@ -2,17 +2,39 @@
 //! compares what it prints with `pinned.txt`.
 
 mod digest;
+mod fair;
+mod files;
 mod output;
 mod swarm;
 
 type Scene = (&'static str, fn() -> u64);
 
 /// To add one, give it a line here and run `cargo xtask hashes --pin`.
-const SCENES: &[Scene] = &[("swarm", swarm::hash)];
+const SCENES: &[Scene] = &[
+    ("swarm", swarm::hash),
+    ("fair", fair::hash),
+    ("swarm-saved", || files::saved(swarm::game)),
+    ("fair-saved", || files::saved(fair::game)),
+    ("fair-replayed", || files::replayed(fair::game)),
+];
 
 fn main() {
     output::show_panics();
     for (name, hash) in SCENES {
         output::line(&format!("{name} {:016x}", hash()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use engine_core::Harness;
+
+    use super::*;
+
+    #[test]
+    fn the_engines_own_games_pass_the_check_of_saves() {
+        for game in [swarm::game(), fair::game(), fair::game().headless(false)] {
+            Harness::new(game).check_saves(1000).unwrap();
+        }
     }
 }
