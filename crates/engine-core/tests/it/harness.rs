@@ -63,6 +63,15 @@ fn the_bot_plays_once_enabled_and_as_it_does_in_a_loop() {
 }
 
 #[test]
+fn a_game_has_its_prefabs_from_the_start_and_is_headless() {
+    let lamp = Prefab::new().with(Position(Vec2::X)).present(Shape::circle(4.0));
+    let game = game().prefabs(PrefabPack::new("lamps").prefab("lamp", lamp));
+    let mut test = Harness::new(game.on_start(|world, _| _ = world.spawn_prefab("lamp", ())));
+    test.check_saves(2).unwrap();
+    assert_eq!((x(test.world()), test.world().read::<&Shape>().count()), (1.0, 0));
+}
+
+#[test]
 fn run_until_counts_its_ticks_and_fails_if_the_condition_never_holds() {
     let mut test = Harness::new(walker());
     assert_eq!(test.hold(Key::Right).run_until(7, |world| x(world) >= 7.0), 7);

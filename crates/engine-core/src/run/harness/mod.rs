@@ -51,8 +51,8 @@ impl Harness {
     /// # Panics
     /// If its settings are wrong.
     #[track_caller]
-    pub fn new(game: Game) -> Self {
-        if let Err(error) = game.check() {
+    pub fn new(mut game: Game) -> Self {
+        if let Err(error) = game.prepare() {
             panic!("{error}");
         }
         let screen = Screen(game.size());
