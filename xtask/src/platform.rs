@@ -14,15 +14,15 @@ pub(crate) struct Platform {
     target: Option<&'static str>,
     /// Cargo's settings for the target.
     settings: &'static [(&'static str, &'static str)],
-    /// The programs that those name, each with the Debian packages that provide it.
-    programs: &'static [(&'static str, &'static [&'static str])],
+    /// The Debian packages that it needs.
+    packages: fn() -> &'static [&'static str],
 }
 
 const AARCH64: &str = "aarch64-unknown-linux-gnu";
 
 impl Platform {
     pub(crate) const ALL: &[Self] = &[
-        Self { name: env::consts::ARCH, target: None, settings: &[], programs: &[] },
+        Self { name: env::consts::ARCH, target: None, settings: &[], packages: || &[] },
         Self {
             name: "aarch64 (qemu)",
             target: Some(AARCH64),
@@ -30,16 +30,13 @@ impl Platform {
                 ("LINKER", "aarch64-linux-gnu-gcc"),
                 ("RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
             ],
-            programs: &[
-                ("aarch64-linux-gnu-gcc", &["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"]),
-                ("qemu-aarch64", &["qemu-user"]),
-            ],
+            packages: || setup::AARCH64,
         },
         Self {
             name: "wasm32 (node)",
             target: Some("wasm32-unknown-unknown"),
             settings: &[("RUNNER", "node xtask/hashes/run.mjs")],
-            programs: &[("node", &["nodejs"])],
+            packages: || if has_node() { &[] } else { setup::NODE },
         },
     ];
 
@@ -55,13 +52,7 @@ impl Platform {
     pub(crate) fn prepare(&self, workspace: &Workspace) -> Result<impl Fn(&str) -> Command> {
         let mut variables = Vec::new();
         if let Some(target) = self.target {
-            // By program, since node in particular often comes from elsewhere than a package.
-            let absent = |program| Command::new(program).arg("--version").output().is_err();
-            let lacking = self.programs.iter().filter(|(program, _)| absent(program));
-            let packages: Vec<_> = lacking.flat_map(|(_, packages)| *packages).copied().collect();
-            if !packages.is_empty() {
-                setup::ensure(&packages)?;
-            }
+            setup::ensure((self.packages)())?;
             let prefix = format!("CARGO_TARGET_{}", target.to_uppercase().replace('-', "_"));
             let settings = self.settings.iter();
             variables
@@ -77,6 +68,11 @@ impl Platform {
             cargo
         })
     }
+}
+
+/// It often comes from elsewhere than a package.
+fn has_node() -> bool {
+    Command::new("node").arg("--version").output().is_ok_and(|output| output.status.success())
 }
 
 /// Gets the target's standard library. Returns its sysroot, if that is not the toolchain's.

@@ -22,6 +22,11 @@ pub(crate) const WINDOW: &[&str] = &["libxkbcommon-x11-0", "libxcursor1", "libxi
 pub(crate) const VIRTUAL_DISPLAY: &[&str] = &["xvfb", "xauth", "xdotool"];
 /// The independent decoder that the corpus tests compare with.
 pub(crate) const PILLOW: &[&str] = &["python3-pil"];
+/// What links and runs a program for aarch64.
+pub(crate) const AARCH64: &[&str] =
+    &["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"];
+/// What runs WebAssembly.
+pub(crate) const NODE: &[&str] = &["nodejs"];
 
 const INSTALL: &str = "apt-get install --yes --no-install-recommends";
 
@@ -29,7 +34,7 @@ const INSTALL: &str = "apt-get install --yes --no-install-recommends";
 /// with the user's consent. Without it the command goes on, since the machine may have
 /// equivalents, such as a vendor's driver.
 pub(crate) fn ensure(packages: &[&str]) -> Result {
-    if !cfg!(target_os = "linux") {
+    if !cfg!(target_os = "linux") || packages.is_empty() {
         return Ok(());
     }
     let Some(missing) = missing(packages) else {

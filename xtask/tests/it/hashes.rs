@@ -78,3 +78,15 @@ fn a_missing_target_comes_from_rustup_or_else_from_source() {
     let built = fixture.program("rustup", "exit 1").xtask_with("hashes", missing).exits(0);
     built.says("--sysroot=/built for/wasm32-unknown-unknown\n");
 }
+
+#[test]
+fn a_bare_machine_gets_node_and_what_aarch64_needs() {
+    let fixture = with_scenes(Fixture::new());
+    fixture.program("dpkg-query", "exit 1").program("id", "echo 0");
+    fixture.program("apt-get", r#"echo "APT $*""#).program("node", "exit 127");
+    let report = fixture.xtask("hashes").exits(0).says("Timeout=300 nodejs\n");
+    if cfg!(target_arch = "x86_64") {
+        report.says("Timeout=300 gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user\n");
+    }
+    fixture.program("node", "echo v20").xtask("hashes").exits(0).never_says("nodejs");
+}
