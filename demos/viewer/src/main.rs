@@ -1,18 +1,21 @@
-//! Shows a file as the engine loads it: the tool for "why does my image look wrong?".
+//! Shows a file as the engine loads it: the tool for "why does my file look wrong?".
 
+mod prefabs;
 mod window;
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::iter;
+use std::path::{Path, PathBuf};
 
 use engine_app::{App, Args, Error};
-use engine_assets::{Assets, ImageFile, embed};
+use engine_assets::{Assets, ErrorKind, ImageFile, embed};
 use engine_core::*;
 
 const USAGE: &str = "\
 viewer [FILE] [--json]
+viewer PACK... [--json]
 
-Shows a PNG, JPEG, WebP, GIF, BMP or QOI file, or else a sample.
+Shows a PNG, JPEG, WebP, GIF, BMP or QOI file, the prefabs of RON or JSON packs, or else a sample.
 --json prints what was loaded, and needs no GPU. --screenshot draws it at 1:1 on black.";
 
 fn main() -> Result<(), Error> {
@@ -21,20 +24,38 @@ fn main() -> Result<(), Error> {
         return App::new(Game::new("Viewer")).usage(USAGE).args(["--help"]).run();
     }
     let json = args.flag("--json");
-    let (assets, name) = match args.positional() {
-        Some(path) => open(path.as_ref())?,
+    let is_picture = args.clone().value::<String>("--screenshot")?.is_some();
+    let path = args.positional().map(PathBuf::from);
+    let (assets, name) = match &path {
+        Some(path) => open(path)?,
         None => (embed!("lake.png"), "lake.png".to_owned()),
     };
     // The game asks for the same name, and is given this same load.
-    let file = assets.load_image(&name).map_err(Error::new)?;
-    if json {
-        return print_json(&name, &file, args);
-    }
-    let game = match args.clone().value::<String>("--screenshot")? {
-        Some(_) => one_to_one(name, &file.image),
-        None => window::game(name, &file),
+    let file = match (assets.load_image(&name), path) {
+        (Err(error), Some(path))
+            if error.kind() == ErrorKind::Unsupported && is_pack(&assets, &name) =>
+        {
+            let paths = iter::once(path).chain(iter::from_fn(|| args.positional().map(Into::into)));
+            let packs = prefabs::Packs::open(&paths.collect::<Vec<_>>())?;
+            if json {
+                return print_json(packs.describe(), args);
+            }
+            let (game, assets) = packs.show(is_picture);
+            return App::new(game).assets(assets).usage(USAGE).args(args).run();
+        }
+        (file, _) => file.map_err(Error::new)?,
     };
+    if json {
+        return print_json(describe(&name, &file), args);
+    }
+    let game = if is_picture { one_to_one(name, &file.image) } else { window::image(name, &file) };
     App::new(game).assets(assets).usage(USAGE).args(args).run()
+}
+
+/// Whether a file that is no image reads as a pack, or is named as if it should.
+fn is_pack(assets: &Assets, name: &str) -> bool {
+    let name_says = |extension| name.to_lowercase().contains(extension);
+    name_says(".ron") || name_says(".json") || assets.load_prefabs(name).is_ok()
 }
 
 /// Makes the file's own folder the assets folder.
@@ -43,7 +64,7 @@ fn open(path: &Path) -> Result<(Assets, String), Error> {
     if path.to_string_lossy().contains("://") {
         return Err(refuse("it is a URL. Download the file, and give its path."));
     }
-    let name = path.file_name().ok_or_else(|| refuse("it names no file. Give an image's path."))?;
+    let name = path.file_name().ok_or_else(|| refuse("it names no file. Give a file's path."))?;
     let name = name.to_str().filter(|name| !name.contains('\\'));
     let name = name.ok_or_else(|| refuse("an asset's name is UTF-8 with no `\\`. Rename it."))?;
     Ok((Assets::in_folder(path.with_file_name("")), name.to_owned()))
@@ -56,12 +77,9 @@ fn one_to_one(name: String, image: &Image) -> Game {
     })
 }
 
-fn print_json(name: &str, file: &ImageFile, rest: Args) -> Result<(), Error> {
-    if let Some(extra) = rest.into_iter().next() {
-        return Err(Error::new(format_args!("--json takes one file. Leave out {extra:?}.")));
-    }
+fn describe(name: &str, file: &ImageFile) -> serde_json::Value {
     let alphas = || file.image.pixels().iter().skip(3).step_by(4);
-    let json = serde_json::json!({
+    serde_json::json!({
         "kind": "image",
         "name": name,
         "path": file.path.as_deref().map(Path::to_string_lossy),
@@ -72,7 +90,15 @@ fn print_json(name: &str, file: &ImageFile, rest: Args) -> Result<(), Error> {
         "animated": file.animated,
         "opaque": alphas().all(|&alpha| alpha == 255),
         "invisible": alphas().all(|&alpha| alpha == 0),
-    });
+    })
+}
+
+fn print_json(json: serde_json::Value, rest: Args) -> Result<(), Error> {
+    if let Some(extra) = rest.into_iter().next() {
+        return Err(Error::new(format_args!(
+            "--json takes one image, or packs. Leave out {extra:?}."
+        )));
+    }
     match writeln!(io::stdout(), "{json:#}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(format_args!("cannot write to standard output: {error}.")))

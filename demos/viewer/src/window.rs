@@ -1,4 +1,4 @@
-//! The viewer's window: the image on a backdrop, to zoom and drag, with a caption.
+//! The viewer's window: what it shows on a backdrop, to zoom and drag, with a caption.
 
 use engine_assets::ImageFile;
 use engine_core::*;
@@ -16,7 +16,7 @@ struct Viewer {
     fit: bool,
 }
 
-pub(crate) fn game(name: String, file: &ImageFile) -> Game {
+pub(crate) fn image(name: String, file: &ImageFile) -> Game {
     let (width, height) = (file.image.width(), file.image.height());
     let mut caption = format!("{name}    {width}×{height} {}", file.format);
     if file.orientation != 1 {
@@ -25,14 +25,18 @@ pub(crate) fn game(name: String, file: &ImageFile) -> Game {
     if file.animated {
         caption += ", first frame";
     }
-    Game::new(format!("Viewer: {name}"))
-        .screen_size(1024, 768)
+    let game = Game::new(format!("Viewer: {name}")).on_start(move |world, ctx| {
+        world.spawn((Position(Vec2::ZERO), Sprite::new(ctx.assets.id(&name))));
+    });
+    around(game, uvec2(width, height).as_vec2(), caption)
+}
+
+/// Puts the window around a game that draws something of this size, centred on the origin.
+pub(crate) fn around(game: Game, size: Vec2, caption: String) -> Game {
+    game.screen_size(1024, 768)
         .background(Color::hex(0x1b1d26))
-        .resource(Viewer { size: uvec2(width, height).as_vec2(), caption, backdrop: 0, fit: true })
-        .on_start(move |world, ctx| {
-            world.spawn((Position(Vec2::ZERO), Sprite::new(ctx.assets.id(&name))));
-            world.spawn((Position(Vec2::ZERO), Camera::default()));
-        })
+        .resource(Viewer { size, caption, backdrop: 0, fit: true })
+        .on_start(|world, _| _ = world.spawn((Position(Vec2::ZERO), Camera::default())))
         .system(Phase::Update, steer)
         .present(annotate)
 }
@@ -72,7 +76,7 @@ fn steer(world: &mut World, ctx: &mut Ctx) {
 
 fn annotate(world: &World, present: &mut Present) {
     let (viewer, screen) = (world.resource::<Viewer>(), present.screen.size());
-    present.draw(Shape::rect(viewer.size).fill(BACKDROPS[viewer.backdrop]).z(-1.0), Vec2::ZERO);
+    present.draw(Shape::rect(viewer.size).fill(BACKDROPS[viewer.backdrop]).z(f32::MIN), Vec2::ZERO);
 
     let bar = Shape::rect(vec2(screen.x, CAPTION_HEIGHT)).fill(Color::hex(0x101118));
     let middle = vec2(screen.x / 2.0, screen.y - CAPTION_HEIGHT / 2.0);
@@ -91,7 +95,7 @@ mod tests {
     #[test]
     fn zooming_holds_the_point_under_the_mouse_and_dragging_carries_it_along() {
         let file = engine_assets::embed!("lake.png").load_image("lake.png").unwrap();
-        let mut viewer = GameLoop::new(game("lake.png".into(), &file)).unwrap();
+        let mut viewer = GameLoop::new(image("lake.png".into(), &file)).unwrap();
         viewer.start();
         let mut view_after = |events: &[InputEvent]| {
             events.iter().for_each(|event| viewer.handle().input(*event));

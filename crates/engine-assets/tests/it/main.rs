@@ -4,6 +4,10 @@ mod bad_files;
 mod bmp;
 mod formats;
 mod loading;
+#[cfg(feature = "prefabs")]
+mod pack_properties;
+#[cfg(feature = "prefabs")]
+mod packs;
 
 use std::fs;
 use std::path::{Path, PathBuf};

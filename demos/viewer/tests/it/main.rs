@@ -2,6 +2,7 @@
 
 mod command_line;
 mod corpus;
+mod packs;
 
 use std::fs;
 use std::path::{Path, PathBuf};
