@@ -23,6 +23,13 @@ impl From<GameError> for Error {
     }
 }
 
+#[cfg(feature = "assets")]
+impl From<engine_assets::Error> for Error {
+    fn from(error: engine_assets::Error) -> Self {
+        Self::new(error)
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)

@@ -43,7 +43,7 @@ fn main() -> Result<(), Error> {
             let (game, assets) = packs.show(is_picture);
             return App::new(game).assets(assets).usage(USAGE).args(args).run();
         }
-        (file, _) => file.map_err(Error::new)?,
+        (file, _) => file?,
     };
     if json {
         return print_json(describe(&name, &file), args);

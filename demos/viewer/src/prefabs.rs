@@ -36,7 +36,7 @@ impl Packs {
     pub(crate) fn open(paths: &[PathBuf]) -> Result<Self, Error> {
         let load = |path: &PathBuf| {
             let (folder, name) = open(path)?;
-            Ok(folder.load_prefabs(&name).map_err(Error::new)?.lenient())
+            Ok(folder.load_prefabs(&name)?.lenient())
         };
         let packs = paths.iter().map(load).collect::<Result<Vec<_>, Error>>()?;
         let checked = Simulation::new(still_life(&packs))?;
@@ -178,9 +178,12 @@ fn outline_colliders(world: &World, present: &mut Present) {
     }
 }
 
-/// An `f32` is shown as it was written, 0.1 and not 0.10000000149.
+/// An `f32` is shown as it was written, 0.1 and not 0.10000000149, and NaN as text, not null.
 fn to_json(value: &Value) -> serde_json::Value {
     match value {
+        _ if let Some(number) = value.as_float().filter(|it| !it.is_finite()) => {
+            json!(number.to_string())
+        }
         Value::Single(number) => json!(number.to_string().parse::<f64>().ok()),
         Value::List(items) => items.iter().map(to_json).collect(),
         Value::Map(entries) => {

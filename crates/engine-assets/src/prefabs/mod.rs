@@ -114,6 +114,8 @@ impl<'a> Source<'a> {
             _ if rest.trim().is_empty() => "The file ends too soon: close what is still open.",
             _ if rest.starts_with("<<<<<<<") => "Resolve the merge conflict.",
             Some('“' | '”' | '„' | '‘' | '’') => "Use straight quotes.",
+            Some('`') => "Remove the Markdown fence from around the pack.",
+            Some('\u{1b}') => "Remove the terminal's colour codes.",
             Some('#') => "Start a comment with `//`, and put a colour in quotes.",
             Some('\u{a0}') => "Replace the no-break space with a plain one.",
             _ => "Look there and just before for a missing comma, quote or bracket.",

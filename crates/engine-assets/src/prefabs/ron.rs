@@ -111,7 +111,6 @@ impl<'a> Reader<'a> {
             None => match parser.deserialize_any(OneLevel { opener: None, items: &mut 0 }) {
                 Ok(Level::Plain(Value::Text(key))) => Some(key),
                 Ok(Level::Plain(Value::Int(key))) => Some(key.to_string().into()),
-                Ok(Level::Plain(Value::Bool(key))) => Some(key.to_string().into()),
                 _ => None,
             },
         };

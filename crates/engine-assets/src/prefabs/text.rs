@@ -18,7 +18,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
         }
     };
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // RON's own writer leaves the character `'\r'` unescaped.
+    let text = text.replace("'\r'", "'\\r'").replace("\r\n", "\n").replace('\r', "\n");
     if whole {
         return Ok(text + "\n");
     }

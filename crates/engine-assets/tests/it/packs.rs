@@ -226,6 +226,7 @@ fn bad_syntax_names_its_line_and_a_fix() {
         (JSON, "art/gun.png", "art\\gun.png", "write `/`"),
         (JSON, "[12, 0]", "[12 -1]", "comma"),
         (JSON, "\"Still\"", "“Still”", "straight quotes"),
+        (JSON, "{", "```json\n{", "Markdown fence"),
         (JSON, "true", "True", "JSON"),
     ];
     for (text, right, wrong, says) in cases {
@@ -251,7 +252,7 @@ fn a_file_that_is_cut_anywhere_is_refused() {
 fn a_file_past_a_limit_is_refused_in_bounded_memory() {
     let nested = |open: &str, close: &str, depth| open.repeat(depth) + "1" + &close.repeat(depth);
     for (open, close) in [("[", "]"), ("{\"a\":", "}"), ("(a:", ")"), ("(1,", ")")] {
-        parse_prefabs("deep", nested(open, close, PrefabPack::MAX_DEPTH)).unwrap();
+        assert!(parse_prefabs("deep", nested(open, close, PrefabPack::MAX_DEPTH)).is_ok());
         let error = parse_prefabs("deep", nested(open, close, 65)).unwrap_err();
         assert_says(&error, &["more than 64 deep"]);
     }

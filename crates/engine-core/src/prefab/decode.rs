@@ -8,7 +8,7 @@ use super::pack::asset_table;
 use crate::assets::stray;
 use crate::value::{Misfit, Reading, Writer, quoted};
 use crate::world::{Boxed, Named, short_name};
-use crate::{Entity, Name, PackNode, PathStep, Value, ValueError, World};
+use crate::{AssetId, Entity, Name, PackNode, PathStep, Value, ValueError, World};
 
 /// A component that is ready to be cloned into a world.
 pub(super) struct Decoded {
@@ -122,41 +122,45 @@ impl Decoder<'_> {
         let mut reading = Reading::resolving(&mut resolver);
         let outcome = (self.named.read)(&value, &mut reading);
         let Reading { unknown_fields: mut errors, assets, .. } = reading;
-        errors.extend(
-            assets
-                .iter()
-                .filter_map(|name| {
-                    let error = ValueError::new(format_args!(
-                        "the asset {} {}",
-                        quoted(name),
-                        stray(name)?
-                    ));
-                    Some(path_to(&value, name)?.into_iter().fold(error, ValueError::inside))
-                })
-                .take(RETRIES),
-        );
         let boxed = match outcome {
             Ok(boxed) => boxed,
             Err(error) => return Err([errors, vec![error]].concat()),
         };
-        let decoded = Decoded { named: self.named.clone(), value, boxed, links, assets };
+        let mut decoded = Decoded { named: self.named.clone(), value, boxed, links, assets };
+        errors.extend(self.settle_assets(&mut decoded));
         errors.extend((self.named.check)(self.world, decoded.as_any()).err().map(ValueError::new));
-        if errors.is_empty() && !self.takes_ids && self.has_nameless_asset(&decoded) {
-            errors.push(ValueError::new(
-                "it holds an asset whose name is not known, so it cannot be loaded. Give the name, \
-                 or in code take the id from `PrefabPack::asset`.",
-            ));
-        }
         if errors.is_empty() { Ok(decoded) } else { Err(errors) }
     }
 
-    /// Only a field that was written counts, since a default may stand for no asset.
-    fn has_nameless_asset(&self, decoded: &Decoded) -> bool {
+    /// Completes the list of a component's assets, and gives the first that cannot be loaded.
+    fn settle_assets(&self, decoded: &mut Decoded) -> Option<ValueError> {
         let table = asset_table(&decoded.assets);
         let mut writer = Writer::new(Some(&table), 0);
         _ = (self.named.write)(decoded.as_any(), &mut writer);
-        let is_written = |bits: &u64| holds(&decoded.value, &Value::from(*bits));
-        writer.nameless_assets.iter().take(RETRIES).any(is_written)
+        let is_nameless =
+            |id: Option<u64>| id.is_some_and(|id| writer.nameless_assets.contains(&id));
+        // The reader does not see the names in what serde buffers, such as a tagged enum. An id
+        // that is not written at all is a default, which may stand for no asset.
+        let by_number = find(&decoded.value, &mut |part| match part {
+            Value::Text(name) if is_nameless(Some(AssetId::of(name).to_bits())) => {
+                decoded.assets.push(name.clone());
+                false
+            }
+            Value::Int(bits) => !self.takes_ids && is_nameless((*bits).try_into().ok()),
+            _ => false,
+        });
+        let (path, reason) = match decoded.assets.iter().find_map(|it| Some((it, stray(it)?))) {
+            Some((name, why)) => {
+                let path = find(&decoded.value, &mut |part| part.as_str() == Some(name));
+                (path.unwrap_or_default(), format!("the asset {} {why}", quoted(name)))
+            }
+            None => {
+                let reason = "this asset has no name, so it cannot be loaded. Give the name, or \
+                              in code take the id from `PrefabPack::asset`.";
+                (by_number?, reason.into())
+            }
+        };
+        Some(path.into_iter().fold(ValueError::new(reason), ValueError::inside))
     }
 
     /// Reading stops at a field that does not fit, so it is tried again without that one.
@@ -225,16 +229,8 @@ fn part<'v>(value: &'v Value, path: &[PathStep]) -> Option<&'v Value> {
     })
 }
 
-fn holds(value: &Value, wanted: &Value) -> bool {
-    find(value, &|part| part == wanted).is_some()
-}
-
-fn path_to(value: &Value, text: &str) -> Option<Vec<PathStep>> {
-    find(value, &|part| part.as_str() == Some(text))
-}
-
 /// The way to the first part that is wanted, from the inside out.
-fn find(value: &Value, wanted: &dyn Fn(&Value) -> bool) -> Option<Vec<PathStep>> {
+fn find(value: &Value, wanted: &mut dyn FnMut(&Value) -> bool) -> Option<Vec<PathStep>> {
     let (mut path, step) = match value {
         Value::List(items) => (0..)
             .zip(items)

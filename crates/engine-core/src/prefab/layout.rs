@@ -71,7 +71,7 @@ impl Layout {
         match version.to_value(&mut Vec::new(), &|_, _| true).to::<u64>() {
             Ok(1..=NEWEST) => return true,
             Ok(0) | Err(_) => self.note(version.line, "", "version", || {
-                format!("this is no version of the pack format. Write the number {NEWEST}.")
+                format!("this is no version of the pack format. Write the number {NEWEST}, with no quotes.")
             }),
             Ok(newer) => self.note(version.line, "", "version", || {
                 format!(

@@ -81,8 +81,9 @@ impl Value {
 
     /// Reads it as a `T`, passing over fields that `T` does not have.
     ///
-    /// It forgives what loses no meaning: `16.0` for `16`, `"NaN"`, `"inf"` and `"-inf"` for
-    /// numbers, a map of `x` and `y` for a vector, and a name for an [`AssetId`](crate::AssetId).
+    /// It forgives what loses no meaning: `16.0` for `16`, `"16"` for it as a key, `"NaN"`, `"inf"`
+    /// and `"-inf"` for numbers, a map of `x` and `y` for a vector, and a name for an
+    /// [`AssetId`](crate::AssetId).
     pub fn to<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
         Reading::default().read(self)
     }

@@ -1,7 +1,7 @@
 //! A string that is cheap to clone, and the search for the one that a typo meant.
 
 use std::borrow::Borrow;
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -134,6 +134,7 @@ impl<'de> Deserialize<'de> for Name {
 
 /// No name is longer than this in a message, nor compared beyond it.
 const LONGEST: usize = 80;
+const MOST_COMPARED: usize = 256;
 
 /// Text from outside as a message shows it: quoted, escaped and cut short.
 pub(crate) fn quoted(text: &str) -> String {
@@ -152,8 +153,19 @@ pub(crate) fn nearest<'a>(
     let letters = |text: &str| -> Vec<char> {
         text.chars().take(LONGEST).flat_map(char::to_lowercase).collect()
     };
-    let tail = |text: &str| letters(text.rsplit(['.', ':']).next().unwrap_or(text));
+    let tail =
+        |text: &str| letters(text.rsplit(['.', ':']).find(|it| !it.is_empty()).unwrap_or(text));
     let (whole, last) = (letters(wrong), tail(wrong));
+    // Of very many, only those that start or end most as it does are compared in full.
+    let mut known: Vec<&str> = known.into_iter().collect();
+    if known.len() > MOST_COMPARED {
+        known.sort_by_cached_key(|name| {
+            let start = name.bytes().zip(wrong.bytes()).take_while(|(a, b)| a == b);
+            let end = name.bytes().rev().zip(wrong.bytes().rev()).take_while(|(a, b)| a == b);
+            Reverse(start.chain(end).count())
+        });
+        known.truncate(MOST_COMPARED);
+    }
     let scored = known.into_iter().filter_map(|name| {
         let by_tail = edits(&last, &tail(name));
         let by_whole = edits(&whole, &letters(name));

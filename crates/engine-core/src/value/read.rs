@@ -26,6 +26,7 @@ pub(crate) struct Reading<'a> {
     pub(crate) assets: Vec<Name>,
     /// Options and newtypes count too, since a type can recur through those alone.
     depth: usize,
+    is_at_key: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -126,6 +127,7 @@ impl Reader<'_, '_> {
         let exact = |float: &f64| float.fract() == 0.0 && float.abs() <= (1u64 << 53) as f64;
         match *self.value {
             Value::Int(int) => Some(int),
+            Value::Text(ref key) if self.reading.is_at_key => key.parse().ok(),
             _ => self.value.as_float().filter(exact).map(|float| float as i128),
         }
     }
@@ -397,11 +399,13 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
         let Some((key, _)) = self.entries.get(self.next) else { return Ok(None) };
         let text = Value::Text(key.clone());
+        self.reading.is_at_key = true;
         self.reading.part(Ok(key), &text, |part| seed.deserialize(part)).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
         let (key, value) = &self.entries[self.next];
+        self.reading.is_at_key = false;
         self.next += 1;
         self.reading.part(Ok(key), value, |part| seed.deserialize(part))
     }

@@ -133,6 +133,13 @@ fn many_copies_of_something_large_are_refused_in_bounded_memory() {
 }
 
 #[test]
+fn the_nearest_name_is_found_among_thousands() {
+    let crowd = pack_of((0..5000).map(|at| (format!("goblin {at} archer"), Prefab::new())));
+    let pack = crowd.prefab("chief", Prefab::extending("goblin 4321 arhcer."));
+    says(only_mistake(pack), &["Did you mean \"goblin 4321 archer\"?"]);
+}
+
+#[test]
 fn the_list_of_mistakes_has_an_end() {
     let orphans = (0..1000).map(|at| (format!("{at}"), Prefab::extending("nobody")));
     let error = game_with(pack_of(orphans)).check().unwrap_err();

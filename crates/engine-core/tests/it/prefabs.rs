@@ -156,6 +156,19 @@ fn fields_at_a_spawn_merge_into_the_root_and_their_assets_are_asked_for() {
 }
 
 #[test]
+fn an_asset_inside_a_tagged_enum_is_asked_for_too() {
+    #[derive(Clone, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Loot {
+        Map { picture: AssetId },
+    }
+    let chest = Prefab::new().set("test.loot", "kind", "Map").set("test.loot", "picture", "x.png");
+    let game = game_with(PrefabPack::new("loot").prefab("chest", chest));
+    let simulation = simulate(game.register::<Loot>("test.loot"));
+    assert!(simulation.assets().loading().map(|(_, name)| name).eq(["x.png"]));
+}
+
+#[test]
 fn a_spawn_that_is_refused_changes_nothing() {
     let mut world = world_of(game_with(units()).capacity(7));
     let gone = world.spawn(());
