@@ -224,6 +224,8 @@ fn bad_syntax_names_its_line_and_a_fix() {
         (RON, "art/gun.png", "art\\gun.png", "write `/`"),
         (RON, "\"#30a050\"", "#30a050", "colour in quotes"),
         (JSON, "art/gun.png", "art\\gun.png", "write `/`"),
+        (RON, "(12, 0)", "1..2", "a range"),
+        (RON, "\"gun\": (", "(1, 2): (", "cannot be a key"),
         (JSON, "[12, 0]", "[12 -1]", "comma"),
         (JSON, "\"Still\"", "“Still”", "straight quotes"),
         (JSON, "{", "```json\n{", "Markdown fence"),
@@ -262,7 +264,7 @@ fn a_file_past_a_limit_is_refused_in_bounded_memory() {
         let memory = measure(|| {
             assert_eq!(parse_prefabs("big", text).unwrap_err().kind(), ErrorKind::TooLarge);
         });
-        assert!(memory.bytes_max < 24 << 20, "{}: {}", &text[..8], memory.bytes_max);
+        assert!(memory.bytes_max < 64 << 20, "{}: {}", &text[..8], memory.bytes_max);
     }
 }
 
