@@ -49,6 +49,7 @@ mod record;
 mod rng;
 mod run;
 mod schedule;
+mod sort;
 mod storage;
 mod store;
 mod time;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::id::Normalised;
 use crate::hash::StateHasher;
+use crate::sort::sort_by;
 use crate::{AssetId, Faults, Name, Vec2};
 
 /// How far an asset has come.
@@ -83,7 +84,7 @@ impl AssetTable {
             state,
         };
         let mut entries: Vec<Entry> = entries.map(entry).collect();
-        entries.sort_by_key(|entry| entry.id);
+        sort_by(&mut entries, |a, b| a.id.cmp(&b.id));
         entries.dedup_by_key(|entry| entry.id);
         let loading = entries.iter().filter(|entry| entry.state == AssetState::Loading).count();
         let restored =

@@ -9,6 +9,7 @@ use super::library::{Library, Plan, Planned};
 use super::order::{bases_first, join};
 use super::pack::{Titled, asset_table};
 use crate::hash::StateHasher;
+use crate::sort::{sort, sort_by};
 use crate::{Name, PrefabError, PrefabMistake, PrefabPack, World};
 
 /// What an entity of a plan counts for against the limit on values.
@@ -51,7 +52,7 @@ impl Library {
         }
         let names = packs.iter().map(|pack| pack.name.clone());
         library.content = names.zip(hashes.into_iter().map(StateHasher::finish)).collect();
-        library.content.sort();
+        sort(&mut library.content);
         library.assets = library.named_assets();
         resolver.mistakes.or(library)
     }
@@ -110,9 +111,12 @@ impl Library {
         // Many nodes share a slot, which need be looked into only once.
         let mut seen = BTreeSet::new();
         let decoded = self.nodes.iter().flat_map(|node| node.decoded());
-        let fresh = decoded.filter(|&decoded| seen.insert(std::ptr::from_ref(decoded)));
-        let names: BTreeSet<&Name> = fresh.flat_map(|decoded| &decoded.assets).collect();
-        names.into_iter().cloned().collect()
+        let fresh =
+            decoded.filter(|&decoded| seen.insert(std::ptr::from_ref(decoded).addr() as u64));
+        let mut names: Vec<Name> = fresh.flat_map(|decoded| &decoded.assets).cloned().collect();
+        sort(&mut names);
+        names.dedup();
+        names
     }
 }
 
@@ -132,7 +136,7 @@ fn gather<'a>(packs: &'a [PrefabPack], mistakes: &mut PrefabError) -> Vec<(usize
         });
         return Vec::new();
     }
-    prefabs.sort_by_key(|&(_, prefab)| &prefab.name);
+    sort_by(&mut prefabs, |a: &(_, &Titled), b| a.1.name.cmp(&b.1.name));
     prefabs.dedup_by(|(_, again), (_, first)| {
         if again.name == first.name {
             let At { file, line } = &first.at;

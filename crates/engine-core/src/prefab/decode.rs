@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::pack::asset_table;
 use crate::assets::stray;
@@ -60,9 +60,9 @@ impl Decoder<'_> {
             path.iter().filter_map(key).chain([name.clone()]).collect()
         };
         let own_name = Name::from(short_name(self.named.type_name));
-        let mut structs = BTreeSet::new();
+        let mut structs = Vec::new();
         loop {
-            let kept = RefCell::new(BTreeSet::new());
+            let kept = RefCell::new(Vec::new());
             let written = fields.to_value(&mut Vec::new(), &|path, name| {
                 let place = keys(path, name);
                 let keep = !structs.contains(&place);
@@ -87,7 +87,7 @@ impl Decoder<'_> {
                 kept.borrow().contains(&place).then_some(place)
             });
             match objection {
-                Some(place) if structs.len() < RETRIES => structs.insert(place),
+                Some(place) if structs.len() < RETRIES => structs.push(place),
                 _ => return Err(self.find_more(value, errors)),
             };
         }
@@ -205,7 +205,8 @@ pub(super) fn merge(
     }
     match (base, over) {
         (Value::Map(old), Value::Map(new)) => {
-            let mut entries: BTreeMap<Name, Value> = old.iter().cloned().collect();
+            let mut entries = BTreeMap::new();
+            old.iter().for_each(|(key, value)| _ = entries.insert(key.clone(), value.clone()));
             for (key, value) in new {
                 path.push(key.clone());
                 let old = entries.entry(key).or_default();

@@ -10,6 +10,7 @@ use super::library::{Content, Node, Slot};
 use super::order::join;
 use super::pack::{Data, Key, Part, Titled};
 use crate::hash::StateHasher;
+use crate::sort::sort;
 use crate::value::{Misfit, Writer, nearest, quoted, suggest};
 use crate::world::{Named, Presented, short_name};
 use crate::{
@@ -138,7 +139,7 @@ impl Resolver<'_> {
         if !added.is_empty() {
             node.children.retain(|(name, _)| !added.contains_key(name));
             node.children.extend(added);
-            node.children.sort();
+            sort(&mut node.children);
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a parser hands over: a file's values, each with its line.
 
+use crate::sort::sort_by;
 use crate::{Name, PathStep, Value};
 
 /// A value in a pack's file, with the line that it starts on. Only a parser needs this: it builds
@@ -54,7 +55,7 @@ impl PackNode {
     /// A map or a struct. Each entry is the line of its key, the key and the value. Leave in a key
     /// that is repeated, so that it is reported.
     pub fn map(line: u32, mut entries: Vec<(u32, Name, Self)>) -> Self {
-        entries.sort_by(|a, b| a.1.cmp(&b.1));
+        sort_by(&mut entries, |a, b| a.1.cmp(&b.1));
         Self { line, kind: Kind::Map(entries) }
     }
 

@@ -1,15 +1,15 @@
 //! From a running game, or a subtree of its world, to a record.
 
-use std::any::Any;
-use std::collections::BTreeSet;
+use std::any::{Any, TypeId};
 
 use super::problems::{Place, Problems};
 use super::{EntityRecord, EventRecord, Record, Run};
+use crate::sort::sort;
 use crate::value::{Reading, Writer, quoted};
 use crate::world::Named;
 use crate::{
-    AssetState, AssetTable, Entity, EventLog, Name, RecordError, SaveId, Simulation, Value, World,
-    WorldError,
+    AssetId, AssetState, AssetTable, Entity, EventLog, Name, RecordError, SaveId, Simulation,
+    Value, World, WorldError,
 };
 
 /// How deep in a record's own value a component lies.
@@ -20,13 +20,13 @@ struct Capture<'a> {
     writer: Writer<'a>,
     problems: Problems,
     /// The types of which one value has been read back.
-    proven: BTreeSet<&'a str>,
+    proven: Vec<TypeId>,
 }
 
 impl<'a> Capture<'a> {
     fn new(world: &'a World, assets: &'a AssetTable) -> Self {
         let writer = Writer::new(Some(assets), DEPTH);
-        Self { world, writer, problems: Problems::default(), proven: BTreeSet::new() }
+        Self { world, writer, problems: Problems::default(), proven: Vec::new() }
     }
 
     /// Refuses what loading would, so that a bad record never takes the place of a good one.
@@ -36,10 +36,10 @@ impl<'a> Capture<'a> {
         {
             self.problems.add(place, reason);
         }
+        let is_first = !self.proven.iter().rev().any(|&id| id == named.id);
+        self.proven.extend(is_first.then_some(named.id));
         let written = (named.write)(value, &mut self.writer).inspect(|written| {
-            if self.proven.insert(&named.name)
-                && let Err(error) = (named.read)(written, &mut Reading::default())
-            {
+            if is_first && let Err(error) = (named.read)(written, &mut Reading::default()) {
                 self.problems.add(place, format_args!("it would not load again: {error}"));
             }
         });
@@ -160,9 +160,9 @@ impl World {
         too_many(members.len())?;
         let mut capture = Capture::new(self, assets);
         let mut entities: Vec<_> = members.iter().map(|&id| capture.bare(id)).collect();
-        members.sort_unstable();
+        sort(&mut members);
 
-        let (mut outside, mut left_out) = (BTreeSet::new(), Vec::new());
+        let (mut outside, mut left_out) = (Vec::new(), Vec::new());
         for named in &self.registry.names {
             let mut lost = None;
             for EntityRecord { id, components, .. } in &mut entities {
@@ -171,7 +171,7 @@ impl World {
                 let targets = capture.writer.entities.drain(..);
                 for target in targets.filter(|target| members.binary_search(target).is_err()) {
                     match self.get::<SaveId>(target) {
-                        Some(name) => _ = outside.insert((target, name.0.clone())),
+                        Some(name) => outside.push((target, name.0.clone())),
                         None if self.contains(target) => lost = lost.or(Some(target)),
                         None => {}
                     }
@@ -188,11 +188,16 @@ impl World {
         capture.problems.check()?;
 
         let mut unnamed = self.unnamed_components(Some(&members));
-        unnamed.sort_unstable();
+        sort(&mut unnamed);
         left_out.extend(unnamed.iter().map(ToString::to_string));
-        let names = capture.writer.assets.iter().filter_map(|&id| assets.shared_name(id));
+        let names = capture
+            .writer
+            .assets
+            .iter()
+            .filter_map(|&id| assets.shared_name(AssetId::from_bits(id)));
         let assets = names.map(|name| (name, AssetState::Loading)).collect();
-        let outside = outside.into_iter().collect();
+        sort(&mut outside);
+        outside.dedup();
         Ok(Record { entities, assets, outside, left_out, ..Record::default() })
     }
 }

@@ -1,7 +1,8 @@
 //! Changes to a record, as migrations make them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::stage::Index;
 use super::{EntityRecord, EventRecord, Record};
 use crate::world::{Presented, change_names};
 use crate::{Entity, Name, Value};
@@ -28,18 +29,17 @@ impl Record {
 
     /// Removes the entities for which `unwanted` holds, and their descendants.
     pub fn remove_entities(&mut self, mut unwanted: impl FnMut(&EntityRecord) -> bool) {
-        let by_id: BTreeMap<_, _> = self.entities.iter().map(|it| (it.id, &it.children)).collect();
         let mut waiting: Vec<_> =
             self.entities.iter().filter(|it| unwanted(it)).map(|it| it.id).collect();
-        let mut gone = BTreeSet::new();
+        let (index, mut gone) = (Index::of(&self.entities), BTreeSet::new());
         while let Some(id) = waiting.pop() {
-            if gone.insert(id) {
-                waiting.extend(by_id.get(&id).copied().into_iter().flatten());
+            if let Some(place) = index.get(id).filter(|_| gone.insert(id.to_bits())) {
+                waiting.extend(&self.entities[place].children);
             }
         }
         self.entities.retain_mut(|entity| {
-            entity.children.retain(|child| !gone.contains(child));
-            !gone.contains(&entity.id)
+            entity.children.retain(|child| !gone.contains(&child.to_bits()));
+            !gone.contains(&entity.id.to_bits())
         });
     }
 

@@ -1,10 +1,9 @@
 //! Loads a subtree into a living world, under new ids.
 
-use std::collections::BTreeMap;
-
 use super::problems::Place;
 use super::stage::Stage;
 use super::{Load, Loaded, Record};
+use crate::sort::sort;
 use crate::value::quoted;
 use crate::{AssetTable, Entity, Offset, RecordError, SaveId, Value, World, WorldError};
 
@@ -30,7 +29,8 @@ impl World {
             let Value::Entity(old) = value else {
                 return Err("an entity's id belongs here.".into());
             };
-            let new = index.get(*old).map(|place| ids[place]).or(outside.get(old).copied());
+            let linked = || Some(outside[outside.binary_search_by_key(old, |it| it.0).ok()?].1);
+            let new = index.get(*old).map(|place| ids[place]).or_else(linked);
             Ok(new.unwrap_or(Entity::NOWHERE))
         };
         let staged = stage.entities(&record.entities, &index, Some(&mut resolver));
@@ -77,7 +77,7 @@ impl World {
         let replaced = options.replaced.filter(|&old| self.contains(old));
         let mut leaving: Vec<Entity> =
             replaced.into_iter().flat_map(|old| self.subtree(old)).collect();
-        leaving.sort_unstable();
+        sort(&mut leaving);
         if options.parent.is_some_and(|parent| leaving.binary_search(&parent).is_ok()) {
             stage.errors.general("a subtree cannot go under an entity that it replaces.");
         }
@@ -88,26 +88,32 @@ impl World {
         leaving
     }
 
-    /// Checks that the subtree's save ids are free, and finds the entities that it refers to by theirs.
+    /// Checks that the subtree's save ids are free, and finds the entities that it refers to by theirs:
+    /// each one's old id and its new one, sorted.
     fn match_save_ids(
         &self,
         record: &Record,
         leaving: &[Entity],
         stage: &mut Stage<'_>,
-    ) -> BTreeMap<Entity, Entity> {
+    ) -> Vec<(Entity, Entity)> {
         let own =
             record.entities.iter().filter_map(|it| Some((it.id, it.get(SaveId::NAME)?.as_str()?)));
         let own: Vec<(Entity, &str)> = own.collect();
-        let mut holders = BTreeMap::new();
+        let mut holders = Vec::new();
         if !(own.is_empty() && record.outside.is_empty()) {
             for (entity, id) in self.read::<(Entity, &SaveId)>().including_disabled() {
                 if leaving.binary_search(&entity).is_err() {
-                    holders.entry(id.0.as_str()).or_insert(entity);
+                    holders.push((id.0.as_str(), entity));
                 }
             }
         }
+        sort(&mut holders);
+        let holder_of = |id: &str| {
+            let first = holders.get(holders.partition_point(|&(other, _)| other < id));
+            first.filter(|&&(other, _)| other == id).map(|&(_, holder)| holder)
+        };
         for (entity, id) in own {
-            if let Some(holder) = holders.get(id) {
+            if let Some(holder) = holder_of(id) {
                 let id = quoted(id);
                 let reason = format_args!(
                     "its save id {id} is taken by entity {holder}. Load it `replacing` that one."
@@ -116,13 +122,15 @@ impl World {
             }
         }
         let found = record.outside.iter().filter_map(|(old, id)| {
-            let holder = holders.get(id.as_str());
+            let holder = holder_of(id);
             if holder.is_none() {
                 let reason = "the subtree refers to it, and no entity has it. Load that one first.";
                 stage.lose(Place::named("save id", id), reason);
             }
-            Some((*old, *holder?))
+            Some((*old, holder?))
         });
-        found.collect()
+        let mut found: Vec<_> = found.collect();
+        sort(&mut found);
+        found
     }
 }

@@ -1,12 +1,11 @@
 //! Loads a whole simulation: a new state is built beside the old one, and then takes its place.
 
-use std::collections::BTreeMap;
-
 use super::problems::Place;
 use super::stage::Stage;
 use super::{Load, Loaded, Record, Run};
 use crate::input::is_screen_size;
 use crate::run::State;
+use crate::sort::sort_by;
 use crate::value::quoted;
 use crate::{
     AssetState, AssetTable, Entity, EventLog, RecordError, Scenes, Screen, Simulation, World,
@@ -177,13 +176,10 @@ fn scenes_of_entities(
 
 /// Sets the switches by name, and gives the place that each of the run's systems has now.
 fn match_systems(run: &Run, state: &mut State, stage: &mut Stage<'_>) -> Vec<Option<u64>> {
-    let mut places: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (place, name) in state.systems.names.iter().enumerate().rev() {
-        places.entry(name).or_default().push(place);
-    }
+    let mut unmatched: Vec<_> = state.systems.names.iter().copied().map(Some).collect();
     state.systems.enabled.fill(true);
     let matched = run.systems.iter().map(|(name, on)| {
-        let place = places.get_mut(name.as_str()).and_then(Vec::pop);
+        let place = unmatched.iter_mut().position(|own| own.take_if(|own| name == own).is_some());
         match place {
             Some(place) => state.systems.enabled[place] = *on,
             None if *on => {}
@@ -206,7 +202,7 @@ fn load_events(record: &Record, senders: &[Option<u64>], state: &mut State, stag
         Some((turn, stage.read(Place::named("event", &event.name), &event.value, None)?))
     });
     let mut events: Vec<_> = events.collect();
-    events.sort_by_key(|&(turn, _)| turn);
+    sort_by(&mut events, |a, b| a.0.cmp(&b.0));
     events.into_iter().for_each(|(turn, event)| event.insert_as_event(&mut state.events, turn));
 }
 

@@ -1,6 +1,5 @@
 //! What went wrong in making or loading a record: all of it, with repeats counted.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use crate::value::quoted;
@@ -100,7 +99,6 @@ impl<'a> Place<'a> {
 #[derive(Default)]
 pub(super) struct Problems {
     list: Vec<Problem>,
-    places: BTreeMap<(Subject, String), usize>,
 }
 
 impl Problems {
@@ -109,23 +107,25 @@ impl Problems {
     }
 
     pub(super) fn add(&mut self, place: Place<'_>, reason: impl Display) {
+        self.add_any(place, &reason);
+    }
+
+    #[cold]
+    fn add_any(&mut self, place: Place<'_>, reason: &dyn Display) {
         if self.is_full() {
             return;
         }
-        let key = (place.subject.map(|(kind, name)| (kind, name.clone())), reason.to_string());
-        if let Some(&earlier) = self.places.get(&key) {
-            self.list[earlier].count += 1;
+        let subject = place.subject.map(|(kind, name)| (kind, name.clone()));
+        let reason = reason.to_string();
+        if let Some(same) =
+            self.list.iter_mut().find(|it| it.subject == subject && it.reason == reason)
+        {
+            same.count += 1;
         } else if self.list.len() == RecordError::MAX_PROBLEMS {
             let reason = "there are more problems, which are not listed.".into();
             self.list.push(Problem { subject: None, reason, entity: None, count: 1 });
         } else {
-            self.places.insert(key.clone(), self.list.len());
-            self.list.push(Problem {
-                subject: key.0,
-                reason: key.1,
-                entity: place.entity,
-                count: 1,
-            });
+            self.list.push(Problem { subject, reason, entity: place.entity, count: 1 });
         }
     }
 

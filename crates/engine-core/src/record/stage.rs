@@ -1,12 +1,12 @@
 //! The first half of loading: all of a record is read and checked, and no world is touched.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::problems::{Place, Problems};
 use super::{EntityRecord, Load};
 use crate::assets::stray;
+use crate::sort::sort;
 use crate::type_map::cast_mut;
 use crate::value::{Reading, Resolver, quoted};
 use crate::world::{Boxed, Presented};
@@ -21,7 +21,7 @@ pub(super) struct Stage<'a> {
     /// The assets that values named.
     pub(super) assets: Vec<Name>,
     /// What was said of each unknown name, since finding the nearest takes time.
-    unknown: BTreeMap<Name, String>,
+    unknown: Vec<(Name, String)>,
 }
 
 /// A record's entities, ready to enter a world. They are known by their places in the record.
@@ -38,6 +38,12 @@ pub(super) struct Staged {
 pub(super) struct Index(Vec<(Entity, u32)>);
 
 impl Index {
+    pub(super) fn of(entities: &[EntityRecord]) -> Self {
+        let mut ids: Vec<_> = entities.iter().map(|entity| entity.id).zip(0..).collect();
+        sort(&mut ids);
+        Self(ids)
+    }
+
     pub(super) fn get(&self, id: Entity) -> Option<usize> {
         let found = self.0.binary_search_by_key(&id, |&(id, _)| id);
         Some(self.0[found.ok()?].1 as usize)
@@ -88,24 +94,24 @@ impl<'a> Stage<'a> {
         if self.notes.is_full() {
             return;
         }
-        let reason = self.unknown.entry(name.clone()).or_insert_with(|| {
+        let known = self.unknown.iter().position(|(other, _)| other == name).unwrap_or_else(|| {
             let hint = self.world.registry.suggest(name);
-            format!(
-                "the game has no type of that name. {hint} A migration can rename or remove it."
-            )
+            let fix = "A migration can rename or remove it.";
+            self.unknown
+                .push((name.clone(), format!("the game has no type of that name. {hint} {fix}")));
+            self.unknown.len() - 1
         });
-        let reason = reason.clone();
+        let reason = self.unknown[known].1.clone();
         self.lose(place, reason);
     }
 
     pub(super) fn index(&mut self, entities: &[EntityRecord]) -> Index {
-        let mut ids: Vec<_> = entities.iter().map(|entity| entity.id).zip(0..).collect();
-        ids.sort_unstable();
-        for pair in ids.windows(2).filter(|pair| pair[0].0.slot() == pair[1].0.slot()) {
+        let index = Index::of(entities);
+        for pair in index.0.windows(2).filter(|pair| pair[0].0.slot() == pair[1].0.slot()) {
             let reason = "another entity has the same slot. Give each an id of its own.";
             self.errors.add(Place::entity(pair[1].0), reason);
         }
-        Index(ids)
+        index
     }
 
     pub(super) fn entities(
@@ -178,7 +184,7 @@ impl<'a> Stage<'a> {
             return;
         }
         let mut names: Vec<&Name> = entries.iter().map(|(name, _)| name).collect();
-        names.sort_unstable();
+        sort(&mut names);
         for pair in names.windows(2).filter(|pair| pair[0] == pair[1]) {
             self.errors.add(place(pair[0]), "it is given twice. Keep one.");
         }

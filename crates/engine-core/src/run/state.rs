@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::hash::StateHasher;
 use crate::schedule::Code;
+use crate::sort::sort;
 use crate::world::{OpenScene, Part, Unnamed};
 use crate::{AssetTable, EventLog, Rng, Scenes, Screen, Systems, Time, World};
 
@@ -54,7 +55,7 @@ impl State {
         let mut unnamed = self.world.unnamed_components(None);
         unnamed.extend(self.world.unnamed_resources());
         unnamed.extend(self.events.unnamed(&self.world.registry));
-        unnamed.sort_unstable();
+        sort(&mut unnamed);
         unnamed
     }
 

@@ -3,6 +3,7 @@
 mod error;
 mod name;
 mod read;
+mod shapes;
 mod wire;
 mod write;
 

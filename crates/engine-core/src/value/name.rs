@@ -1,7 +1,7 @@
 //! A string that is cheap to clone, and the search for the one that a typo meant.
 
 use std::borrow::Borrow;
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -150,6 +150,10 @@ pub(crate) fn nearest<'a>(
     wrong: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    nearest_of(wrong, known.into_iter().collect())
+}
+
+fn nearest_of<'a>(wrong: &str, mut known: Vec<&'a str>) -> Option<&'a str> {
     let letters = |text: &str| -> Vec<char> {
         text.chars().take(LONGEST).flat_map(char::to_lowercase).collect()
     };
@@ -157,14 +161,15 @@ pub(crate) fn nearest<'a>(
         |text: &str| letters(text.rsplit(['.', ':']).find(|it| !it.is_empty()).unwrap_or(text));
     let (whole, last) = (letters(wrong), tail(wrong));
     // Of very many, only those that start or end most as it does are compared in full.
-    let mut known: Vec<&str> = known.into_iter().collect();
     if known.len() > MOST_COMPARED {
-        known.sort_by_cached_key(|name| {
+        let likeness = |name: &str| {
             let start = name.bytes().zip(wrong.bytes()).take_while(|(a, b)| a == b);
             let end = name.bytes().rev().zip(wrong.bytes().rev()).take_while(|(a, b)| a == b);
-            Reverse(start.chain(end).count())
-        });
-        known.truncate(MOST_COMPARED);
+            start.chain(end).count().min(LONGEST)
+        };
+        let mut by_likeness = vec![Vec::new(); LONGEST + 1];
+        known.iter().for_each(|&name| by_likeness[likeness(name)].push(name));
+        known = by_likeness.into_iter().rev().flatten().take(MOST_COMPARED).collect();
     }
     let scored = known.into_iter().filter_map(|name| {
         let by_tail = edits(&last, &tail(name));
@@ -177,9 +182,12 @@ pub(crate) fn nearest<'a>(
 
 /// The end of a message about an unknown name: the nearest known one, or else what there is.
 pub(crate) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    suggest_of(wrong, known.into_iter().collect())
+}
+
+fn suggest_of(wrong: &str, known: Vec<&str>) -> String {
     const LISTED: usize = 12;
-    let known: Vec<&str> = known.into_iter().collect();
-    if let Some(name) = nearest(wrong, known.iter().copied()) {
+    if let Some(name) = nearest_of(wrong, known.clone()) {
         return format!("Did you mean {}?", quoted(name));
     }
     let listed: Vec<String> = known.iter().take(LISTED).map(|name| quoted(name)).collect();

@@ -5,8 +5,9 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Visitor,
 };
 
+use super::shapes::{axes, mismatch, variant, wrapped};
 use super::write::too_deep;
-use super::{ASSET, ENTITY, Name, PathStep, SOME, Value, ValueError};
+use super::{ASSET, ENTITY, Name, PathStep, Value, ValueError};
 use crate::Entity;
 
 type Read<T> = Result<T, ValueError>;
@@ -41,45 +42,48 @@ impl<'a> Reading<'a> {
         T::deserialize(Reader { value, reading: self })
     }
 
-    fn deeper<T>(
-        &mut self,
-        value: &Value,
-        read: impl FnOnce(Reader<'_, 'a>) -> Read<T>,
-    ) -> Read<T> {
-        if self.depth >= 4 * Value::MAX_DEPTH {
-            return Err(too_deep());
-        }
-        self.depth += 1;
-        let outcome = read(Reader { value, reading: self });
-        self.depth -= 1;
-        outcome
-    }
-
-    /// Reads a part, and puts the step to it in front of whatever is found there.
+    /// Reads a part, and puts the step to it, if any, in front of whatever is found there. This is
+    /// compiled for every type that a game names, so all that it can leaves to `enter` and `leave`.
+    #[inline]
     fn part<T>(
         &mut self,
         step: Step<'_>,
         value: &Value,
         read: impl FnOnce(Reader<'_, 'a>) -> Read<T>,
     ) -> Read<T> {
-        let before = self.unknown_fields.len();
-        let mut outcome = self.deeper(value, read);
-        if outcome.is_err() || self.unknown_fields.len() > before {
-            self.enclose(step, before, outcome.as_mut().err());
-        }
+        let before = self.enter()?;
+        let mut outcome = read(Reader { value, reading: self });
+        self.leave(step, before, outcome.as_mut().err());
         outcome
     }
 
-    #[cold]
-    fn enclose(&mut self, step: Step<'_>, before: usize, error: Option<&mut ValueError>) {
-        let step = step.map_or_else(PathStep::Index, |key| PathStep::Key(key.clone()));
-        self.unknown_fields[before..]
-            .iter_mut()
-            .chain(error)
-            .for_each(|it| it.enclose(step.clone()));
+    #[inline(never)]
+    fn enter(&mut self) -> Read<usize> {
+        if self.depth >= 4 * Value::MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        Ok(self.unknown_fields.len())
     }
 
-    fn note_unknown(&mut self, entries: &[(Name, Value)], fields: Literals) {
+    #[inline(never)]
+    fn leave(&mut self, step: Step<'_>, before: usize, error: Option<&mut ValueError>) {
+        self.depth -= 1;
+        for found in self.unknown_fields[before..].iter_mut().chain(error) {
+            match step {
+                Step::Key(key) => found.enclose(PathStep::Key(key.clone())),
+                Step::Index(index) => found.enclose(PathStep::Index(index)),
+                Step::Inside => {}
+            }
+        }
+    }
+
+    /// The entries of a struct, of which it notes those that are not among its `fields`.
+    #[inline(never)]
+    fn fields<'v>(&mut self, value: &'v Value, fields: Literals) -> Read<&'v [(Name, Value)]> {
+        let Some(entries) = value.as_map().or(value.is_empty().then_some(&[])) else {
+            return Err(mismatch(value, &&*format!("a map of the fields {}", fields.join(", "))));
+        };
         for (place, (key, _)) in entries.iter().enumerate() {
             let is_known = fields.get(place) == Some(&key.as_str()) || fields.contains(&&**key);
             if !is_known && self.unknown_fields.len() < Self::MAX_UNKNOWN {
@@ -87,15 +91,16 @@ impl<'a> Reading<'a> {
                 self.unknown_fields.push(error.inside(PathStep::Key(key.clone())));
             }
         }
+        Ok(entries)
     }
 }
 
-/// A key, or else an index.
-type Step<'k> = Result<&'k Name, usize>;
-
-/// The inside of a `Some` that had to be spelled out.
-pub(super) fn wrapped(value: &Value) -> Option<&Value> {
-    if let [(key, inside)] = value.as_map()? { (key == SOME).then_some(inside) } else { None }
+#[derive(Clone, Copy)]
+enum Step<'k> {
+    Key(&'k Name),
+    Index(usize),
+    /// Into an option or a newtype.
+    Inside,
 }
 
 struct Reader<'r, 'a> {
@@ -133,49 +138,21 @@ impl Reader<'_, '_> {
     }
 
     fn integer<'de, V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-        match self.whole() {
-            Some(int) => visit_int(int, visitor),
-            None => Err(self.mismatch(&visitor)),
+        match self.whole().map(|int| (u64::try_from(int), i64::try_from(int))) {
+            Some((Ok(int), _)) => visitor.visit_u64(int),
+            Some((_, Ok(int))) => visitor.visit_i64(int),
+            _ => Err(mismatch(self.value, &visitor)),
         }
     }
 
     fn list<'de, V: Visitor<'de>>(self, values: &[Value], visitor: V) -> Read<V::Value> {
         let mut items = Items { values, next: 0, reading: self.reading };
         let list = visitor.visit_seq(&mut items)?;
-        let (found, wanted) = (values.len(), items.next);
-        if wanted < found {
-            return Err(ValueError::invalid_length(found, &&*format!("one of {wanted}")));
-        }
-        Ok(list)
+        items.end().map(|()| list)
     }
 
     fn map<'de, V: Visitor<'de>>(self, entries: &[(Name, Value)], visitor: V) -> Read<V::Value> {
         visitor.visit_map(Entries { entries, next: 0, reading: self.reading })
-    }
-
-    #[cold]
-    fn mismatch(&self, wanted: &dyn de::Expected) -> ValueError {
-        let found = match self.value {
-            Value::None => de::Unexpected::Unit,
-            Value::Bool(value) => de::Unexpected::Bool(*value),
-            Value::Int(int) if *int < 0 => de::Unexpected::Signed(*int as i64),
-            Value::Int(int) => de::Unexpected::Unsigned(*int as u64),
-            Value::Float(float) => de::Unexpected::Float(*float),
-            Value::Single(float) => de::Unexpected::Float((*float).into()),
-            Value::Text(text) => de::Unexpected::Str(text),
-            Value::Bytes(_) | Value::List(_) => de::Unexpected::Seq,
-            Value::Map(_) => de::Unexpected::Map,
-            Value::Entity(_) => de::Unexpected::NewtypeStruct,
-        };
-        ValueError::invalid_type(found, wanted)
-    }
-}
-
-fn visit_int<'de, V: Visitor<'de>>(int: i128, visitor: V) -> Read<V::Value> {
-    match (u64::try_from(int), i64::try_from(int)) {
-        (Ok(int), _) => visitor.visit_u64(int),
-        (_, Ok(int)) => visitor.visit_i64(int),
-        _ => visitor.visit_i128(int),
     }
 }
 
@@ -187,6 +164,17 @@ macro_rules! integers {
     )*};
 }
 
+macro_rules! texts {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+            match self.value {
+                Value::Text(text) => visitor.visit_str(text),
+                _ => Err(mismatch(self.value, &visitor)),
+            }
+        }
+    )*};
+}
+
 impl<'de> Deserializer<'de> for Reader<'_, '_> {
     type Error = ValueError;
 
@@ -194,7 +182,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         match self.value {
             Value::None => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(*value),
-            Value::Int(int) => visit_int(*int, visitor),
+            Value::Int(_) => self.integer(visitor),
             Value::Float(float) => visitor.visit_f64(*float),
             Value::Single(float) => visitor.visit_f32(*float),
             Value::Text(text) => visitor.visit_str(text),
@@ -207,7 +195,15 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 
     integers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
     integers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
-    serde::forward_to_deserialize_any!(bool char str string bytes byte_buf identifier);
+    texts!(deserialize_char deserialize_str deserialize_string deserialize_identifier);
+    serde::forward_to_deserialize_any!(bytes byte_buf);
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match self.value {
+            Value::Bool(value) => visitor.visit_bool(*value),
+            _ => Err(mismatch(self.value, &visitor)),
+        }
+    }
 
     fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         match self.value.as_str().and_then(|text| text.parse().ok()) {
@@ -231,15 +227,15 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             Some(float) if (float as f32).is_finite() == float.is_finite() => {
                 visitor.visit_f32(float as f32)
             }
-            Some(_) => Err(self.mismatch(&"a number within ±3.4e38")),
-            None => Err(self.mismatch(&visitor)),
+            Some(_) => Err(mismatch(self.value, &"a number within ±3.4e38")),
+            None => Err(mismatch(self.value, &visitor)),
         }
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         match self.float() {
             Some(float) => visitor.visit_f64(float),
-            None => Err(self.mismatch(&visitor)),
+            None => Err(mismatch(self.value, &visitor)),
         }
     }
 
@@ -248,11 +244,15 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             return visitor.visit_none();
         }
         let inside = wrapped(self.value).unwrap_or(self.value);
-        self.reading.deeper(inside, |inside| visitor.visit_some(inside))
+        self.reading.part(Step::Inside, inside, |inside| visitor.visit_some(inside))
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-        if self.value.is_empty() { visitor.visit_unit() } else { Err(self.mismatch(&"nothing")) }
+        if self.value.is_empty() {
+            visitor.visit_unit()
+        } else {
+            Err(mismatch(self.value, &"nothing"))
+        }
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Read<V::Value> {
@@ -266,7 +266,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         if let (ASSET, Value::Text(name)) = (name, self.value) {
             self.reading.assets.push(name.clone());
         }
-        self.reading.deeper(self.value, |inside| visitor.visit_newtype_struct(inside))
+        self.reading.part(Step::Inside, self.value, |inside| visitor.visit_newtype_struct(inside))
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
@@ -275,14 +275,14 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             Value::Bytes(bytes) => {
                 SeqDeserializer::new(bytes.iter().copied()).deserialize_any(visitor)
             }
-            _ => Err(self.mismatch(&"a list")),
+            _ => Err(mismatch(self.value, &"a list")),
         }
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Read<V::Value> {
         match self.value {
             Value::List(_) | Value::Bytes(_) => self.deserialize_seq(visitor),
-            _ => Err(self.mismatch(&&*format!("a list of {length}"))),
+            _ => Err(mismatch(self.value, &&*format!("a list of {length}"))),
         }
     }
 
@@ -302,7 +302,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             Value::List(values) => {
                 visitor.visit_map(Items { values, next: 0, reading: self.reading })
             }
-            _ => Err(self.mismatch(&"a map")),
+            _ => Err(mismatch(self.value, &"a map")),
         }
     }
 
@@ -310,10 +310,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     where
         V: Visitor<'de>,
     {
-        let Some(entries) = self.value.as_map().or(self.value.is_empty().then_some(&[])) else {
-            return Err(self.mismatch(&&*format!("a map of the fields {}", fields.join(", "))));
-        };
-        self.reading.note_unknown(entries, fields);
+        let entries = self.reading.fields(self.value, fields)?;
         self.map(entries, visitor)
     }
 
@@ -321,24 +318,13 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
     where
         V: Visitor<'de>,
     {
-        let (name, fields) = match (self.value, self.value.as_map()) {
-            (Value::Text(name), _) => (name, &Value::None),
-            (_, Some([(name, fields)])) => (name, fields),
-            _ => return Err(self.mismatch(&&*format!("one of {}", variants.join(", ")))),
-        };
+        let (name, fields) = variant(self.value, variants)?;
         visitor.visit_enum(Variant { name, fields, reading: self.reading })
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         visitor.visit_unit()
     }
-}
-
-/// The numbers of a vector that was written as a map of its axes.
-fn axes(name: &str, length: usize, value: &Value) -> Option<Vec<Value>> {
-    let is_vector = value.as_map()?.len() == length && name.contains("Vec");
-    let axes = ["x", "y", "z", "w"].get(..length).filter(|_| is_vector)?;
-    axes.iter().map(|axis| value.get(axis).cloned()).collect()
 }
 
 /// A list, or a map that is a list of pairs.
@@ -349,13 +335,22 @@ struct Items<'r, 'a> {
 }
 
 impl Items<'_, '_> {
+    #[inline(never)]
+    fn end(&self) -> Read<()> {
+        let (found, wanted) = (self.values.len(), self.next);
+        if wanted < found {
+            return Err(ValueError::invalid_length(found, &&*format!("one of {wanted}")));
+        }
+        Ok(())
+    }
+
     fn half<'de, S: DeserializeSeed<'de>>(&mut self, half: usize, seed: S) -> Read<S::Value> {
         let pair = self.values.get(self.next).and_then(Value::as_list).filter(|it| it.len() == 2);
         let Some(pair) = pair else {
             let error = ValueError::new("a list of a key and its value belongs here.");
             return Err(error.inside(PathStep::Index(self.next)));
         };
-        self.reading.part(Err(self.next), &pair[half], |part| seed.deserialize(part))
+        self.reading.part(Step::Index(self.next), &pair[half], |part| seed.deserialize(part))
     }
 }
 
@@ -365,7 +360,9 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
         let Some(value) = self.values.get(self.next) else { return Ok(None) };
         self.next += 1;
-        self.reading.part(Err(self.next - 1), value, |part| seed.deserialize(part)).map(Some)
+        self.reading
+            .part(Step::Index(self.next - 1), value, |part| seed.deserialize(part))
+            .map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -400,14 +397,14 @@ impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
         let Some((key, _)) = self.entries.get(self.next) else { return Ok(None) };
         let text = Value::Text(key.clone());
         self.reading.is_at_key = true;
-        self.reading.part(Ok(key), &text, |part| seed.deserialize(part)).map(Some)
+        self.reading.part(Step::Key(key), &text, |part| seed.deserialize(part)).map(Some)
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {
         let (key, value) = &self.entries[self.next];
         self.reading.is_at_key = false;
         self.next += 1;
-        self.reading.part(Ok(key), value, |part| seed.deserialize(part))
+        self.reading.part(Step::Key(key), value, |part| seed.deserialize(part))
     }
 }
 
@@ -434,16 +431,16 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, '_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Read<S::Value> {
-        self.reading.part(Ok(self.name), self.fields, |part| seed.deserialize(part))
+        self.reading.part(Step::Key(self.name), self.fields, |part| seed.deserialize(part))
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Read<V::Value> {
         self.reading
-            .part(Ok(self.name), self.fields, |part| part.deserialize_tuple(length, visitor))
+            .part(Step::Key(self.name), self.fields, |part| part.deserialize_tuple(length, visitor))
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Literals, visitor: V) -> Read<V::Value> {
         let Self { name, fields: value, reading } = self;
-        reading.part(Ok(name), value, |part| part.deserialize_struct("", fields, visitor))
+        reading.part(Step::Key(name), value, |part| part.deserialize_struct("", fields, visitor))
     }
 }

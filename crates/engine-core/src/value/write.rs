@@ -17,7 +17,7 @@ pub(crate) struct Writer<'a> {
     table: Option<&'a AssetTable>,
     depth: usize,
     /// Those that were so written.
-    pub(crate) assets: BTreeSet<AssetId>,
+    pub(crate) assets: BTreeSet<u64>,
     /// The ids of those that the table does not have.
     pub(crate) nameless_assets: BTreeSet<u64>,
     /// Every entity id that was written, for the caller to drain.
@@ -108,7 +108,7 @@ impl<'w, 'a> Serializer for &'w mut Writer<'a> {
     }
     fn serialize_some<T: Serialize + ?Sized>(self, thing: &T) -> Written {
         let value = self.nested(1, thing)?;
-        let is_ambiguous = matches!(value, Value::None) || super::read::wrapped(&value).is_some();
+        let is_ambiguous = matches!(value, Value::None) || super::shapes::wrapped(&value).is_some();
         Ok(if is_ambiguous { tagged(SOME, value) } else { value })
     }
     fn serialize_unit(self) -> Written {
@@ -133,7 +133,7 @@ impl<'w, 'a> Serializer for &'w mut Writer<'a> {
         if name == ASSET
             && let Some(name) = self.table.and_then(|table| table.shared_name(id))
         {
-            self.assets.insert(id);
+            self.assets.insert(id.to_bits());
             return Ok(name.into());
         } else if name == ASSET && self.table.is_some() {
             self.nameless_assets.insert(id.to_bits());
