@@ -17,7 +17,7 @@ pub struct Contact {
 
 /// A resource that lists what touched in the last physics step, however briefly: a bounce counts.
 ///
-/// While game time is frozen the contacts stay, with no impulse.
+/// While game time is frozen, or their scene is covered, the contacts stay, with no impulse.
 ///
 /// ```
 /// # use engine_core::*;
@@ -115,6 +115,15 @@ impl Contacts {
         for (place, touch) in self.list.iter().enumerate().rev() {
             let chain = self.chain_of(touch.b);
             self.next[place] = std::mem::replace(&mut self.heads[chain], place as u32);
+        }
+    }
+
+    /// Adds contacts that the last step knew nothing of.
+    pub(crate) fn put_back(&mut self, touches: &mut Vec<Touch>) {
+        if !touches.is_empty() {
+            touches.extend_from_slice(&self.list);
+            touches.sort_unstable_by_key(|touch| (touch.a, touch.b));
+            self.refill(0, |list| list.append(touches));
         }
     }
 

@@ -1,10 +1,11 @@
 //! The plugin, and the system that takes one step.
 
-use engine_core::{Ctx, Game, Phase, Plugin, Vec2, World, vec2};
+use engine_core::{Ctx, Entity, Game, Offset, Phase, Plugin, Vec2, World, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::bodies::Bodies;
 use crate::broad::BroadPhase;
+use crate::contacts::Touch;
 use crate::limits::{self, OutOfRange};
 use crate::narrow::NarrowPhase;
 use crate::solver::Solver;
@@ -74,6 +75,7 @@ struct Scratch {
     broad: BroadPhase,
     narrow: NarrowPhase,
     solver: Solver,
+    parked: Vec<Touch>,
 }
 
 fn step(world: &mut World, ctx: &mut Ctx) {
@@ -89,7 +91,11 @@ fn step(world: &mut World, ctx: &mut Ctx) {
         ctx.faults.report(format_args!("physics is running without `Gravity`: {error}"));
         gravity.0 = Vec2::ZERO;
     }
-    world.with_scratch(|world, Scratch { bodies, broad, narrow, solver }| {
+    world.with_scratch(|world, Scratch { bodies, broad, narrow, solver, parked }| {
+        parked.clear();
+        if ctx.scenes.stack().len() > 1 {
+            park_covered(world, parked);
+        }
         bodies.load(world, gravity.0, dt, ctx.faults);
         broad.search(&bodies.dynamic_proxies, &bodies.fixed_proxies, bodies.solids.len());
         if broad.overflowed() {
@@ -100,6 +106,21 @@ fn step(world: &mut World, ctx: &mut Ctx) {
         }
         narrow.search(&bodies.solids, broad.pairs());
         solver.solve(bodies, &narrow.manifolds, world.resource_mut(), gravity.0, dt);
+        world.resource_mut::<Contacts>().put_back(parked);
         bodies.store(world);
     });
+    // Its offset has placed it, and would now put it back after every step.
+    for (child, body) in world.read::<(Entity, &Body)>().with::<Offset>() {
+        if body.is_dynamic() {
+            ctx.commands.remove::<Offset>(child);
+        }
+    }
+}
+
+/// The bodies of a covered scene are to go on as if there had been no pause, so their contacts wait.
+fn park_covered(world: &World, parked: &mut Vec<Touch>) {
+    let running = world.read::<Entity>();
+    let is_covered = |entity| running.get(entity).is_none() && world.is_enabled(entity);
+    let touches = world.resource::<Contacts>().touches().iter().filter(|touch| is_covered(touch.a));
+    parked.extend(touches.map(|&touch| Touch { impulse: 0.0, ..touch }));
 }

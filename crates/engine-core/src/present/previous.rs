@@ -7,7 +7,7 @@ use crate::{Camera, Component, Entity, Position, Query, Rotation, Scale, Telepor
 
 /// Each entity's [`Position`], [`Rotation`], [`Scale`] and [`Camera`] before the last tick.
 ///
-/// An entity that was spawned, enabled or teleported in that tick is not here, and is drawn where it is.
+/// An entity that was spawned or teleported in that tick, or disabled before it, is not here, and is drawn where it is.
 #[derive(Debug)]
 pub struct Previous {
     poses: World,

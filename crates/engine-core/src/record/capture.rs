@@ -4,6 +4,8 @@ use std::any::{Any, TypeId};
 
 use super::problems::{Place, Problems};
 use super::{EntityRecord, EventRecord, Record, Run};
+use crate::run::State;
+use crate::schedule::Inbox;
 use crate::sort::sort;
 use crate::value::{Reading, Writer, quoted};
 use crate::world::Named;
@@ -55,6 +57,28 @@ impl<'a> Capture<'a> {
         }
     }
 
+    /// Adds the events of a scene's inbox, or else the common ones.
+    fn events(
+        &mut self,
+        state: &State,
+        inbox: Option<(&'static str, &Inbox)>,
+        events: &mut Vec<EventRecord>,
+    ) {
+        let mut log = EventLog::default();
+        log.append(inbox.map_or(&state.events, |(_, inbox)| &inbox.log), 0);
+        if inbox.is_none_or(|(_, inbox)| inbox.listens()) {
+            state.world.copy_changes(&mut log, state.last_turn());
+        }
+        let first_turn = state.first_turn(state.time.tick());
+        for named in &self.world.registry.names {
+            log.each(named, &mut |turn, event| {
+                let (name, value) = self.write(named, event, Place::named("event", &named.name));
+                let scene = inbox.map(|(scene, _)| scene.into());
+                events.push(EventRecord { name, value, sender: (turn - first_turn) as u32, scene });
+            });
+        }
+    }
+
     fn all_entities(&mut self) -> Vec<EntityRecord> {
         let world = self.world;
         let mut entities = Vec::with_capacity(world.len());
@@ -96,10 +120,7 @@ impl Simulation {
         let mut capture = Capture::new(world, &state.assets);
         let mut record = Record { entities: capture.all_entities(), ..Record::default() };
 
-        let mut log = EventLog::default();
-        log.append(&state.events, 0);
-        world.copy_changes(&mut log, state.last_turn());
-        let (first_turn, mut removed) = (state.first_turn(state.time.tick()), Vec::new());
+        let mut removed = Vec::new();
         for named in &world.registry.names {
             let name = &named.name;
             if let Some(resource) = world.resources.get(named.id) {
@@ -111,10 +132,10 @@ impl Simulation {
             } else if self.code.first_resources.get(named.id).is_some() {
                 removed.push(name.clone());
             }
-            log.each(named, &mut |turn, event| {
-                let (name, value) = capture.write(named, event, Place::named("event", name));
-                record.events.push(EventRecord { name, value, sender: (turn - first_turn) as u32 });
-            });
+        }
+        capture.events(state, None, &mut record.events);
+        for inbox in state.inboxes_in_use() {
+            capture.events(state, Some(inbox), &mut record.events);
         }
         capture.problems.check()?;
 
@@ -125,6 +146,7 @@ impl Simulation {
             screen: state.screen.size(),
             headless: world.headless,
             scenes: state.scenes.stack.iter().map(|&name| name.into()).collect(),
+            idle: state.inboxes_in_use().map(|(name, _)| name.into()).collect(),
             systems: systems.map(|(&name, &on)| (name.into(), on)).collect(),
             removed,
             slots: world.entities.generations().to_vec(),

@@ -76,9 +76,11 @@ impl Record {
         self.events.retain(|event| !names.contains(&event.name));
     }
 
-    /// Renames a scene, on the stack and on its entities.
+    /// Renames a scene, wherever the record speaks of it.
     pub fn rename_scene(&mut self, from: &str, to: impl Into<Name>) {
-        let (to, stack) = (to.into(), self.run.iter_mut().flat_map(|run| &mut run.scenes));
+        let stack = self.run.iter_mut().flat_map(|run| run.scenes.iter_mut().chain(&mut run.idle));
+        let (to, stack) =
+            (to.into(), stack.chain(self.events.iter_mut().flat_map(|it| &mut it.scene)));
         let names = stack.chain(self.entities.iter_mut().filter_map(|it| it.scene.as_mut()));
         names.filter(|name| **name == from).for_each(|name| name.clone_from(&to));
     }
@@ -124,6 +126,6 @@ impl EntityRecord {
 impl EventRecord {
     /// An event that every system sees in the tick after loading.
     pub fn new(name: impl Into<Name>, value: impl Into<Value>) -> Self {
-        Self { name: name.into(), value: value.into(), sender: u32::MAX }
+        Self { name: name.into(), value: value.into(), sender: u32::MAX, scene: None }
     }
 }

@@ -5,7 +5,7 @@ use super::stage::Stage;
 use super::{Load, Loaded, Record};
 use crate::sort::sort;
 use crate::value::quoted;
-use crate::{AssetTable, Entity, Offset, RecordError, SaveId, Value, World, WorldError};
+use crate::{AssetTable, Entity, Offset, Position, RecordError, SaveId, Value, World, WorldError};
 
 impl World {
     /// Adds a subtree that was [extracted](World::extract), and asks for its assets. Its entities
@@ -47,6 +47,7 @@ impl World {
 
         let parent = options.parent.or(options.replaced.and_then(|old| self.parent(old)));
         let scene = options.replaced.map_or(self.spawning_for, |old| self.scene_of(old));
+        let sibling = options.replaced.and_then(|old| self.next_sibling(old));
         // The new entities come before the old ones go, or they would not get the ids foreseen.
         for &id in &ids {
             assert_eq!(self.entities.allocate(), id, "ids are handed out as they were foreseen");
@@ -59,10 +60,13 @@ impl World {
             self.disable(root);
         }
         match parent {
-            Some(parent) if self.has::<Offset>(root) => self.adopt(parent, root),
+            Some(parent) if self.has::<Offset>(root) && self.has::<Position>(parent) => {
+                self.adopt(parent, root)
+            }
             Some(parent) => self.set_parent(root, parent).expect("a new subtree closes no cycle"),
             None => _ = self.remove::<Offset>(root),
         }
+        sibling.into_iter().for_each(|sibling| self.move_before(root, sibling));
         listed.into_iter().chain(&named).for_each(|name| _ = assets.id(name));
         Ok(Loaded { roots: vec![root], notes })
     }

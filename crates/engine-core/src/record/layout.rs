@@ -12,8 +12,9 @@ impl Record {
     /// The record as one value. Empty parts are left out.
     pub fn into_value(self) -> Value {
         let Self { entities, resources, events, assets, outside, run, left_out: _ } = self;
-        let events = events.into_iter().map(|EventRecord { name, value, sender }| {
-            map([("name", name.into()), ("sender", sender.into()), ("value", value)])
+        let events = events.into_iter().map(|EventRecord { name, value, sender, scene }| {
+            let entries = [("name", name.into()), ("sender", sender.into()), ("value", value)];
+            map(entries.into_iter().chain(scene.map(|scene| ("scene", scene.into()))))
         });
         sparse([
             ("resources", Value::Map(resources)),
@@ -71,17 +72,18 @@ fn entity_record(value: Value) -> Result<EntityRecord, ValueError> {
 }
 
 fn event_record(value: Value) -> Result<EventRecord, ValueError> {
-    let (mut name, mut sender, mut event) = (None, None, Value::None);
-    fields(value, &["name", "sender", "value"], |key, value| {
+    let (mut name, mut sender, mut scene, mut event) = (None, None, None, Value::None);
+    fields(value, &["name", "sender", "value", "scene"], |key, value| {
         match key {
             "name" => name = Some(value.to()?),
             "sender" => sender = Some(value.to()?),
+            "scene" => scene = value.to()?,
             _ => event = value,
         }
         Ok(())
     })?;
     let (name, sender) = (required("name", name)?, required("sender", sender)?);
-    Ok(EventRecord { name, value: event, sender })
+    Ok(EventRecord { name, value: event, sender, scene })
 }
 
 fn map(entries: impl IntoIterator<Item = (&'static str, Value)>) -> Value {

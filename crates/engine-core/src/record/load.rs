@@ -1,11 +1,12 @@
 //! Loads a whole simulation: a new state is built beside the old one, and then takes its place.
 
 use super::problems::Place;
+use super::schedule::load_schedule;
 use super::stage::Stage;
 use super::{Load, Loaded, Record, Run};
 use crate::input::is_screen_size;
 use crate::run::State;
-use crate::sort::sort_by;
+use crate::schedule::Inbox;
 use crate::value::quoted;
 use crate::{
     AssetState, AssetTable, Entity, EventLog, RecordError, Scenes, Screen, Simulation, World,
@@ -62,12 +63,11 @@ impl Simulation {
         let staged = stage.entities(&record.entities, &index, None);
         let scenes = scenes_of_entities(record, &state.scenes, &mut stage);
         self.load_resources(record, run, &mut state.world, &mut stage);
-        let senders = match_systems(run, &mut state, &mut stage);
-        load_events(record, &senders, &mut state, &mut stage);
+        state.show_scenes(&self.code);
+        load_schedule(record, run, &mut state, &mut stage);
         load_assets(record, &mut state, &mut stage);
         stage.errors.check()?;
 
-        state.show_scenes(&self.code);
         let world = &mut state.world;
         world.entities.restore(generations);
         let ids: Vec<Entity> = record.entities.iter().map(|entity| entity.id).collect();
@@ -117,6 +117,7 @@ impl Simulation {
             screen: Screen(run.screen),
             events: EventLog::default(),
             systems: self.state.systems.clone(),
+            inboxes: scenes.known.iter().map(|_| Inbox::default()).collect(),
             scenes,
             assets: AssetTable::default(),
         }
@@ -172,38 +173,6 @@ fn scenes_of_entities(
         Some((id, *open?))
     });
     found.collect()
-}
-
-/// Sets the switches by name, and gives the place that each of the run's systems has now.
-fn match_systems(run: &Run, state: &mut State, stage: &mut Stage<'_>) -> Vec<Option<u64>> {
-    let mut unmatched: Vec<_> = state.systems.names.iter().copied().map(Some).collect();
-    state.systems.enabled.fill(true);
-    let matched = run.systems.iter().map(|(name, on)| {
-        let place = unmatched.iter_mut().position(|own| own.take_if(|own| name == own).is_some());
-        match place {
-            Some(place) => state.systems.enabled[place] = *on,
-            None if *on => {}
-            None => stage.notes.add(
-                Place::named("system", name),
-                "it was switched off, and the game no longer has a system of that name.",
-            ),
-        }
-        place.map(|place| place as u64)
-    });
-    matched.collect()
-}
-
-/// An event whose sender is gone is seen by every system.
-fn load_events(record: &Record, senders: &[Option<u64>], state: &mut State, stage: &mut Stage<'_>) {
-    let (first, last) = (state.first_turn(state.time.tick()), state.last_turn());
-    let events = record.events.iter().filter_map(|event| {
-        let place = senders.get(event.sender as usize).copied().flatten();
-        let turn = place.map_or(last, |place| last.min(first + place));
-        Some((turn, stage.read(Place::named("event", &event.name), &event.value, None)?))
-    });
-    let mut events: Vec<_> = events.collect();
-    sort_by(&mut events, |a, b| a.0.cmp(&b.0));
-    events.into_iter().for_each(|(turn, event)| event.insert_as_event(&mut state.events, turn));
 }
 
 fn load_assets(record: &Record, state: &mut State, stage: &mut Stage<'_>) {

@@ -8,6 +8,7 @@ mod load;
 mod options;
 mod problems;
 mod save_id;
+mod schedule;
 mod stage;
 
 pub use options::{Load, Loaded};
@@ -61,6 +62,8 @@ pub struct EventRecord {
     pub value: Value,
     /// The place of its sender among the run's systems.
     sender: u32,
+    /// The scene that alone has yet to see it.
+    scene: Option<Name>,
 }
 
 /// What a whole simulation has besides entities, resources and events.
@@ -73,6 +76,9 @@ struct Run {
     headless: bool,
     /// The stack, from the bottom.
     scenes: Vec<Name>,
+    /// Those that did not run in the last tick, and so have events of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    idle: Vec<Name>,
     /// Each one's name, and whether it is on.
     systems: Vec<(Name, bool)>,
     /// The resources that the game starts with, and no longer had.

@@ -30,13 +30,14 @@ impl Load {
     }
 
     /// Makes a subtree the last child of `parent`. Its root keeps its
-    /// [`Offset`](crate::Offset) if it has one, and otherwise its place in the world.
+    /// [`Offset`](crate::Offset) if it has one and the parent has a position, and otherwise its place in the world.
     pub fn under(self, parent: Entity) -> Self {
         Self { parent: Some(parent), ..self }
     }
 
     /// Despawns `root` and its descendants once the subtree is known to load, and gives it their
-    /// parent and scene.
+    /// scene and their place in the tree. Ids of the old entities go stale, so find the new ones by
+    /// [`World::by_save_id`](crate::World::by_save_id).
     pub fn replacing(self, root: Entity) -> Self {
         Self { replaced: Some(root), ..self }
     }

@@ -4,7 +4,7 @@ use std::{fmt, mem};
 
 use super::state::{Snapshot, State};
 use super::turns::{Turns, Watch};
-use crate::schedule::{Code, Unsent};
+use crate::schedule::{Code, Inbox, Unsent};
 use crate::{
     AssetTable, Commands, Counters, EventLog, Fault, Faults, Game, GameError, Identity, InputQueue,
     Outbox, Rng, Scenes, Screen, ScreenView, Systems, TickInput, Time, World,
@@ -78,7 +78,8 @@ impl Simulation {
         let (time, rng) = (Time::new(code.identity.tick_rate), Rng::new(code.identity.seed));
         let (events, mut assets) = (EventLog::default(), AssetTable::default());
         world.registry.prefabs.assets.iter().for_each(|name| _ = assets.id(name));
-        let state = State { world, time, rng, screen, events, systems, scenes, assets };
+        let inboxes = code.scenes.iter().map(|_| Inbox::default()).collect();
+        let state = State { world, time, rng, screen, events, systems, scenes, inboxes, assets };
         Self { code, state, desk: Desk::default(), input: TickInput::default() }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::hash::StateHasher;
-use crate::schedule::Code;
+use crate::schedule::{Code, Inbox};
 use crate::sort::sort;
 use crate::world::{OpenScene, Part, Unnamed};
 use crate::{AssetTable, EventLog, Rng, Scenes, Screen, Systems, Time, World};
@@ -16,12 +16,14 @@ pub(crate) struct State {
     pub(crate) events: EventLog,
     pub(crate) systems: Systems,
     pub(crate) scenes: Scenes,
+    /// One for each of the known scenes.
+    pub(crate) inboxes: Vec<Inbox>,
     pub(crate) assets: AssetTable,
 }
 
 impl State {
     pub(super) fn copy_from(&mut self, source: &Self) {
-        let Self { world, time, rng, screen, events, systems, scenes, assets } = source;
+        let Self { world, time, rng, screen, events, systems, scenes, inboxes, assets } = source;
         self.world.clone_from(world);
         (self.time, self.rng, self.screen) = (*time, rng.clone(), *screen);
         self.events.clear();
@@ -29,6 +31,8 @@ impl State {
         self.systems.names.clone_from(&systems.names);
         self.systems.enabled.clone_from(&systems.enabled);
         self.scenes.copy_from(scenes);
+        self.inboxes.resize_with(inboxes.len(), Inbox::default);
+        self.inboxes.iter_mut().zip(inboxes).for_each(|(to, from)| to.copy_from(from));
         self.assets.copy_from(assets);
     }
 
@@ -40,14 +44,41 @@ impl State {
 
     /// Leaves out the assets: when a file arrives matters only if a system acts on it.
     pub(crate) fn hash_parts(&self, visit: &mut dyn FnMut(Part, u64)) {
-        let Self { world, time, rng, screen, events, systems, scenes, assets: _ } = self;
+        let Self { world, time, rng, screen, events, systems, scenes, inboxes: _, assets: _ } =
+            self;
         world.hash_parts(visit);
         events.hash_parts(&world.registry, visit);
         visit(Part::Time, StateHasher::of(time));
         visit(Part::Rng, StateHasher::of(rng));
         visit(Part::Screen, StateHasher::of(screen));
         visit(Part::Systems, StateHasher::of(&systems.enabled));
-        visit(Part::Scenes, StateHasher::of(&(&scenes.stack, &scenes.waiting)));
+        let mut hasher = StateHasher::default();
+        hasher.add(&(&scenes.stack, &scenes.waiting));
+        for (scene, inbox) in self.inboxes_in_use() {
+            hasher.add(scene);
+            inbox.log.hash_parts(&world.registry, &mut |part, hash| hasher.add(&(part, hash)));
+        }
+        visit(Part::Scenes, hasher.finish());
+    }
+
+    /// In the order of the stack.
+    pub(crate) fn inboxes_in_use(&self) -> impl Iterator<Item = (&'static str, &Inbox)> {
+        let inbox = |&scene| Some((scene, &self.inboxes[self.scenes.place_of(scene)?]));
+        self.scenes.stack.iter().filter_map(inbox).filter(|(_, inbox)| inbox.in_use)
+    }
+
+    pub(crate) fn inbox_mut(&mut self, scene: &str) -> Option<&mut Inbox> {
+        self.inboxes.get_mut(self.scenes.place_of(scene)?)
+    }
+
+    /// Ends a tick for the scenes that it has covered and uncovered.
+    pub(crate) fn settle_inboxes(&mut self) {
+        let (first, last) = (self.first_turn(self.time.tick()), self.last_turn());
+        for (name, inbox) in self.scenes.known.iter().zip(&mut self.inboxes) {
+            if let Some(scene) = self.world.open_scene(name) {
+                inbox.settle(!scene.updates, &self.events, first, last);
+            }
+        }
     }
 
     /// The types that are in use and have no name, sorted.
@@ -55,7 +86,9 @@ impl State {
         let mut unnamed = self.world.unnamed_components(None);
         unnamed.extend(self.world.unnamed_resources());
         unnamed.extend(self.events.unnamed(&self.world.registry));
+        self.inboxes.iter().for_each(|it| unnamed.extend(it.log.unnamed(&self.world.registry)));
         sort(&mut unnamed);
+        unnamed.dedup();
         unnamed
     }
 
@@ -76,6 +109,9 @@ impl State {
 
     pub(super) fn deliver_changes(&mut self, turn: u64) {
         self.world.copy_changes(&mut self.events, turn);
+        for inbox in self.inboxes.iter_mut().filter(|inbox| inbox.listens()) {
+            self.world.copy_changes(&mut inbox.log, turn);
+        }
         self.world.forget_changes();
     }
 
@@ -97,6 +133,7 @@ impl Clone for State {
             events: EventLog::default(),
             systems: Systems::default(),
             scenes: Scenes::default(),
+            inboxes: Vec::new(),
             assets: AssetTable::default(),
             ..*self
         };

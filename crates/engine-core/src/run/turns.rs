@@ -25,7 +25,7 @@ pub(super) struct Turns<'a> {
 impl Turns<'_> {
     pub(super) fn start(mut self) {
         for system in &self.code.starts {
-            self.take(system, 0, 0);
+            self.take(system, 0, 0, None);
         }
         self.finish();
     }
@@ -44,13 +44,17 @@ impl Turns<'_> {
             state.assets.settle(id, arrived);
         }
         let (first_turn, per_tick) = (state.first_turn(state.time.tick()), state.turns_per_tick());
+        state.inboxes.iter_mut().filter(|it| it.asleep).for_each(|it| it.log.delay(per_tick));
         for (index, (_, system)) in self.code.systems.iter().enumerate() {
             let updates = |name| self.state.world.open_scene(name).is_some_and(|it| it.updates);
             if self.state.systems.enabled[index] && system.scene.is_none_or(updates) {
                 let turn = first_turn + index as u64;
-                self.take(system, turn, turn.saturating_sub(per_tick));
+                let inbox = system.scene.and_then(|name| self.state.scenes.place_of(name));
+                let inbox = inbox.filter(|&place| self.state.inboxes[place].in_use);
+                self.take(system, turn, turn.saturating_sub(per_tick), inbox);
             }
         }
+        self.state.inboxes.iter_mut().filter(|it| it.listens()).for_each(|it| it.reset(false));
         self.finish();
         self.state.events.drop_before(first_turn);
     }
@@ -69,6 +73,7 @@ impl Turns<'_> {
         }
         self.state.world.place_children();
         self.state.deliver_changes(self.state.last_turn());
+        self.state.settle_inboxes();
     }
 
     fn change_scene(&mut self, Transition { pop, push }: Transition) {
@@ -91,9 +96,15 @@ impl Turns<'_> {
         if let Some(name) = leaving {
             self.run_hooks(name, |scene| &scene.exits);
             self.state.scenes.stack.pop();
+            self.state.inbox_mut(name).into_iter().for_each(|inbox| inbox.reset(false));
             self.state.show_scenes(self.code);
+            // Now, so that the next scene does not hear of its entities going.
+            self.state.deliver_changes(self.state.last_turn());
         }
         if let Some(name) = push {
+            // A scene that the game starts in hears what the start systems sent.
+            let is_late = self.state.time.tick() > 0;
+            self.state.inbox_mut(name).into_iter().for_each(|inbox| inbox.reset(is_late));
             self.state.scenes.stack.push(name);
             self.state.show_scenes(self.code);
             self.run_hooks(name, |scene| &scene.enters);
@@ -104,15 +115,17 @@ impl Turns<'_> {
     fn run_hooks(&mut self, name: &str, hooks: fn(&SceneCode) -> &Vec<System>) {
         let since = self.state.first_turn(self.state.time.tick());
         for hook in hooks(self.code.scene(name)) {
-            self.take(hook, self.state.last_turn(), since);
+            self.take(hook, self.state.last_turn(), since, None);
         }
     }
 
-    fn take(&mut self, system: &System, turn: u64, previous_turn: u64) {
+    /// The system reads the events of `inbox`, or else the common ones.
+    fn take(&mut self, system: &System, turn: u64, previous_turn: u64, inbox: Option<usize>) {
         let Self { code, state, desk, input, watch } = self;
         let idle = Input::default();
         let players =
             if input.players.is_empty() { slice::from_ref(&idle) } else { &input.players };
+        let log = inbox.map_or(&state.events, |place| &state.inboxes[place].log);
         let mut ctx = Ctx {
             input: &players[0],
             players,
@@ -120,7 +133,7 @@ impl Turns<'_> {
             screen: state.screen,
             time: &mut state.time,
             rng: &mut state.rng,
-            events: Events { log: &state.events, unsent: &mut desk.unsent, turn, previous_turn },
+            events: Events { log, unsent: &mut desk.unsent, turn, previous_turn },
             commands: &mut desk.commands,
             assets: &mut state.assets,
             systems: &mut state.systems,
@@ -133,6 +146,9 @@ impl Turns<'_> {
         };
         state.world.spawning_for = system.scene;
         (system.run)(&mut state.world, &mut ctx);
+        for inbox in state.inboxes.iter_mut().filter(|inbox| inbox.listens()) {
+            desk.unsent.copy_to(&mut inbox.log);
+        }
         desk.unsent.deliver(&mut state.events);
         state.assets.report_collision(&mut desk.faults);
         for refusal in desk.commands.apply(&mut state.world) {

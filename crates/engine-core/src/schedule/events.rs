@@ -26,7 +26,9 @@ impl<E> Track<E> {
 
 trait AnyTrack: Any + Send + Sync {
     fn drop_before(&mut self, turn: u64);
-    fn copy_to(&self, log: &mut EventLog, since: u64);
+    fn delay(&mut self, turns: u64);
+    /// No copy is stamped earlier than `earliest`.
+    fn copy_to(&self, log: &mut EventLog, since: u64, earliest: u64);
     fn move_to(&mut self, log: &mut EventLog);
     fn for_each(&self, visit: &mut dyn FnMut(u64, &dyn Any));
     /// The name of the type in Rust, if there are any events.
@@ -40,10 +42,14 @@ impl<E: Component> AnyTrack for Track<E> {
         self.turns.drain(..count);
     }
 
-    fn copy_to(&self, log: &mut EventLog, since: u64) {
+    fn delay(&mut self, turns: u64) {
+        self.turns.iter_mut().for_each(|turn| *turn += turns);
+    }
+
+    fn copy_to(&self, log: &mut EventLog, since: u64, earliest: u64) {
         let (first, target) = (self.first_since(since), log.track::<E>().1);
         target.events.extend_from_slice(&self.events[first..]);
-        target.turns.extend_from_slice(&self.turns[first..]);
+        target.turns.extend(self.turns[first..].iter().map(|&turn| turn.max(earliest)));
     }
 
     fn move_to(&mut self, log: &mut EventLog) {
@@ -94,7 +100,17 @@ impl EventLog {
     }
 
     pub(crate) fn append(&mut self, source: &Self, since: u64) {
-        source.tracks.values().iter().for_each(|track| track.copy_to(self, since));
+        self.append_as_of(source, since, 0);
+    }
+
+    /// Like [`EventLog::append`], as if none had been sent before `turn`.
+    pub(crate) fn append_as_of(&mut self, source: &Self, since: u64, turn: u64) {
+        source.tracks.values().iter().for_each(|track| track.copy_to(self, since, turn));
+    }
+
+    /// Stamps every event as sent so many turns later.
+    pub(crate) fn delay(&mut self, turns: u64) {
+        self.tracks.values_mut().iter_mut().for_each(|track| track.delay(turns));
     }
 
     /// `turn` is no earlier than that of any event of this type.
@@ -144,6 +160,10 @@ pub(crate) struct Unsent {
 }
 
 impl Unsent {
+    pub(crate) fn copy_to(&self, log: &mut EventLog) {
+        log.append(&self.log, 0);
+    }
+
     pub(crate) fn deliver(&mut self, log: &mut EventLog) {
         for index in self.used.drain(..) {
             self.log.tracks.values_mut()[index].move_to(log);

@@ -92,11 +92,19 @@ impl Scene {
     }
 
     /// Adds a system that runs every tick while the scene updates.
-    pub fn system<F>(mut self, phase: Phase, system: F) -> Self
+    pub fn system<F>(self, phase: Phase, system: F) -> Self
     where
         F: Fn(&mut World, &mut Ctx<'_>) + Send + Sync + 'static,
     {
-        self.systems.push((phase, self.own(system)));
+        self.system_named(phase, type_name_of_val(&system), system)
+    }
+
+    /// Adds a system under a name of its own, by which [`Systems`](crate::Systems) can switch it.
+    pub fn system_named<F>(mut self, phase: Phase, name: &'static str, system: F) -> Self
+    where
+        F: Fn(&mut World, &mut Ctx<'_>) + Send + Sync + 'static,
+    {
+        self.systems.push((phase, System { name, ..self.own(system) }));
         self
     }
 
@@ -194,6 +202,11 @@ impl Scenes {
             let hint = suggest(name, self.known.iter().copied());
             format!("the game has no scene {}. {hint}", quoted(name))
         })
+    }
+
+    /// Where one of the game's scenes is among the known ones.
+    pub(crate) fn place_of(&self, name: &str) -> Option<usize> {
+        self.known.iter().position(|&known| known == name)
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {

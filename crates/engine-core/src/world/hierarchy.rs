@@ -74,8 +74,8 @@ impl World {
         if upwards.zip(self.subtree(child)).any(|(ancestor, _)| ancestor == child) {
             return Err(WorldError::Cycle { child, parent });
         }
-        self.place(child);
-        self.place(parent);
+        self.catch_up(child);
+        self.catch_up(parent);
         self.unlink(child);
         self.link(parent, child);
         self.keep_pose_by_offset(parent, child);
@@ -86,7 +86,7 @@ impl World {
     pub fn detach(&mut self, child: Entity) -> bool {
         let had_parent = self.parent(child).is_some();
         if had_parent {
-            self.place(child);
+            self.catch_up(child);
             self.unlink(child);
             self.remove::<Offset>(child);
             self.inherit_disabling(child);
@@ -160,31 +160,53 @@ impl World {
     /// Like [`World::adopt`], but leaves every pose alone.
     pub(crate) fn link(&mut self, parent: Entity, child: Entity) {
         self.watchful = true;
-        let previous = self.links(parent).last;
-        self.relink(child, |links| (links.parent, links.previous) = (Some(parent), previous));
-        self.relink(parent, |links| {
-            (links.first, links.last) = (links.first.or(Some(child)), Some(child));
-        });
-        if let Some(previous) = previous {
-            self.relink(previous, |links| links.next = Some(child));
-        }
+        self.splice(parent, child, None);
         self.set_scene(child, self.scene_of(parent));
         self.inherit_disabling(child);
+    }
+
+    /// Moves a child to just before one of its siblings.
+    pub(crate) fn move_before(&mut self, child: Entity, sibling: Entity) {
+        if let Some(parent) = self.parent(child).filter(|&it| self.parent(sibling) == Some(it)) {
+            self.unlink(child);
+            self.splice(parent, child, Some(sibling));
+        }
+    }
+
+    pub(crate) fn next_sibling(&self, entity: Entity) -> Option<Entity> {
+        self.links(entity).next
+    }
+
+    fn splice(&mut self, parent: Entity, child: Entity, next: Option<Entity>) {
+        let previous = next.map_or(self.links(parent).last, |next| self.links(next).previous);
+        self.relink(child, |links| {
+            (links.parent, links.previous, links.next) = (Some(parent), previous, next)
+        });
+        self.close_gap(parent, [previous, next], [Some(child); 2]);
+    }
+
+    /// Has the sibling before a gap lead on to `forward`, and the one after it back to `back`.
+    /// At either end of the row it is the parent that does.
+    fn close_gap(
+        &mut self,
+        parent: Entity,
+        [previous, next]: [Option<Entity>; 2],
+        [forward, back]: [Option<Entity>; 2],
+    ) {
+        match previous {
+            Some(previous) => self.relink(previous, |links| links.next = forward),
+            None => self.relink(parent, |links| links.first = forward),
+        }
+        match next {
+            Some(next) => self.relink(next, |links| links.previous = back),
+            None => self.relink(parent, |links| links.last = back),
+        }
     }
 
     fn unlink(&mut self, child: Entity) {
         let Links { parent: Some(parent), previous, next, .. } = self.links(child) else { return };
         self.relink(child, |links| (links.parent, links.previous, links.next) = (None, None, None));
-        self.relink(parent, |links| {
-            links.first = if previous.is_none() { next } else { links.first };
-            links.last = if next.is_none() { previous } else { links.last };
-        });
-        if let Some(previous) = previous {
-            self.relink(previous, |links| links.next = next);
-        }
-        if let Some(next) = next {
-            self.relink(next, |links| links.previous = previous);
-        }
+        self.close_gap(parent, [previous, next], [next, previous]);
     }
 
     /// Despawns leaves until the root is one.

@@ -30,8 +30,20 @@ impl World {
         });
     }
 
-    /// Places one entity by its parent's pose as that now is.
-    pub(super) fn place(&mut self, child: Entity) {
+    /// Places an entity by where its ancestors now are. It looks only so far up, or building a long
+    /// chain would take quadratic time.
+    pub(super) fn catch_up(&mut self, entity: Entity) {
+        let (mut chain, mut length) = ([entity; 32], 0);
+        let upwards = std::iter::once(entity).chain(self.ancestors(entity));
+        for (place, follower) in
+            chain.iter_mut().zip(upwards.take_while(|&it| self.has::<Offset>(it)))
+        {
+            (*place, length) = (follower, length + 1);
+        }
+        chain[..length].iter().rev().for_each(|&follower| self.place(follower));
+    }
+
+    fn place(&mut self, child: Entity) {
         let (Some(parent), Some(offset)) = (self.parent(child), self.get::<Offset>(child)) else {
             return;
         };

@@ -241,3 +241,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn reparenting_goes_by_where_distant_ancestors_have_just_moved() {
+    let mut world = World::new();
+    let root = world.spawn((Position(Vec2::ZERO),));
+    let hand = (0..3).fold(root, |parent, _| world.spawn_child(parent, (Offset::at(Vec2::Y),)));
+    world.teleport(root, vec2(1000.0, 0.0));
+    let item = world.spawn((Position(vec2(1000.0, 0.0)),));
+    world.set_parent(item, hand).unwrap();
+    world.place_children();
+    assert_at(&world, item, 1000.0, 0.0);
+
+    world.teleport(root, Vec2::ZERO);
+    world.detach(item);
+    assert_at(&world, item, 0.0, 0.0);
+}

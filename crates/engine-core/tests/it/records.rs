@@ -252,3 +252,22 @@ fn another_tick_rate_is_noted_and_the_games_own_is_kept() {
     says(&loaded.notes()[0], &["100 ticks a second", "30"]);
     assert_eq!(simulation.time().tick_rate(), 30);
 }
+
+#[test]
+fn a_system_that_was_renamed_keeps_its_switch_and_its_events() {
+    let counting = |name: &'static str| {
+        let hear = |world: &mut World, ctx: &mut Ctx| {
+            world.resource_mut::<Tally>().0 += ctx.events.read::<u8>().len() as u64;
+        };
+        let game = named(game()).register::<u8>("ping").resource(Tally(0));
+        let game = game.system_named(Phase::Input, name, |_, ctx| ctx.events.send(1_u8));
+        simulate(game.system_named(Phase::Late, "hear", hear))
+    };
+    let (mut old, mut new) = (counting("before"), counting("after"));
+    old.run(5);
+    old.systems_mut().set_enabled("before", false);
+    let loaded = new.load(&old.record().unwrap(), &Load::strict()).unwrap();
+    says(&loaded.notes()[0], &["\"before\"", "\"after\" is off"]);
+    new.run(3);
+    assert_eq!(new.world().resource::<Tally>(), &Tally(5));
+}

@@ -182,3 +182,49 @@ fn mistakes_with_scenes_are_named() {
     let endless = Scene::new("again").on_enter(|_, ctx| ctx.scenes.replace("again"));
     says(&simulate(game().scene(endless)).take_faults()[0], &["64 times", "\"again\""]);
 }
+
+/// Play hears, early in the tick, the number of the tick before; a menu sends 1000 as it closes.
+fn relay(pause_at: u64, menu_first: bool) -> Game {
+    let hear = |world: &mut World, ctx: &mut Ctx| {
+        world.resource_mut::<Vec<u64>>().extend(ctx.events.read::<u64>());
+    };
+    let play = Scene::new("play").system(Phase::Update, hear).system(Phase::Late, move |_, ctx| {
+        ctx.events.send(ctx.time.tick());
+        if ctx.time.tick() == pause_at {
+            ctx.scenes.push("menu");
+        }
+    });
+    let menu = Scene::new("menu").system(Phase::Update, move |_, ctx| {
+        ctx.events.send(if ctx.time.tick() == pause_at + 3 { 1000_u64 } else { 999 });
+        if ctx.time.tick() == pause_at + 3 {
+            ctx.scenes.pop();
+        }
+    });
+    let game = game().register::<u64>("number").register::<Vec<u64>>("heard");
+    let game = game.resource(Vec::<u64>::new()).start_in("play");
+    if menu_first { game.scene(menu).scene(play) } else { game.scene(play).scene(menu) }
+}
+
+#[test]
+fn a_scene_that_is_uncovered_hears_what_it_had_yet_to_and_the_tick_that_uncovered_it() {
+    for menu_first in [false, true] {
+        let mut test = Harness::new(relay(2, menu_first));
+        test.check_saves(8).unwrap();
+        assert_eq!(test.world().resource::<Vec<u64>>(), &[1, 2, 1000, 6, 7]);
+    }
+}
+
+#[test]
+fn a_scene_that_is_entered_hears_its_own_hook_and_not_the_teardown_before_it() {
+    let count = |world: &mut World, ctx: &mut Ctx| {
+        let counts = (ctx.added::<Position>().len(), ctx.removed::<Position>().len());
+        note(world, (ctx.time.tick(), counts));
+    };
+    let game = theatre(scene("play").system(Phase::Update, count)).track::<Position>();
+    let simulation = &mut simulate(game);
+    order(simulation, &[("replace", "play")]);
+    order(simulation, &[("push", "menu"), ("pop", "")]);
+    simulation.run(2);
+    let heard = notes::<(u64, (usize, usize))>(simulation);
+    assert_eq!(heard, [(1, (1, 0)), (2, (1, 0)), (3, (1, 1)), (4, (0, 0))]);
+}

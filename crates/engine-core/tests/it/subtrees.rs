@@ -151,3 +151,21 @@ fn a_subtree_joins_the_scene_whose_system_grafts_it() {
     simulation.run(1);
     assert!(simulation.world().is_empty());
 }
+
+#[test]
+fn a_subtree_takes_the_place_among_its_siblings_of_the_one_that_it_replaces() {
+    let (mut world, mut assets) = empty();
+    let carrier = world.spawn((Position(Vec2::splat(100.0)),));
+    let cargo = world.spawn_child(carrier, (Offset::at(Vec2::ONE),));
+    let record = world.extract(cargo, &assets).unwrap();
+    let group = world.spawn(());
+    let mut row = [(); 3].map(|()| world.spawn_child(group, ()));
+    for place in 0..3 {
+        let loaded = world.graft(&record, &mut assets, &Load::strict().replacing(row[place]));
+        row[place] = loaded.unwrap().root().unwrap();
+        assert_eq!(world.children(group).collect::<Vec<_>>(), row);
+    }
+    // A parent with no position only groups, so the old offset means nothing under it.
+    world.place_children();
+    assert_eq!(world.get(row[0]), Some(&Position(Vec2::splat(101.0))));
+}

@@ -96,7 +96,9 @@ fn damaged_contacts_are_not_loaded() {
         format!(r#"{{"a":{a},"b":{b},"normal":[0,1],"impulse":1,"force":[{force},0]}}"#)
     };
     let load = |touches: [String; 2]| {
-        serde_json::from_str::<Contacts>(&format!("[{}]", touches.join(",")))
+        // By way of doubles, since whether the parser refuses 1e99 as an `f32` depends on a feature.
+        let tree = serde_json::from_str(&format!("[{}]", touches.join(","))).unwrap();
+        serde_json::from_value::<Contacts>(tree)
     };
     assert_eq!(load([touch(1, "1"), touch(2, "1")]).unwrap().iter().len(), 2);
     for damaged in [[touch(2, "1"), touch(1, "1")], [touch(1, "1"), touch(2, "1e99")]] {

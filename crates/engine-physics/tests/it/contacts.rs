@@ -113,3 +113,45 @@ fn what_is_disabled_neither_moves_nor_blocks() {
     assert_near(lab.at(ball).x, 24.0, 0.3);
     assert_near(lab.at(parked).x, 60.0, 0.01);
 }
+
+#[test]
+fn a_pile_whose_scene_was_covered_goes_on_as_if_it_had_not_been() {
+    use engine_core::{Phase, Scene};
+    let stack = |pause: u64| {
+        let play = Scene::new("play").system(Phase::Late, move |_, ctx| {
+            if ctx.time.tick() == 40 && pause > 0 {
+                ctx.scenes.push("menu");
+            }
+        });
+        let menu = Scene::new("menu").system(Phase::Late, move |_, ctx| {
+            if ctx.time.tick() == 40 + pause {
+                ctx.scenes.pop();
+            }
+        });
+        let game = engine_core::Game::new("Lab").plugin(engine_physics::Physics::default());
+        let mut lab = Lab::of(game.scene(play).scene(menu));
+        let (floor, block) = (lab.floor(), Collider::rect(Vec2::splat(16.0)));
+        let at = |level: u8| vec2(0.0, -8.0 - 16.0 * f32::from(level));
+        let boxes: Vec<_> =
+            (0..20).map(|level| lab.dynamic(at(level), Vec2::ZERO, block)).collect();
+        for &entity in boxes.iter().chain([&floor]) {
+            lab.0.world_mut().move_to_scene(entity, "play");
+        }
+        lab.run(40 + pause);
+        assert_eq!(lab.contacts(boxes[0]).len(), 2);
+        lab.run(10);
+        boxes.iter().map(|&entity| (lab.at(entity), lab.velocity(entity))).collect::<Vec<_>>()
+    };
+    assert_eq!(stack(7), stack(0));
+}
+
+#[test]
+fn a_dynamic_child_starts_at_its_offset_and_then_moves_by_itself() {
+    use engine_core::{Offset, Position, Velocity};
+    let mut lab = Lab::weightless();
+    let room = lab.0.world_mut().spawn((Position(vec2(100.0, 0.0)),));
+    let ball = (Offset::at(Vec2::X), Velocity(vec2(60.0, 0.0)), engine_physics::Body::dynamic());
+    let ball = lab.0.world_mut().spawn_child(room, ball);
+    lab.run(60);
+    assert_near(lab.at(ball).x, 161.0, 0.01);
+}
