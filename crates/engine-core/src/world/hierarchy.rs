@@ -210,7 +210,7 @@ impl World {
     }
 
     /// Despawns leaves until the root is one.
-    #[inline(never)]
+    #[cold]
     pub(super) fn despawn_subtree(&mut self, root: Entity) {
         let mut entity = root;
         loop {

@@ -206,7 +206,7 @@ impl World {
         Ok(entity)
     }
 
-    #[inline(never)]
+    #[cold]
     fn welcome(&mut self, entity: Entity) {
         self.note_changes(entity, 0);
         self.set_scene(entity, self.spawning_for);
@@ -299,10 +299,10 @@ impl World {
         if !self.contains(entity) {
             return None;
         }
-        let before = self.tracked_on(entity);
-        let component = self.columns.take(entity.slot());
-        self.note_changes(entity, before);
-        component
+        if self.tracking {
+            self.note_removal(entity, TypeId::of::<T>());
+        }
+        self.columns.take(entity.slot())
     }
 
     /// Whether the entity is alive and has a `T`.

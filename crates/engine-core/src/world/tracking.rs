@@ -84,7 +84,7 @@ impl World {
         if self.tracking { self.find_tracked(entity) } else { 0 }
     }
 
-    #[inline(never)]
+    #[cold]
     fn find_tracked(&self, entity: Entity) -> u64 {
         let presented = self.get::<Presented>(entity).map_or(&[][..], |mark| &mark.components);
         let counts = |tracker: &Tracker| {
@@ -99,6 +99,14 @@ impl World {
     pub(super) fn note_changes(&mut self, entity: Entity, before: u64) {
         if self.tracking {
             self.write_journal(entity, before, self.find_tracked(entity));
+        }
+    }
+
+    /// For a component that is about to be taken off a living entity.
+    #[cold]
+    pub(super) fn note_removal(&mut self, entity: Entity, id: TypeId) {
+        if let Some(place) = self.registry.trackers.iter().position(|tracker| tracker.id == id) {
+            self.write_journal(entity, self.find_tracked(entity) & 1 << place, 0);
         }
     }
 
