@@ -87,6 +87,10 @@ impl Buttons {
         self.0[word] = if member { self.0[word] | bit } else { self.0[word] & !bit };
     }
 
+    pub(super) fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
     pub(super) fn add_all(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(word, bits)| *word |= bits);
     }

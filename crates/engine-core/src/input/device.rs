@@ -227,6 +227,20 @@ impl Devices {
         }
     }
 
+    /// Reports the release of those that are not down here.
+    pub(super) fn let_go(&mut self, buttons: Buttons) {
+        self.next.released.add_all(buttons.without(self.next.held));
+    }
+
+    /// Reports that a pointer was taken away, unless it is down here or has news of its own.
+    pub(super) fn cancel(&mut self, pointer: &Pointer, time: Duration) {
+        let events = &mut self.next.pointer_events;
+        let is_down = self.down.iter().any(|down| down.pointer.id == pointer.id);
+        if !is_down && events.iter().all(|event| event.id != pointer.id) {
+            events.push(event(pointer, PointerAction::Cancel, time));
+        }
+    }
+
     /// Drops what would make a game act. Releases, and the starts and ends of pointers, stay, so
     /// that nothing seems to be down for ever.
     pub(super) fn forget_presses(&mut self) {

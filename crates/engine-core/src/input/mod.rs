@@ -3,6 +3,7 @@
 mod bot;
 mod button;
 mod device;
+mod held;
 mod message;
 mod queue;
 mod state;
@@ -13,6 +14,7 @@ use std::fmt;
 pub use bot::Bot;
 pub use button::{Button, Key, MouseButton};
 pub use device::InputEvent;
+pub(crate) use held::Held;
 pub use message::Message;
 pub use queue::InputQueue;
 pub(crate) use queue::is_screen_size;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Held;
 use super::device::Devices;
 use super::message::widen;
 use crate::{Input, InputError, InputEvent, Message, PlayerId, ScreenView, TickInput, Vec2};
@@ -139,6 +140,13 @@ impl InputQueue {
         for input in &last.players {
             self.devices(input.player).carry_on_from(input, time);
         }
+    }
+
+    /// Has the next tick let go of what a loaded state had down, where nobody holds it now.
+    pub(crate) fn let_go(&mut self, held: &Held) {
+        let time = self.now + self.skipped;
+        held.buttons.iter().for_each(|&(player, buttons)| self.devices(player).let_go(buttons));
+        held.pointers.iter().for_each(|(player, down)| self.devices(*player).cancel(down, time));
     }
 
     /// Drops the messages, presses, taps and motion.

@@ -150,6 +150,7 @@ impl Simulation {
             systems: systems.map(|(&name, &on)| (name.into(), on)).collect(),
             removed,
             slots: world.entities.generations().to_vec(),
+            held: self.desk.held.clone(),
         });
         record.assets =
             state.assets.entries().map(|(_, name, state)| (name.clone(), state)).collect();

@@ -43,7 +43,15 @@ impl Simulation {
         let (state, loaded) = self.build(record, run, options)?;
         self.state = state;
         self.desk.stop = false;
+        self.desk.held.clone_from(&run.held);
+        self.desk.is_newly_loaded = true;
         Ok(loaded)
+    }
+
+    /// Whether the record is of a whole world that [`Simulation::load`] would take. Finding out
+    /// costs as much as loading it.
+    pub fn would_load(&self, record: &Record, options: &Load) -> bool {
+        record.run.as_ref().is_some_and(|run| self.build(record, run, options).is_ok())
     }
 
     fn build(
@@ -56,6 +64,9 @@ impl Simulation {
         if options.parent.or(options.replaced).is_some() {
             let reason = "a whole world cannot go under an entity or replace one. Save a subtree.";
             stage.errors.general(reason);
+        }
+        if !run.held.is_sane() {
+            stage.errors.general("`run.held` is not what any players could hold. Remove it.");
         }
         let mut state = self.empty_state(run, &mut stage);
         let generations = generations(record, run, &state.world, &mut stage);

@@ -16,6 +16,7 @@ pub use problems::{Problem, RecordError};
 pub use save_id::SaveId;
 use serde::{Deserialize, Serialize};
 
+use crate::input::Held;
 use crate::{AssetState, Entity, Name, Rng, Time, Value, Vec2};
 
 /// A whole simulation, or one subtree of its world, as plain data that a file can hold and a
@@ -85,6 +86,9 @@ struct Run {
     removed: Vec<Name>,
     /// The generation of every slot, which also says which are vacant.
     slots: Vec<u32>,
+    /// The buttons and pointers that were down.
+    #[serde(default, skip_serializing_if = "Held::is_empty")]
+    held: Held,
 }
 
 impl Record {

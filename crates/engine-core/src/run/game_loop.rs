@@ -234,6 +234,9 @@ impl GameLoop {
             mailbox.queue.carry_on_from(&self.input);
         }
         let bot_refusal = bot.and_then(|(bot, _)| bot.deliver(&mut mailbox.queue));
+        if desk.is_newly_loaded {
+            mailbox.queue.let_go(&desk.held);
+        }
         mailbox.queue.take(&view, state.time.tick_rate(), &mut self.input);
         let refusals = [bot_refusal, mailbox.refusal.take()];
         drop(mailbox);
@@ -251,6 +254,8 @@ impl GameLoop {
             self.presenter.remember_poses(&self.simulation.state);
         }
         tape.before_tick(&self.simulation, &self.input);
+        self.simulation.desk.held.follow(&self.input);
+        self.simulation.desk.is_newly_loaded = false;
         self.simulation.tick_keeping_outbox(&self.input);
         let stop = mem::take(&mut self.simulation.desk.stop) && !self.is_recorded;
         self.presenter.collect_events(&self.simulation);

@@ -4,6 +4,7 @@ use std::{fmt, mem};
 
 use super::state::{Snapshot, State};
 use super::turns::{Turns, Watch};
+use crate::input::Held;
 use crate::schedule::{Code, Inbox, Unsent};
 use crate::{
     AssetTable, Commands, Counters, EventLog, Fault, Faults, Game, GameError, Identity, InputQueue,
@@ -46,6 +47,11 @@ pub(crate) struct Desk {
     pub(super) faults: Faults,
     pub(super) counters: Counters,
     pub(crate) stop: bool,
+    /// Whether any tick has run here. The tick's number does not tell, since a load sets it.
+    has_ticked: bool,
+    /// As of a loop's last tick, or of the record that has been loaded since.
+    pub(crate) held: Held,
+    pub(crate) is_newly_loaded: bool,
 }
 
 impl Simulation {
@@ -99,7 +105,7 @@ impl Simulation {
 
     /// What start systems sent lasts through the first tick, since no host has looked before then.
     pub(super) fn clear_outbox(&mut self) {
-        if self.state.time.tick() > 0 {
+        if self.desk.has_ticked {
             self.desk.outbox.clear();
         }
     }
@@ -117,7 +123,7 @@ impl Simulation {
 
     /// Runs a tick, or with `again` re-runs it, and leaves what is in the outbox there.
     pub(crate) fn tick_watched(&mut self, input: &TickInput, again: bool, watch: Watch<'_>) {
-        self.desk.outbox.muted = again;
+        (self.desk.outbox.muted, self.desk.has_ticked) = (again, true);
         self.turns(input, watch).tick();
     }
 

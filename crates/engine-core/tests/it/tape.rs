@@ -165,3 +165,37 @@ fn a_tape_sees_a_game_before_it_is_swapped_out_and_can_stop_the_loop() {
     assert_eq!(game_loop.advance_with(ms(30), &mut Ended).ticks, 0);
     assert_eq!(game_loop.state(), LoopState::Stopped);
 }
+
+#[test]
+fn what_start_systems_sent_outlasts_a_load_until_a_tick_has_run() {
+    let mut later = Simulation::new(game()).unwrap();
+    later.run(5);
+    let mut game_loop = running(game().on_start(|_, ctx| ctx.outbox.send(7_u8)));
+    game_loop.simulation_mut().load(&later.record().unwrap(), &Load::lenient()).unwrap();
+    game_loop.step();
+    assert_eq!(Vec::from_iter(game_loop.drain_outbox::<u8>()), [7]);
+}
+
+#[test]
+fn a_load_lets_go_of_what_was_down_in_the_record_and_is_not_now() {
+    let mut game_loop = running(game().system(Phase::Update, |_, ctx| {
+        let released = [Key::A, Key::B].map(|key| ctx.input.released(key));
+        let events = Vec::from_iter(ctx.input.pointer_events().iter().map(|it| (it.id, it.action)));
+        ctx.outbox.send((released, events));
+    }));
+    let step = |game_loop: &mut GameLoop, events: &[InputEvent]| {
+        events.iter().for_each(|&event| game_loop.handle().input(event));
+        game_loop.step();
+        game_loop.drain_outbox::<([bool; 2], Vec<(PointerId, PointerAction)>)>().last().unwrap()
+    };
+    let touch = |id| InputEvent::TouchStart { id, at: Vec2::ONE };
+    let down = [InputEvent::KeyDown(Key::A), InputEvent::KeyDown(Key::B), touch(1), touch(2)];
+    step(&mut game_loop, &down);
+    let record = Record::from_value(game_loop.simulation().record().unwrap().into_value()).unwrap();
+    step(&mut game_loop, &[InputEvent::KeyUp(Key::A), InputEvent::TouchCancel { id: 1 }]);
+
+    game_loop.simulation_mut().load(&record, &Load::strict()).unwrap();
+    let cancel = (PointerId::Touch(1), PointerAction::Cancel);
+    assert_eq!(step(&mut game_loop, &[]), ([true, false], vec![cancel]));
+    assert_eq!(step(&mut game_loop, &[]), ([false, false], vec![]));
+}
