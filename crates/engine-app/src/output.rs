@@ -33,8 +33,12 @@ impl Output {
     }
 
     pub(crate) fn keep(&self) -> Result<(), Error> {
-        let kept = self.file.sync_all().and_then(|()| fs::rename(&self.draft, &self.path));
-        kept.map_err(|cause| self.error(cause))
+        self.keep_as(&self.path)
+    }
+
+    pub(crate) fn keep_as(&self, path: &Path) -> Result<(), Error> {
+        let kept = self.file.sync_all().and_then(|()| fs::rename(&self.draft, path));
+        kept.map_err(|cause| cannot_write(path, cause))
     }
 }
 

@@ -45,12 +45,14 @@ pub enum ErrorKind {
     Mismatch,
     /// What was to be saved cannot be written down.
     Unsavable,
-    /// A document's key is empty or too long.
+    /// A document's key is empty or too long, or there is no such file to restore.
     Key,
     /// Too many requests are waiting for the disk.
     Busy,
     /// The system refused to read or write a file.
     Io,
+    /// A sound file was set aside, because another was to take its place.
+    Displaced,
 }
 
 impl Error {

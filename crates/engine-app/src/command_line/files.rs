@@ -10,6 +10,9 @@ const CONFLICTS: &[(&str, &str, &str)] = &[
     ("--resume", "--replay", "a run has one past. To watch the file, give --replay alone"),
     ("--resume", "--load", "both say where the game starts. Give one of them"),
     ("--replay", "--bot", "the replay holds all the input, a bot's too. Leave out --bot"),
+    ("--restore", "--replay", "a replay uses no stored data. Give one of them"),
+    ("--restore", "--resume", "both say where the game starts. Give one of them"),
+    ("--restore", "--load", "both say where the game starts. Give one of them"),
 ];
 
 pub(crate) struct Files {
@@ -19,6 +22,7 @@ pub(crate) struct Files {
     pub(crate) save: Option<PathBuf>,
     pub(crate) load: Option<PathBuf>,
     pub(crate) data: Option<PathBuf>,
+    pub(crate) restore: Option<PathBuf>,
 }
 
 impl Files {
@@ -36,14 +40,15 @@ impl Files {
             save: path("--save")?,
             load: path("--load")?,
             data: path("--data")?,
+            restore: path("--restore")?,
         })
     }
 
     /// The flags that were given.
     pub(crate) fn named(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let Self { record, replay, resume, save, load, data } = self;
-        let flags = ["--record", "--replay", "--resume", "--save", "--load", "--data"];
-        let paths = flags.into_iter().zip([record, replay, resume, save, load, data]);
+        let Self { record, replay, resume, save, load, data, restore } = self;
+        let flags = ["--record", "--replay", "--resume", "--save", "--load", "--data", "--restore"];
+        let paths = flags.into_iter().zip([record, replay, resume, save, load, data, restore]);
         paths.filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
     }
 

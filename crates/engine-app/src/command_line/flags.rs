@@ -24,6 +24,7 @@ const FLAGS: &[(&str, &str, &str)] = &[
     ("--save", "F", "Save the game at the end of the run"),
     ("--load", "F", "Start from a save"),
     ("--data", "DIR", "Keep the game's stored documents in this folder"),
+    ("--restore", "NAME", "First bring back this file, which was set aside in that folder"),
     ("--help", "", "Print this"),
 ];
 

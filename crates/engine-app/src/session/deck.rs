@@ -1,7 +1,8 @@
 //! The tape of a run: what it plays, what it records, and what a panic leaves behind.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 
 use engine_core::{Cue, Simulation, Tape, TickInput};
@@ -18,8 +19,20 @@ pub(super) struct Playing {
     pub(super) playback: Playback,
 }
 
+/// Work between ticks that runs the game's code, such as its migrations. No recording holds it, so
+/// none would reproduce a panic in it.
+pub(super) enum Errand {
+    Storage,
+    /// Loading from the file of `--load` or `--resume`.
+    Loading(Arc<Path>),
+    /// Loading from the file of `--replay`.
+    Replay,
+}
+
 #[derive(Default)]
 pub(super) struct Deck {
+    /// A panic leaves it set.
+    pub(super) errand: Option<Errand>,
     pub(super) playing: Option<Playing>,
     pub(super) recording: Option<Recording>,
     pub(super) journal: Option<Journal>,
@@ -38,10 +51,19 @@ impl Deck {
         self.derailed.is_some() || self.playing.as_ref().is_some_and(has_ended)
     }
 
+    pub(super) fn during<T>(&mut self, errand: Errand, work: impl FnOnce() -> T) -> T {
+        self.errand = Some(errand);
+        let outcome = work();
+        self.errand = None;
+        outcome
+    }
+
     /// Checks the state against the replay, and moves that on to its next tick.
     pub(super) fn follow_replay(&mut self, simulation: &mut Simulation) {
         let Some(Playing { path, playback }) = &mut self.playing else { return };
+        self.errand = Some(Errand::Replay);
         self.derailed = playback.next(simulation).err().map(|error| about(path, error));
+        self.errand = None;
         if playback.has_loaded() {
             self.jump(simulation);
         }
@@ -77,6 +99,15 @@ impl Deck {
 
     /// The path of a replay that leads to the panic.
     fn keep_panic(&mut self) -> Option<Result<PathBuf, String>> {
+        if let Some(errand) = self.errand.take() {
+            // The ticks so far are kept, unless they would replace an older file.
+            _ = self.recording.take().filter(Recording::is_published).map(|it| it.finish(None));
+            return match errand {
+                Errand::Storage => Some(Err("it came from reading or writing stored data.".into())),
+                Errand::Loading(path) => Some(Err(format!("it came from loading {path:?}."))),
+                Errand::Replay => self.playing.take().map(|playing| Ok(playing.path)),
+            };
+        }
         let recording = self.recording.take().filter(|_| !self.is_behind);
         let recorded = recording.and_then(|recording| recording.finish(None).ok());
         let known = recorded.or(self.playing.take().map(|playing| playing.path));

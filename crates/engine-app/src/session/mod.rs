@@ -7,14 +7,15 @@ mod recording;
 mod save_file;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use engine_core::{Advance, Game, GameLoop, Identity, Load};
 use engine_save::{DocumentStore, Ending, Playback, Replay, Save, Storage};
 
-use self::deck::{Deck, Playing};
+use self::deck::{Deck, Errand, Playing};
 use self::journal::Journal;
-use self::paths::about;
+use self::paths::{Stamp, about};
 use self::recording::Recording;
 use self::save_file::SaveFile;
 use crate::command_line::Flags;
@@ -39,6 +40,8 @@ impl Session {
         let (files, mut session) = (&flags.files, Self::default());
         paths::check_distinct(flags)?;
         game.check()?;
+        let recorded = files.record.as_ref().or(files.resume.as_ref());
+        let recorded = recorded.map(|path| (path, Stamp::of(path)));
         if let Some(path) = &files.replay {
             let replay = read_replay(path)?;
             let playback = Playback::new(&replay);
@@ -63,10 +66,15 @@ impl Session {
         if let Some(path) = &files.save {
             session.save = Some(SaveFile::create(path, &identity)?);
         }
-        if let Some(path) = files.record.as_ref().or(files.resume.as_ref()) {
+        if let Some((path, found)) = recorded {
             paths::claim_for_replay(path)?;
             let keeps_previous = session.past.is_some();
-            session.deck.recording = Some(Recording::create(path, &identity, keeps_previous)?);
+            session.deck.recording =
+                Some(Recording::create(path, found, &identity, keeps_previous)?);
+        }
+        if let Some(file) = &files.restore {
+            let store = store(flags, &identity.name).version(identity.version);
+            store.restore(&file.to_string_lossy()).map_err(Error::new)?;
         }
         session.deck.journal = Some(Journal::new(identity));
         Ok((session, game))
@@ -79,7 +87,11 @@ impl Session {
         }
         if let Some((save, path)) = self.load.take().zip(flags.files.load.as_ref()) {
             let simulation = game_loop.simulation_mut();
-            save.load_into(simulation, &Load::strict()).map_err(|error| about(path, error))?;
+            let load = || save.load_into(simulation, &Load::strict());
+            let loaded = self.deck.during(Errand::Loading(path.as_path().into()), load);
+            for note in loaded.map_err(|error| about(path, error))?.notes() {
+                tracing::warn!("loading {}: {note}", path.display());
+            }
             if let Some(Playing { path, playback }) = &mut self.deck.playing {
                 playback.skip_to(simulation).map_err(|error| about(path, error))?;
             }
@@ -90,20 +102,18 @@ impl Session {
             self.stop_if_over(game_loop);
             return self.deck.derailed.take().map_or(Ok(()), Err);
         }
-        let storage = self.storage.insert(storage(flags, game_loop.simulation().name()));
+        let store = store(flags, game_loop.simulation().name());
+        let storage = if flags.headless { Storage::new } else { Storage::in_background }(store);
+        let storage = self.storage.insert(storage);
         // A recording that got nowhere must not keep the game from its autosave.
-        if flags.files.load.is_none() && game_loop.simulation().time().tick() == 0 {
-            if storage.start(game_loop) {
-                self.deck.jump(game_loop.simulation());
-            }
-        } else {
-            storage.take_over(game_loop);
+        let is_fresh = flags.files.load.is_none() && game_loop.simulation().time().tick() == 0;
+        let open = if is_fresh { Storage::start } else { Storage::take_over };
+        if self.deck.during(Errand::Storage, || open(storage, game_loop)) {
+            self.deck.jump(game_loop.simulation());
         }
-        if flags.files.load.is_some() || flags.files.resume.is_some() {
-            flags
-                .size
-                .into_iter()
-                .for_each(|size| game_loop.handle().set_screen_size(size.as_vec2()));
+        // A loaded state brings the size that it was saved at.
+        if let Some(size) = flags.size {
+            game_loop.handle().set_screen_size(size.as_vec2());
         }
         Ok(())
     }
@@ -111,8 +121,14 @@ impl Session {
     /// The ticks are recorded again as they go, so that the new file has the new code's hashes.
     fn fast_forward(&mut self, past: Playing, game_loop: &mut GameLoop) -> Result<(), Error> {
         let Playing { path, mut playback } = past;
+        let path = Arc::<Path>::from(path);
         loop {
-            playback.next(game_loop.simulation_mut()).map_err(|error| about(&path, error))?;
+            let next = || playback.next(game_loop.simulation_mut()).map(drop);
+            let outcome = self.deck.during(Errand::Loading(Arc::clone(&path)), next);
+            outcome.map_err(|error| about(&path, error))?;
+            if !playback.notes().is_empty() {
+                self.deck.recording.iter_mut().for_each(Recording::keep_older_for_good);
+            }
             if playback.has_loaded() {
                 self.deck.jump(game_loop.simulation());
             }
@@ -128,7 +144,8 @@ impl Session {
 
     pub(crate) fn advance(&mut self, game_loop: &mut GameLoop, elapsed: Duration) -> Advance {
         let advance = game_loop.advance_with(elapsed, &mut self.deck);
-        if self.storage.as_mut().is_some_and(|storage| storage.serve(game_loop)) {
+        let serve = || self.storage.as_mut().is_some_and(|storage| storage.serve(game_loop));
+        if self.deck.during(Errand::Storage, serve) {
             self.deck.jump(game_loop.simulation());
         }
         self.stop_if_over(game_loop);
@@ -149,12 +166,12 @@ impl Session {
         }
         self.deck.end_recording(game_loop.simulation());
         let save = self.save.take().filter(|_| self.deck.derailed.is_none());
-        let errors = [
-            self.deck.derailed.take(),
-            self.deck.unrecorded.take(),
-            save.and_then(|file| file.write(game_loop.simulation()).err()),
-            self.storage.take().and_then(|it| it.finish(game_loop).err()).map(Error::new),
-        ];
+        let write = || {
+            let saved = save.and_then(|file| file.write(game_loop.simulation()).err());
+            (saved, self.storage.take().and_then(|it| it.finish(game_loop).err()).map(Error::new))
+        };
+        let (unsaved, unstored) = self.deck.during(Errand::Storage, write);
+        let errors = [self.deck.derailed.take(), self.deck.unrecorded.take(), unsaved, unstored];
         let all = errors.into_iter().flatten();
         all.reduce(|first, next| Error::new(format_args!("{first}\n{next}"))).map_or(Ok(()), Err)
     }
@@ -188,12 +205,30 @@ fn prepare(playback: &Playback, game: Game, path: &Path, flags: &Flags) -> Resul
     Err(about(path, why))
 }
 
-/// Only a person at a window has a data folder by default, so that no script or bot changes it.
-fn storage(flags: &Flags, game: &str) -> Storage {
-    let store = match &flags.files.data {
+/// Only a person who plays on at a window has a data folder by default, so that no script, bot or
+/// state from a file changes it.
+fn store(flags: &Flags, game: &str) -> DocumentStore {
+    let is_from_a_file = flags.files.resume.is_some() || flags.files.load.is_some();
+    match &flags.files.data {
         Some(folder) => DocumentStore::in_folder(folder),
-        None if flags.headless || flags.bot => DocumentStore::in_memory(),
+        None if flags.headless || flags.bot || is_from_a_file => DocumentStore::in_memory(),
         None => DocumentStore::for_game(game),
-    };
-    if flags.headless { Storage::new(store) } else { Storage::in_background(store) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_whose_state_comes_from_a_file_has_a_data_folder_only_if_it_is_given_one() {
+        let has_folder = |arguments: &str| {
+            let flags = Flags::parse(arguments.split_whitespace().collect()).unwrap();
+            store(&flags, "Garden").folder().is_some()
+        };
+        assert!(
+            ["--record a", "--load s --data d", "--resume a --data d"].into_iter().all(has_folder)
+        );
+        assert!(!["--load s", "--resume a"].into_iter().any(has_folder));
+    }
 }

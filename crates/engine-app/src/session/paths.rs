@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use engine_core::Identity;
 use engine_save::{Replay, Save};
@@ -23,6 +24,22 @@ fn cannot_read(path: &Path, cause: impl Display) -> Error {
 /// Where `--resume` keeps the recording that it went on from.
 pub(super) fn previous(path: &Path) -> PathBuf {
     path.with_added_extension("previous")
+}
+
+/// A name beside `path` that no file has, and that no later run will replace.
+pub(super) fn unused(path: &Path) -> PathBuf {
+    let mut names = (1u64..).map(|number| path.with_added_extension(format!("kept-{number}")));
+    names.find(|name| name.symlink_metadata().is_err()).expect("there are more numbers than files")
+}
+
+/// Changes when a file is written or replaced.
+#[derive(PartialEq)]
+pub(super) struct Stamp(Option<(u64, Option<SystemTime>, Option<SystemTime>)>);
+
+impl Stamp {
+    pub(super) fn of(path: &Path) -> Self {
+        Self(fs::metadata(path).ok().map(|it| (it.len(), it.created().ok(), it.modified().ok())))
+    }
 }
 
 /// With links followed, so that a file has one name, and a link to it outlasts its replacement.

@@ -1,15 +1,16 @@
 //! The file of `--record` or `--resume`.
 
-use std::fs::File;
-use std::io;
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{io, mem, thread};
 
 use engine_core::{Identity, Simulation};
 use engine_save::Recorder;
 
-use super::paths::{self, about};
-use crate::Error;
+use super::paths::{self, Stamp, about};
 use crate::output::Output;
+use crate::{Error, console};
 
 /// It is written under another name until it is published, so an older file is safe until then.
 pub(super) struct Recording {
@@ -20,12 +21,17 @@ pub(super) struct Recording {
 struct Place {
     path: PathBuf,
     draft: Option<Output>,
+    /// What was at the path before this run read or claimed it.
+    found: Stamp,
     keeps_previous: bool,
+    /// Whether that holds something which the new file lacks.
+    keeps_for_good: bool,
 }
 
 impl Recording {
     pub(super) fn create(
         path: &Path,
+        found: Stamp,
         game: &Identity,
         keeps_previous: bool,
     ) -> Result<Self, Error> {
@@ -35,7 +41,13 @@ impl Recording {
         #[cfg(unix)]
         let _ = file.try_lock();
         let recorder = Recorder::new(file, game).map_err(|error| about(path, error))?;
-        let place = Place { path: path.to_owned(), draft: Some(draft), keeps_previous };
+        let place = Place {
+            path: path.to_owned(),
+            draft: Some(draft),
+            found,
+            keeps_previous,
+            keeps_for_good: false,
+        };
         Ok(Self { recorder, place })
     }
 
@@ -44,6 +56,15 @@ impl Recording {
         write: impl FnOnce(&mut Recorder<File>) -> Result<(), engine_save::Error>,
     ) -> Result<(), Error> {
         write(&mut self.recorder).map_err(|error| about(&self.place.path, error))
+    }
+
+    /// Has the file that this one replaces kept under a name of its own.
+    pub(super) fn keep_older_for_good(&mut self) {
+        self.place.keeps_for_good = true;
+    }
+
+    pub(super) fn is_published(&self) -> bool {
+        self.place.draft.is_none()
     }
 
     /// Gives the file its name, unless it has it. Recording goes on into it.
@@ -71,13 +92,46 @@ impl Place {
     /// At every moment the path holds a whole recording: the old one, or the new.
     fn publish(&mut self) -> Result<(), Error> {
         let Some(draft) = self.draft.take() else { return Ok(()) };
+        // Runs that publish at the same moment take turns, where a folder can be locked.
+        let folder = paths::resolved(&self.path).parent().and_then(|it| File::open(it).ok());
+        folder.iter().for_each(take_turn);
+        if Stamp::of(&self.path) != self.found {
+            let ours = paths::unused(&paths::resolved(&self.path));
+            let theirs = mem::replace(&mut self.path, ours);
+            console::note(format_args!(
+                "another run has written {theirs:?} since this one began, so this one is recorded \
+                 to {:?}.",
+                self.path
+            ));
+            return draft.keep_as(&self.path);
+        }
+        if self.keeps_for_good {
+            let kept = paths::unused(&self.path);
+            self.copy_to(&kept)?;
+            console::note(format_args!(
+                "{:?} has a save that did not load as it was, so it is kept as {kept:?}.",
+                self.path
+            ));
+        }
         if self.keeps_previous {
-            let copy = Output::create(&paths::resolved(&paths::previous(&self.path)))?;
-            let copied =
-                File::open(&self.path).and_then(|mut old| io::copy(&mut old, &mut copy.file()));
-            copied.map_err(|cause| copy.error(cause))?;
-            copy.keep()?;
+            self.copy_to(&paths::resolved(&paths::previous(&self.path)))?;
         }
         draft.keep()
+    }
+
+    fn copy_to(&self, path: &Path) -> Result<(), Error> {
+        let copy = Output::create(path)?;
+        let copied =
+            File::open(&self.path).and_then(|mut old| io::copy(&mut old, &mut copy.file()));
+        copied.map_err(|cause| copy.error(cause))?;
+        copy.keep()
+    }
+}
+
+/// Locks a folder. It gives up after two seconds, since another program may hold that for good.
+fn take_turn(folder: &File) {
+    for _ in 0..200 {
+        let Err(TryLockError::WouldBlock) = folder.try_lock() else { return };
+        thread::sleep(Duration::from_millis(10));
     }
 }

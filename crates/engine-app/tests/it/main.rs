@@ -8,6 +8,8 @@ mod flags;
 #[cfg(any(feature = "render-2d", feature = "save"))]
 mod folder;
 mod headless;
+#[cfg(feature = "save")]
+mod keeping;
 mod program;
 #[cfg(feature = "save")]
 mod replays;

@@ -4,7 +4,7 @@ use std::{fs, process};
 
 use engine_app::{App, Args, Error};
 use engine_core::*;
-use engine_save::{Autosave, Slot};
+use engine_save::{Autosave, Document, Migrations, Slot};
 
 use crate::folder::Folder;
 use crate::program::{Outcome, Program};
@@ -17,6 +17,10 @@ use crate::program::{Outcome, Program};
 /// | `--stride N`, `--stride-from T` | walks N a tick, from tick T on |
 /// | `--name S`, `--version N`, `--map S` | has that name, version or content |
 /// | `--autosave` | comes back as it was left |
+/// | `--pet`, `--rate N` | has one more named resource, or that tick rate |
+/// | `--bad-migration` | is version 2, and panics on a pet of version 1 |
+/// | `--launches` | counts its starts in a document |
+/// | `--overtaken-by F` | has F copied to `a` as it starts, as if by another run |
 /// | `--panic-at T`, `--die-at T` | panics, or ends as if killed; tick 0 is its start |
 /// | `--escape-at T`, `--f5-at T`, `--f9-at T` | has a bot that leaves, saves or loads then |
 pub(crate) fn walker(mut args: Args) -> Result<(), Error> {
@@ -30,7 +34,7 @@ pub(crate) fn walker(mut args: Args) -> Result<(), Error> {
             process::exit(9);
         }
     };
-    let game = Game::new(args.value("--name")?.unwrap_or(String::from("Walker")))
+    let mut game = Game::new(args.value("--name")?.unwrap_or(String::from("Walker")))
         .version(args.value("--version")?.unwrap_or(1))
         .content("map", &args.value::<String>("--map")?)
         .screen_size(64, 48)
@@ -53,9 +57,33 @@ pub(crate) fn walker(mut args: Args) -> Result<(), Error> {
                 }
             }
         });
+    if args.flag("--pet") {
+        game = game.register::<u8>("pet").resource(3u8);
+    }
+    if let Some(rate) = args.value("--rate")? {
+        game = game.tick_rate(rate);
+    }
+    if args.flag("--bad-migration") {
+        game = game.version(2).plugin(Migrations::to(2).convert("pet", |pet: u8| 1 / (pet - 3)));
+    }
+    if args.flag("--launches") {
+        game = game.on_start(|_, ctx| LAUNCHES.read(ctx)).system(Phase::Update, count_launch);
+    }
+    if let Some(rival) = args.value::<String>("--overtaken-by")? {
+        game = game.on_start(move |_, _| _ = fs::copy(&rival, "a").unwrap());
+    }
     let autosaves = args.flag("--autosave");
     let game = if autosaves { game.plugin(Autosave::new(Slot::new("auto"))) } else { game };
     App::new(game).args(args).run()
+}
+
+const LAUNCHES: Document<u32> = Document::new("launches");
+
+fn count_launch(_: &mut World, ctx: &mut Ctx) {
+    let Some(found) = LAUNCHES.arrived(ctx) else { return };
+    let launch = found.unwrap().value.unwrap_or(0) + 1;
+    eprintln!("launch {launch} at tick {}", ctx.time.tick());
+    LAUNCHES.write(ctx, &launch);
 }
 
 fn obey_keys(_: &mut World, ctx: &mut Ctx) {

@@ -58,6 +58,9 @@ impl Replay {
     /// The most ticks in a file: 19 days at 60 a second.
     pub const MAX_TICKS: u64 = 100_000_000;
 
+    /// The most loads with no tick between them.
+    const MAX_LOADS_IN_A_ROW: u32 = 64;
+
     /// Checks a whole file. One that is cut short is no error, but has [`Ending::Cut`].
     pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
         read::replay(file)
@@ -119,5 +122,14 @@ fn too_long() -> Error {
     let most = Replay::MAX_TICKS;
     let message =
         format_args!("the replay is over the limit of {most} ticks. Record shorter runs.");
+    Error::new(ErrorKind::TooLarge, message)
+}
+
+fn too_many_loads() -> Error {
+    let message = format_args!(
+        "the replay is over the limit of {} loads with no tick between them. Record only the last \
+         of such loads.",
+        Replay::MAX_LOADS_IN_A_ROW
+    );
     Error::new(ErrorKind::TooLarge, message)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, mem};
 
-use engine_core::{Game, Load, Simulation, TickInput};
+use engine_core::{Game, Load, Problem, Simulation, TickInput};
 
 use super::Replay;
 use super::format::{ENGINE, Entry, Header, short};
@@ -40,6 +40,9 @@ pub struct Playback {
     /// The ticks since a hash last agreed.
     unproven: u64,
     has_loaded: bool,
+    notes: Vec<Problem>,
+    /// The state's, once it has been taken. A file may ask for it any number of times.
+    hash: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -87,6 +90,8 @@ impl Playback {
             current: None,
             unproven: 0,
             has_loaded: false,
+            notes: Vec::new(),
+            hash: None,
         }
     }
 
@@ -129,7 +134,8 @@ impl Playback {
     /// Compares the state with the recorded one, loads any save that was loaded at this point, and
     /// gives the input of the next tick, which the caller runs. At the end it gives `None`.
     pub fn next(&mut self, simulation: &mut Simulation) -> Result<Option<&TickInput>, Error> {
-        self.has_loaded = false;
+        (self.has_loaded, self.hash) = (false, None);
+        self.notes.clear();
         if let Some(expected) = self.current.take() {
             self.unproven += 1;
             if let Some(expected) = expected {
@@ -163,6 +169,11 @@ impl Playback {
     /// Whether the last call of [`Playback::next`] loaded a save.
     pub fn has_loaded(&self) -> bool {
         self.has_loaded
+    }
+
+    /// What the loads in that call passed over, or changed to fit the game. Each is also logged.
+    pub fn notes(&self) -> &[Problem] {
+        &self.notes
     }
 
     /// Moves to where the recorded run was in the state that `simulation` is in, as after loading a
@@ -207,14 +218,15 @@ impl Playback {
             simulation.time().tick(),
             if self.is_checked { Load::strict() } else { Load::lenient() },
         );
-        Save::from_bytes(save).and_then(|save| save.load_into(simulation, &load)).map_err(
-            |error| {
-                let message =
-                    format_args!("the replay loads a save after tick {tick}, and {error}");
-                Error::new(error.kind(), message)
-            },
-        )?;
-        (self.has_loaded, self.unproven) = (true, 0);
+        let name = format_args!("the replay's save after tick {tick}");
+        let loaded =
+            Save::from_bytes(save).and_then(|save| save.load_and_log(simulation, &load, name));
+        let loaded = loaded.map_err(|error| {
+            let message = format_args!("the replay loads a save after tick {tick}, and {error}");
+            Error::new(error.kind(), message)
+        })?;
+        self.notes.extend_from_slice(loaded.notes());
+        (self.has_loaded, self.unproven, self.hash) = (true, 0, None);
         Ok(())
     }
 
@@ -223,7 +235,7 @@ impl Playback {
         simulation: &Simulation,
         agrees: impl Fn(u64) -> bool,
     ) -> Result<(), Error> {
-        if !self.is_checked || agrees(simulation.state_hash()) {
+        if !self.is_checked || agrees(*self.hash.get_or_insert_with(|| simulation.state_hash())) {
             self.unproven = 0;
             return Ok(());
         }

@@ -6,7 +6,7 @@ use engine_core::{Game, Screen, TickInput};
 use serde::Deserialize;
 
 use super::format::{Chain, Entry, FORMAT, Header, MAX_HEADER_BYTES, PREAMBLE};
-use super::{Ending, Replay, too_long};
+use super::{Ending, Replay, too_long, too_many_loads};
 use crate::Error;
 use crate::coding::Flaw;
 
@@ -14,7 +14,7 @@ pub(super) fn replay(file: &[u8]) -> Result<Replay, Error> {
     let mut at = PREAMBLE;
     let (header, mut chain) = header(file, &mut at).map_err(|flaw| flaw.in_a("replay"))?;
     let mut entries = Vec::with_capacity(file.len());
-    let mut tally = Tally { ticks: 0, ending: Ending::Cut };
+    let mut tally = Tally { ticks: 0, loads: 0, ending: Ending::Cut };
     while at < file.len() {
         let sound = tally.ticks;
         let locate = |flaw| match flaw {
@@ -26,9 +26,12 @@ pub(super) fn replay(file: &[u8]) -> Result<Replay, Error> {
         if tally.ticks > Replay::MAX_TICKS {
             return Err(too_long());
         }
+        if tally.loads > Replay::MAX_LOADS_IN_A_ROW {
+            return Err(too_many_loads());
+        }
         entries.extend_from_slice(chunk);
     }
-    let Tally { ticks, ending } = tally;
+    let Tally { ticks, ending, .. } = tally;
     Ok(Replay { header: Arc::new(header), entries: Arc::new(entries), ticks, ending })
 }
 
@@ -66,6 +69,8 @@ pub(super) fn whole<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
 
 struct Tally {
     ticks: u64,
+    /// Since the last tick.
+    loads: u32,
     ending: Ending,
 }
 
@@ -79,7 +84,10 @@ impl Tally {
         self.expect_more()?;
         let chunk = chain.open(file, at)?;
         let mut rest = chunk.unwrap_or_default();
-        while !rest.is_empty() && self.ticks <= Replay::MAX_TICKS {
+        while !rest.is_empty()
+            && self.ticks <= Replay::MAX_TICKS
+            && self.loads <= Replay::MAX_LOADS_IN_A_ROW
+        {
             self.expect_more()?;
             let entry;
             (entry, rest) = postcard::take_from_bytes(rest)
@@ -102,10 +110,11 @@ impl Tally {
                 let why = "an input is not one that a player or a host could give";
                 whole::<TickInput>(bytes).ok_or_else(|| Flaw::damaged(why))?;
             }
-            Entry::Ticks(count) => self.ticks += u64::from(count),
-            Entry::Checked(_) => self.ticks += 1,
+            Entry::Ticks(0) | Entry::Hash(_) => {}
+            Entry::Ticks(count) => (self.ticks, self.loads) = (self.ticks + u64::from(count), 0),
+            Entry::Checked(_) => (self.ticks, self.loads) = (self.ticks + 1, 0),
             // A save has checks of its own, which are made when it is loaded.
-            Entry::Hash(_) | Entry::Load(..) => {}
+            Entry::Load(..) => self.loads += 1,
             Entry::End => self.ending = Ending::Finished,
             Entry::Panic => self.ending = Ending::Panicked,
         }

@@ -7,7 +7,7 @@ use engine_core::{Identity, Simulation, TickInput};
 use serde::Serialize;
 
 use super::format::{Chain, Entry, FORMAT, Header, MAGIC, MAX_HEADER_BYTES, short};
-use super::{Replay, too_long};
+use super::{Replay, too_long, too_many_loads};
 use crate::coding::Flaw;
 use crate::{Error, ErrorKind, Save};
 
@@ -47,6 +47,8 @@ pub struct Recorder<W> {
     unhashed: u32,
     unflushed: u32,
     ticks: u64,
+    /// Since the last tick.
+    loads: u32,
     bytes: usize,
     failure: Option<Error>,
 }
@@ -68,6 +70,7 @@ impl<W: Write> Recorder<W> {
             unhashed: 0,
             unflushed: 0,
             ticks: 0,
+            loads: 0,
             bytes: 0,
             failure: None,
         };
@@ -113,7 +116,7 @@ impl<W: Write> Recorder<W> {
                 this.end_repeats()?;
                 append(&Entry::Input(&this.inputs[0]), &mut this.entries)?;
             }
-            (this.is_in_tick, this.ticks) = (true, this.ticks + 1);
+            (this.is_in_tick, this.ticks, this.loads) = (true, this.ticks + 1, 0);
             Ok(())
         })
     }
@@ -219,6 +222,10 @@ impl<W: Write> Recorder<W> {
     fn load(&mut self, save: &Save, simulation: &Simulation) -> Result<(), Error> {
         // So that the ticks before it are kept even if it is too large.
         self.flush()?;
+        self.loads += 1;
+        if self.loads > Replay::MAX_LOADS_IN_A_ROW {
+            return Err(too_many_loads());
+        }
         (self.tick, self.unhashed) = (Some(simulation.time().tick()), 0);
         self.add(Entry::Load(simulation.time().tick(), &save.to_bytes()?))?;
         self.add(Entry::Hash(simulation.state_hash().to_le_bytes()))?;

@@ -85,6 +85,23 @@ impl Save {
         simulation.load(&record, how).map_err(mismatch)
     }
 
+    /// For a caller that has nobody to hand the notes to. `name` says which save this is.
+    pub(crate) fn load_and_log(
+        &self,
+        simulation: &mut Simulation,
+        how: &Load,
+        name: impl fmt::Display,
+    ) -> Result<Loaded, Error> {
+        let loaded = self.load_into(simulation, how)?;
+        loaded.notes().iter().for_each(|note| tracing::warn!("loading {name}: {note}"));
+        Ok(loaded)
+    }
+
+    pub(crate) fn would_load(&self, simulation: &Simulation) -> bool {
+        let record = self.migrated(simulation.identity(), simulation.attached());
+        record.is_ok_and(|record| simulation.would_load(&record, &Load::strict()))
+    }
+
     /// Like [`Save::load_into`] for a subtree, from inside a system.
     pub fn graft(&self, world: &mut World, ctx: &mut Ctx<'_>, how: &Load) -> Result<Loaded, Error> {
         let record = self.migrated(ctx.identity(), ctx.attached())?;

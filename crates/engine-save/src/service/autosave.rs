@@ -6,7 +6,8 @@ use crate::Slot;
 use crate::store::key;
 
 /// Has the host load a [`Slot`] before the first tick, and save to it every minute and at exit.
-/// [`Slot::save`] saves at any other moment. The state that a panic leaves is never saved.
+/// [`Slot::save`] saves at any other moment. The state that a panic leaves is never saved, and a
+/// save that another run has left in the slot is set aside before it is replaced.
 ///
 /// ```
 /// # use engine_core::Game;

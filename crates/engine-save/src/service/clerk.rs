@@ -1,11 +1,12 @@
 //! Does one job against the store.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use engine_core::Value;
 
 use super::messages::{Answer, Job, Refusal, Task, plain};
+use crate::store::Checksum;
 use crate::{DocumentStore, Error, ErrorKind, Found, Save, SetAside};
 
 pub(super) enum Done {
@@ -30,17 +31,24 @@ pub(super) struct Clerk {
     /// The keys whose last read failed. What a game would write there is not based on what is
     /// there, which may be hours of play.
     unread: BTreeSet<String>,
+    /// What this run last took from each key, or warily put there.
+    known: BTreeMap<String, Option<Checksum>>,
     /// What the earlier rounds of the load in hand have set aside.
     set_aside: Vec<SetAside>,
 }
 
 impl Clerk {
     pub(super) fn new(store: DocumentStore) -> Self {
-        Self { store, unread: BTreeSet::new(), set_aside: Vec::new() }
+        Self { store, unread: BTreeSet::new(), known: BTreeMap::new(), set_aside: Vec::new() }
+    }
+
+    /// Notes that the game goes on from these contents of a key.
+    pub(super) fn know(&mut self, key: &str, contents: &[u8]) {
+        self.known.insert(key.into(), Some(Checksum::of(contents)));
     }
 
     /// `version` is the game's.
-    pub(super) fn work(&mut self, Job { key, task }: Job, version: u32) -> Done {
+    pub(super) fn work(&mut self, Job { key, task, is_wary }: Job, version: u32) -> Done {
         let store = self.store.clone().version(version);
         let (topic, writes) = (task.topic(), task.writes());
         let just = |value| Found { value, from_backup: false, set_aside: Vec::new() };
@@ -48,18 +56,23 @@ impl Clerk {
             Task::Save(_) | Task::Write(_) if self.unread.contains(&key) => Err(unread(&key)),
             Task::Save(taken) => taken.and_then(|taken| {
                 let (save, tick) = &*taken;
-                store.save(&key, save).map(|()| just(plain(tick)))
+                self.write(&store, &key, &save.to_bytes()?, is_wary).map(|()| just(plain(tick)))
             }),
-            Task::Write(bytes) => {
-                bytes.and_then(|bytes| store.write_bytes(&key, &bytes)).map(|()| just(Value::None))
-            }
+            Task::Write(bytes) => bytes
+                .and_then(|bytes| self.write(&store, &key, &bytes, is_wary))
+                .map(|()| just(Value::None)),
             Task::Delete => store.delete(&key).map(|()| {
                 self.unread.remove(&key);
                 just(Value::None)
             }),
             Task::Read(check) => self
                 .read(&store, &key, |bytes| check(&key, bytes).map(|()| Value::Bytes(bytes.into())))
-                .map(|found| found.map(Option::unwrap_or_default)),
+                .map(|found| found.map(Option::unwrap_or_default))
+                .inspect(|found| {
+                    if let Value::Bytes(bytes) = &found.value {
+                        self.know(&key, bytes);
+                    }
+                }),
             Task::Load(refusals) => match self.find_save(&store, &key, &refusals) {
                 Ok(Found { value: Some(value), from_backup, set_aside }) => {
                     let found = Found { value, from_backup, set_aside };
@@ -75,6 +88,19 @@ impl Clerk {
                 .map(|found| found.map(|standings| plain(&standings))),
         };
         Done::Answer(Answer { key, topic, result }, writes)
+    }
+
+    fn write(
+        &mut self,
+        store: &DocumentStore,
+        key: &str,
+        bytes: &[u8],
+        is_wary: bool,
+    ) -> Result<(), Error> {
+        if !is_wary {
+            return store.write_bytes(key, bytes);
+        }
+        store.write_over(key, bytes, self.known.entry(key.into()).or_default())
     }
 
     fn read<T>(

@@ -29,19 +29,24 @@ pub(crate) struct Refusal {
     pub(super) reason: Error,
 }
 
-pub(super) struct Request<S = ()> {
+pub(super) struct Request {
     pub(super) key: String,
-    pub(super) task: Task<S>,
+    pub(super) task: Task,
 }
 
 /// A save, and the tick after which it was taken.
 pub(super) type Taken = Result<Arc<(Save, u64)>, Error>;
 
 /// A request that has all it needs from the simulation.
-pub(super) type Job = Request<Taken>;
+pub(super) struct Job {
+    pub(super) key: String,
+    pub(super) task: Task<Taken>,
+    /// Whether to set aside what it replaces, unless this run last read or wrote that.
+    pub(super) is_wary: bool,
+}
 
 impl Request {
-    pub(super) fn into_job(self, take: impl FnOnce() -> Taken) -> Job {
+    pub(super) fn into_job(self, is_wary: bool, take: impl FnOnce() -> Taken) -> Job {
         let task = match self.task {
             Task::Save(()) => Task::Save(take()),
             Task::Load(refusals) => Task::Load(refusals),
@@ -51,7 +56,7 @@ impl Request {
             Task::Submit(rules, score) => Task::Submit(rules, score),
             Task::Scores(rules) => Task::Scores(rules),
         };
-        Job { key: self.key, task }
+        Job { key: self.key, task, is_wary }
     }
 }
 

@@ -8,6 +8,7 @@ use engine_core::{GameLoop, InputError, Load, Message, Simulation};
 
 use super::clerk::{Done, Offer};
 use super::messages::{Answer, Job, Refusal, Request, Taken, Task, Topic};
+use super::salvage::{self, Loading};
 use super::worker::Worker;
 use crate::{Autosave, DocumentStore, Error, ErrorKind, Found, Save};
 
@@ -38,7 +39,10 @@ use crate::{Autosave, DocumentStore, Error, ErrorKind, Found, Save};
 /// After a panic, drop it instead of calling [`Storage::finish`]. That waits for the writes that it
 /// has collected, and saves nothing new.
 pub struct Storage {
+    store: DocumentStore,
     worker: Worker,
+    /// Whether the state came from elsewhere, and so may hold stale copies of documents.
+    has_taken_over: bool,
     /// The slot of the game's [`Autosave`], once the state has come from it.
     autosave: Option<String>,
     /// The tick at which that was last saved, or any slot loaded.
@@ -59,18 +63,26 @@ impl Storage {
     /// Does the work inside [`Storage::serve`], so that each answer comes in the next tick on
     /// every run. This is for headless runs and tests.
     pub fn new(store: DocumentStore) -> Self {
-        Self::with(Worker::new(store, false))
+        Self::with(store, false)
     }
 
     /// Does the work on a thread, so that ticks do not wait for the disk. This is for live play.
     pub fn in_background(store: DocumentStore) -> Self {
-        Self::with(Worker::new(store, true))
+        Self::with(store, true)
     }
 
-    fn with(worker: Worker) -> Self {
-        let (unsent, left_out) = Default::default();
-        let (autosave, logged) = (None, None);
-        Self { worker, autosave, saved_at: 0, loads_waiting: 0, unsent, logged, left_out }
+    fn with(store: DocumentStore, wants_thread: bool) -> Self {
+        Self {
+            worker: Worker::new(store.clone(), wants_thread),
+            store,
+            has_taken_over: false,
+            autosave: None,
+            saved_at: 0,
+            loads_waiting: 0,
+            unsent: VecDeque::new(),
+            logged: None,
+            left_out: BTreeSet::new(),
+        }
     }
 
     /// Call it before the first tick. It loads the game's [`Autosave`], does what the start systems
@@ -80,9 +92,15 @@ impl Storage {
     }
 
     /// Call it instead of [`Storage::start`] if the state has come from elsewhere, such as a
-    /// recording. The [`Autosave`] is not loaded, and is saved as usual.
-    pub fn take_over(&mut self, game_loop: &GameLoop) {
-        let simulation = game_loop.simulation();
+    /// recording. It does the same but for loading the [`Autosave`]. That is saved as usual, and a
+    /// document written, but what they replace is set aside unless this run has read it.
+    pub fn take_over(&mut self, game_loop: &mut GameLoop) -> bool {
+        self.has_taken_over = true;
+        self.adopt_autosave(game_loop.simulation());
+        self.start(game_loop)
+    }
+
+    fn adopt_autosave(&mut self, simulation: &Simulation) {
         self.autosave = simulation.attached::<Autosave>().map(|autosave| autosave.key.clone());
         self.saved_at = simulation.time().tick();
     }
@@ -114,7 +132,7 @@ impl Storage {
         if !thread::panicking() {
             let mut requests: Vec<Request> = game_loop.drain_outbox().collect();
             let autosave = game_loop.simulation().attached::<Autosave>();
-            let key = self.autosave.take().filter(|key| autosave.is_some_and(|it| it.key == *key));
+            let key = self.autosave.clone().filter(|key| autosave.is_some_and(|it| it.key == *key));
             requests.extend(key.map(|key| Request { key, task: Task::Save(()) }));
             requests.retain(|request| request.task.writes());
             self.queue(requests, game_loop, usize::MAX);
@@ -138,10 +156,13 @@ impl Storage {
         if wanted == self.autosave.as_ref() {
             return false;
         }
-        self.take_over(game_loop);
+        self.adopt_autosave(game_loop.simulation());
         let Some(key) = self.autosave.clone() else { return false };
-        self.queue(vec![Request { key, task: Task::Load(Vec::new()) }], game_loop, usize::MAX);
-        self.deliver(game_loop, true)
+        let load = Request { key: key.clone(), task: Task::Load(Vec::new()) };
+        self.queue(vec![load], game_loop, usize::MAX);
+        let loaded = self.deliver(game_loop, true);
+        salvage::point_out_loadable(&self.store, &key, game_loop.simulation());
+        loaded
     }
 
     fn queue(&mut self, requests: Vec<Request>, game_loop: &GameLoop, room: usize) {
@@ -152,11 +173,13 @@ impl Storage {
         let (version, mut taken) = (simulation.identity().version, None);
         for request in requests {
             let topic = request.task.topic();
-            if topic == Topic::Saved && self.autosave.as_ref() == Some(&request.key) {
+            let is_autosave = topic == Topic::Saved && self.autosave.as_ref() == Some(&request.key);
+            if is_autosave {
                 self.saved_at = simulation.time().tick();
             }
-            let job =
-                request.into_job(|| taken.get_or_insert_with(|| self.take(simulation)).clone());
+            let is_wary = is_autosave || (self.has_taken_over && topic == Topic::Written);
+            let job = request
+                .into_job(is_wary, || taken.get_or_insert_with(|| self.take(simulation)).clone());
             match self.worker.push(job, version, room) {
                 Ok(()) => self.loads_waiting += usize::from(topic == Topic::Loaded),
                 Err(Job { key, .. }) => {
@@ -213,13 +236,15 @@ impl Storage {
     fn try_on(&mut self, offer: Offer, simulation: &mut Simulation) -> Option<Answer> {
         let Offer { key, found, mut refusals } = offer;
         let Found { value: (save, bytes), from_backup, set_aside } = found;
-        if let Err(reason) = save.load_into(simulation, &Load::strict()) {
+        let name = self.store.source(&key, from_backup).display().to_string();
+        let _loading = Loading(&name);
+        if let Err(reason) = save.load_and_log(simulation, &Load::strict(), &name) {
             refusals.push(Refusal { bytes, reason });
-            let again = Job { key, task: Task::Load(refusals) };
+            let again = Job { key, task: Task::Load(refusals), is_wary: false };
             self.worker.release(Some((again, simulation.identity().version)));
             return None;
         }
-        self.worker.release(None);
+        self.worker.accept(&key, &bytes);
         self.saved_at = simulation.time().tick();
         let result = Ok(Found { value: true.into(), from_backup, set_aside });
         Some(Answer { key, topic: Topic::Loaded, result })

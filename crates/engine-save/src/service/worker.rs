@@ -84,6 +84,12 @@ impl Worker {
         Some(done.unwrap_or_else(|cause| panic::resume_unwind(cause)))
     }
 
+    /// Ends the hold of an offer that has been loaded.
+    pub(super) fn accept(&mut self, key: &str, save: &[u8]) {
+        lock(&self.shared.clerk).know(key, save);
+        self.release(None);
+    }
+
     /// Ends the hold of an offer, with a job to do before any other.
     pub(super) fn release(&mut self, first: Option<(Job, u32)>) {
         let mut queue = lock(&self.shared.queue);

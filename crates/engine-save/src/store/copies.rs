@@ -3,10 +3,11 @@
 //! The document is `KEY.data` if that is sound, and otherwise `KEY.backup`. Neither is ever opened
 //! for writing: a file gets those names only once it is whole and on the disk.
 
+use std::hash::{DefaultHasher, Hasher};
 use std::io;
 
 use super::backend::Files;
-use super::{Found, SetAside};
+use super::{Found, SetAside, aside};
 use crate::coding::envelope::Envelope;
 use crate::coding::{Flaw, MAX_BYTES};
 use crate::{Error, ErrorKind};
@@ -43,6 +44,19 @@ fn unseal(file: &[u8], ours: u32) -> Result<&[u8], Error> {
     Ok(contents)
 }
 
+/// Tells one document from another, within a run. It is no CRC-32, since a save ends in its own,
+/// which gives every save the same one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Checksum(u64);
+
+impl Checksum {
+    pub(crate) fn of(contents: &[u8]) -> Self {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(contents);
+        Self(hasher.finish())
+    }
+}
+
 /// The files of one key, with the store locked.
 pub(super) struct Copies<'a> {
     pub(super) files: Box<dyn Files + 'a>,
@@ -67,9 +81,45 @@ impl Copies<'_> {
 
     /// Makes a sealed file the document, and the document so far its backup.
     pub(super) fn write(&mut self, file: &[u8]) -> io::Result<()> {
+        self.stage(file, Self::promote)
+    }
+
+    /// Sets a copy of the document aside unless it is a `known` one, and gives its checksum. The
+    /// document itself stays, so that a crash before the write that follows changes nothing.
+    pub(super) fn keep_unless(&mut self, known: &[Checksum]) -> io::Result<Option<Checksum>> {
+        let found = self.read(|contents| Ok(Checksum::of(contents)))?;
+        if found.value.is_some_and(|checksum| !known.contains(&checksum)) {
+            let name = self.name(if found.from_backup { BACKUP } else { CURRENT });
+            let file = self.files.read(&name, MAX_BYTES)?.ok_or(io::ErrorKind::NotFound)?;
+            let why = "this run is about to replace it, and did not go on from it. Another run \
+                       wrote it, and it can be restored.";
+            let reason = Error::new(ErrorKind::Displaced, why);
+            self.stage(&file, |this| this.refuse(&this.name(UNFINISHED), reason))?;
+        }
+        Ok(found.value)
+    }
+
+    /// Has a file that was set aside change places with the document. Every step is a rename.
+    pub(super) fn restore(&mut self, file: &str) -> io::Result<()> {
+        let found = self.read(|_| Ok(()))?;
+        if found.value.is_some() {
+            let why = format_args!("{file} was restored in its place.");
+            let name = self.name(if found.from_backup { BACKUP } else { CURRENT });
+            self.refuse(&name, Error::new(ErrorKind::Displaced, why))?;
+        }
+        self.files.rename(file, &self.name(CURRENT))?;
+        self.files.sync()
+    }
+
+    /// Puts a whole file on the disk, for `place` to give it a name.
+    fn stage(
+        &mut self,
+        file: &[u8],
+        place: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
         let unfinished = self.name(UNFINISHED);
         self.files.remove(&unfinished)?;
-        let written = self.files.create(&unfinished, file).and_then(|()| self.promote());
+        let written = self.files.create(&unfinished, file).and_then(|()| place(self));
         if written.is_err() {
             // It may be what filled the disk. If it stays, the next write removes it.
             _ = self.files.remove(&unfinished);
@@ -105,22 +155,30 @@ impl Copies<'_> {
         Ok(current.is_some())
     }
 
-    /// A file that cannot be read at all is an error, not a refusal: it may be perfectly sound.
     fn try_copy<T>(
         &mut self,
         ending: &str,
         accept: impl FnOnce(&[u8]) -> Result<T, Error>,
     ) -> io::Result<Option<T>> {
         let name = self.name(ending);
-        let verdict = match self.files.read(&name, MAX_BYTES) {
-            Ok(None) => return Ok(None),
-            Ok(Some(file)) => unseal(&file, self.version).and_then(accept),
-            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                Err(Flaw::TooManyBytes.in_a("document"))
-            }
-            Err(error) => return Err(error),
-        };
+        let Some(verdict) = self.open(&name, accept)? else { return Ok(None) };
         verdict.map(Some).or_else(|reason| self.refuse(&name, reason).map(|()| None))
+    }
+
+    /// The verdict on a file, if it is there. One that cannot be read at all is an error, not a
+    /// refusal: it may be perfectly sound.
+    pub(super) fn open<T>(
+        &self,
+        name: &str,
+        accept: impl FnOnce(&[u8]) -> Result<T, Error>,
+    ) -> io::Result<Option<Result<T, Error>>> {
+        match self.files.read(name, MAX_BYTES) {
+            Ok(file) => Ok(file.map(|file| unseal(&file, self.version).and_then(accept))),
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                Ok(Some(Err(Flaw::TooManyBytes.in_a("document"))))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     fn refuse(&mut self, name: &str, reason: Error) -> io::Result<()> {
@@ -129,7 +187,7 @@ impl Copies<'_> {
         taken.iter_mut().for_each(|name| name.make_ascii_lowercase());
         taken.sort();
         let file = (1..=taken.len() + 1)
-            .map(|number| self.name(&format!("refused-{number}")))
+            .map(|number| aside::name(&self.stem, number))
             .find(|file| taken.binary_search(file).is_err())
             .expect("there are more numbers than names");
         self.files.rename(name, &file)?;

@@ -14,7 +14,17 @@ pub(super) struct Folder(pub(super) PathBuf);
 struct Locked<'a> {
     folder: &'a Path,
     /// The system lets go when this is closed, even by a process being killed.
-    _lock: File,
+    lock: io::Result<File>,
+}
+
+impl Locked<'_> {
+    /// A folder in which no lock can be made is only read.
+    fn to_change(&self, name: &str) -> io::Result<PathBuf> {
+        match &self.lock {
+            Ok(_) => Ok(self.folder.join(name)),
+            Err(cause) => Err(io::Error::new(cause.kind(), cause.to_string())),
+        }
+    }
 }
 
 /// Where the platform wants programs to keep their users' data.
@@ -40,13 +50,17 @@ impl Backend for Folder {
         let path = self.0.join(LOCK);
         let writable = File::options().write(true).create(true).truncate(false).open(&path);
         // What cannot be written can still be read.
-        let lock = writable.or_else(|error| File::open(&path).or(Err(error)))?;
-        while let Err(error) = lock.lock() {
+        let lock = match writable.or_else(|error| File::open(&path).or(Err(error))) {
+            // A writer would have made the lock, so there is none to wait for.
+            Err(error) if !create && !path.try_exists()? => Err(error),
+            lock => Ok(lock?),
+        };
+        while let Ok(Err(error)) = lock.as_ref().map(File::lock) {
             if error.kind() != ErrorKind::Interrupted {
                 return Err(error);
             }
         }
-        Ok(Some(Box::new(Locked { folder: &self.0, _lock: lock })))
+        Ok(Some(Box::new(Locked { folder: &self.0, lock })))
     }
 
     fn folder(&self) -> Option<&Path> {
@@ -71,17 +85,17 @@ impl Files for Locked<'_> {
     }
 
     fn create(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut file = File::create_new(self.folder.join(name))?;
+        let mut file = File::create_new(self.to_change(name)?)?;
         file.write_all(bytes)?;
         file.sync_all()
     }
 
     fn rename(&mut self, from: &str, to: &str) -> io::Result<()> {
-        fs::rename(self.folder.join(from), self.folder.join(to))
+        fs::rename(self.to_change(from)?, self.to_change(to)?)
     }
 
     fn remove(&mut self, name: &str) -> io::Result<()> {
-        if_there(fs::remove_file(self.folder.join(name))).map(drop)
+        if_there(fs::remove_file(self.to_change(name)?)).map(drop)
     }
 
     fn sync(&mut self) -> io::Result<()> {

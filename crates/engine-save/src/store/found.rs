@@ -25,12 +25,13 @@ impl<T> Found<T> {
     }
 }
 
-/// A file that was refused. It was given a new name, and the store will never touch it again.
+/// A file that was refused or displaced. It was given a new name, and stays as it is until
+/// [`DocumentStore::restore`](crate::DocumentStore::restore) brings it back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SetAside {
     /// Its name now, in the store's folder.
     pub file: String,
-    /// Why it was refused.
+    /// Why it was set aside.
     pub reason: Error,
 }

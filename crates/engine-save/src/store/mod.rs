@@ -1,5 +1,6 @@
 //! Documents and saves under keys, kept safe from crashes and from other processes.
 
+mod aside;
 mod backend;
 mod copies;
 mod folder;
@@ -10,11 +11,12 @@ pub(crate) mod key;
 
 use std::any::type_name;
 use std::collections::BTreeSet;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
 use backend::{Backend, Memory, Nowhere};
+pub(crate) use copies::Checksum;
 use copies::{BACKUP, CURRENT, Copies};
 use engine_core::{Load, Simulation, Value};
 use folder::Folder;
@@ -28,7 +30,7 @@ use crate::{Error, ErrorKind, Save};
 /// Keeps documents and saves under keys, in memory or in a folder.
 ///
 /// A crash leaves the last write that returned, or the one after it. Each key has one backup, and
-/// a file that is refused is set aside for good. Any number of threads and processes can share a
+/// a file that is refused is set aside unchanged. Any number of threads and processes can share a
 /// folder. A key is any text, and always stays inside it.
 ///
 /// Its calls wait for the disk, which suits a tool or a server. A game's systems use a
@@ -151,7 +153,10 @@ impl DocumentStore {
     /// Loads a save into a simulation, strictly, and says whether there was one. A copy that is
     /// damaged, too new or does not fit the game is set aside, and the backup is tried.
     pub fn load(&self, key: &str, simulation: &mut Simulation) -> Result<Found<bool>, Error> {
-        let load = |bytes: &[u8]| Save::from_bytes(bytes)?.load_into(simulation, &Load::strict());
+        let load = |bytes: &[u8]| {
+            let name = format_args!("the save {key:?}");
+            Save::from_bytes(bytes)?.load_and_log(simulation, &Load::strict(), name)
+        };
         Ok(self.read_bytes(key, load)?.map(|loaded| loaded.is_some()))
     }
 
@@ -176,6 +181,31 @@ impl DocumentStore {
         self.with_copies(key, "write", true, |copies| copies.write(&file)).map(drop)
     }
 
+    /// Writes, after setting aside what is there unless it is `known`. That is kept up to date.
+    pub(crate) fn write_over(
+        &self,
+        key: &str,
+        bytes: &[u8],
+        known: &mut Option<Checksum>,
+    ) -> Result<(), Error> {
+        let (file, new) = (copies::seal(self.version, bytes)?, Checksum::of(bytes));
+        let write = |copies: &mut Copies<'_>| {
+            *known = copies.keep_unless(&[known.unwrap_or(new), new])?;
+            copies.write(&file).map(|()| *known = Some(new))
+        };
+        self.with_copies(key, "write", true, write).map(drop)
+    }
+
+    pub(crate) fn path_of(&self, file: &str) -> PathBuf {
+        self.folder().unwrap_or(Path::new("")).join(file)
+    }
+
+    /// Where a read found what is under a key.
+    pub(crate) fn source(&self, key: &str, from_backup: bool) -> PathBuf {
+        let ending = if from_backup { BACKUP } else { CURRENT };
+        self.path_of(&format!("{}.{ending}", key::stem(key).unwrap_or_default()))
+    }
+
     pub(crate) fn read_bytes<T>(
         &self,
         key: &str,
@@ -198,7 +228,7 @@ impl DocumentStore {
         let mut copies = Copies { files, stem, version: self.version, set_aside: Vec::new() };
         let result = work(&mut copies);
         for SetAside { file, reason } in copies.set_aside {
-            let path = self.folder().unwrap_or(Path::new("")).join(file);
+            let path = self.path_of(&file);
             tracing::warn!("a copy of {key:?} was set aside as {}: {reason}", path.display());
         }
         result.map(Some).map_err(failure)

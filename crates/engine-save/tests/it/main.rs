@@ -1,5 +1,6 @@
 //! Tests of saves, replays and the store through their public API.
 
+mod aside;
 mod processes;
 mod replays;
 mod saves;

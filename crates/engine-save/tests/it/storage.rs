@@ -379,7 +379,7 @@ fn a_game_swapped_in_gets_its_autosave_and_one_taken_over_does_not() {
 
     let mut game_loop = GameLoop::new(autosaving()).unwrap();
     let mut storage = Storage::new(store.clone());
-    storage.take_over(&game_loop);
+    assert!(!storage.take_over(&mut game_loop));
     game_loop.step();
     assert!(!storage.serve(&mut game_loop));
     storage.finish(&mut game_loop).unwrap();

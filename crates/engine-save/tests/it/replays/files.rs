@@ -1,6 +1,7 @@
 //! The bytes: their size, the fixture, and files that are cut, damaged or forged.
 
 use std::io;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use engine_core::*;
 use engine_save::{Ending, ErrorKind, Playback, Replay};
@@ -149,6 +150,43 @@ fn a_small_file_cannot_claim_many_ticks_and_a_large_one_meets_the_limit() {
         ErrorKind::TooLarge,
         "ticks",
     );
+}
+
+#[test]
+fn a_state_is_hashed_once_however_often_a_file_asks() {
+    static HASHED: AtomicU32 = AtomicU32::new(0);
+    #[derive(Clone, serde::Deserialize)]
+    struct Counted;
+    impl serde::Serialize for Counted {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            HASHED.fetch_add(1, Ordering::Relaxed);
+            serializer.serialize_unit()
+        }
+    }
+    let game = Game::new("G").register::<Counted>("counted").resource(Counted);
+    let mut simulation = Simulation::new(game).unwrap();
+    let entry = [&[3][..], &simulation.state_hash().to_le_bytes()].concat();
+    let mut playback = Playback::new(&read(&forge(1, &[HEADER, &entry.repeat(1000)])));
+    HASHED.store(0, Ordering::Relaxed);
+    assert_eq!(playback.next(&mut simulation).unwrap(), None);
+    assert_eq!(HASHED.load(Ordering::Relaxed), 1);
+}
+
+#[test]
+fn over_64_loads_with_no_tick_between_are_neither_read_nor_written() {
+    // An empty load, and no ticks.
+    let loads = |count| [4, 0, 0, 1, 0].repeat(count);
+    assert_eq!(read(&forge(1, &[HEADER, &loads(64), &[1, 1], &loads(64)])).ticks(), 1);
+    let endless = forge(1, &[HEADER, &loads(64), &loads(1), &[1, 1]]);
+    assert_refused(Replay::from_bytes(&endless), ErrorKind::TooLarge, "64 loads");
+
+    let mut take = Take::new(game());
+    for _ in 0..2 {
+        take.tick();
+        (0..64).for_each(|_| take.recorder.jump(&take.simulation).unwrap());
+    }
+    assert_refused(take.recorder.jump(&take.simulation), ErrorKind::TooLarge, "64 loads");
+    assert_eq!(read(take.recorder.writer()).ticks(), 2);
 }
 
 #[test]

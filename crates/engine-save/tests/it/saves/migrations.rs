@@ -152,6 +152,7 @@ fn a_new_name_is_also_that_in_a_prefabs_presentation() {
         let mut mark = Value::None;
         mark.set("origin", "chest");
         mark.set("components", Value::of(&names).unwrap());
+        mark.set("left_out", false);
         mark
     };
     let presented =
