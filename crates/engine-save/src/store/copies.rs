@@ -3,7 +3,6 @@
 //! The document is `KEY.data` if that is sound, and otherwise `KEY.backup`. Neither is ever opened
 //! for writing: a file gets those names only once it is whole and on the disk.
 
-use std::hash::{DefaultHasher, Hasher};
 use std::io;
 
 use super::backend::Files;
@@ -44,16 +43,20 @@ fn unseal(file: &[u8], ours: u32) -> Result<&[u8], Error> {
     Ok(contents)
 }
 
-/// Tells one document from another, within a run. It is no CRC-32, since a save ends in its own,
-/// which gives every save the same one.
+/// Tells one document from another. The last bytes are kept apart, since a save ends in its own
+/// CRC-32, and so every whole save has the same one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Checksum(u64);
+pub(crate) struct Checksum {
+    length: usize,
+    body: u32,
+    end: Option<[u8; 4]>,
+}
 
 impl Checksum {
     pub(crate) fn of(contents: &[u8]) -> Self {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(contents);
-        Self(hasher.finish())
+        let split = contents.split_last_chunk();
+        let body = crc32fast::hash(split.map_or(contents, |(body, _)| body));
+        Self { length: contents.len(), body, end: split.map(|(_, end)| *end) }
     }
 }
 
