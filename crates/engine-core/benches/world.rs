@@ -12,6 +12,27 @@ fn crowd(count: u32) -> (World, Vec<Entity>) {
     (world, ids)
 }
 
+/// The same three components, by hand and from a prefab, into a world that has its memory.
+fn spawning(criterion: &mut Criterion) {
+    let (velocity, shape) = (Velocity(Vec2::ONE), Shape::circle(4.0));
+    let ball = Prefab::new().with(Position::default()).with(velocity).with(shape.clone());
+    let game = Game::new("Bench").prefabs(PrefabPack::new("bench").prefab("ball", ball));
+    let empty = Simulation::new(game).expect("the pack is valid").world().clone();
+    let mut world = empty.clone();
+    let mut measure = |name, spawn: &dyn Fn(&mut World, Position) -> Entity| {
+        criterion.bench_function(name, |bench| {
+            bench.iter(|| {
+                world.clone_from(&empty);
+                for index in 0..10_000 {
+                    black_box(spawn(&mut world, Position(vec2(index as f32, 0.0))));
+                }
+            });
+        });
+    };
+    measure("spawn 10k balls", &|world, at| world.spawn((at, velocity, shape.clone())));
+    measure("spawn_prefab 10k balls", &|world, at| world.spawn_prefab("ball", (at,)));
+}
+
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     let (mut world, mut ids) = crowd(100_000);
@@ -28,6 +49,8 @@ fn main() {
         });
     });
     criterion.bench_function("spawn 10k", |bench| bench.iter(|| crowd(10_000)));
+
+    spawning(&mut criterion);
 
     let (mut world, mut copy) = (crowd(10_000).0, World::new());
     criterion.bench_function("snapshot and restore 10k", |bench| {

@@ -22,7 +22,15 @@ pub(crate) struct Packs {
     packs: Vec<PrefabPack>,
     /// Where the images that they name are.
     assets: Assets,
-    checked: Simulation,
+    /// The names of those images.
+    named: BTreeMap<AssetId, String>,
+    checked: GameLoop,
+}
+
+/// Notes the assets that have been asked for. Only the drawing side knows those of presentation.
+fn note_assets(_: &World, present: &mut Present) {
+    let named = present.assets.loading().map(|(id, name)| (id, name.to_owned()));
+    present.store.insert::<BTreeMap<AssetId, String>>(named.collect());
 }
 
 /// A game that knows the engine's components, and in which nothing moves.
@@ -39,20 +47,21 @@ impl Packs {
             Ok(folder.load_prefabs(&name)?.lenient())
         };
         let packs = paths.iter().map(load).collect::<Result<Vec<_>, Error>>()?;
-        let checked = Simulation::new(still_life(&packs))?;
-        Ok(Self { packs, assets: Assets::in_folder(assets_folder(&paths[0])), checked })
+        let mut checked = GameLoop::new(still_life(&packs).present(note_assets))?;
+        checked.present(&mut Frame::default());
+        let named = std::mem::take(checked.store().get_or_default());
+        Ok(Self { packs, assets: Assets::in_folder(assets_folder(&paths[0])), named, checked })
     }
 
     pub(crate) fn describe(&self) -> serde_json::Value {
-        let world = self.checked.world();
+        let world = self.checked.simulation().world();
         let described =
             world.prefabs().filter_map(|name| Some((name, world.describe_prefab(name)?)));
         let prefabs: BTreeMap<&str, Value> = described.collect();
         let entities = prefabs.values().filter_map(Value::as_list).flatten();
         let unchecked = entities.filter_map(|entity| entity.get("unchecked")?.as_map()).flatten();
         let unchecked: BTreeSet<&str> = unchecked.map(|(name, _)| name.as_str()).collect();
-        let assets: BTreeSet<&str> =
-            self.checked.assets().loading().map(|(_, name)| name).collect();
+        let assets: BTreeSet<&str> = self.named.values().map(String::as_str).collect();
         let prefabs: BTreeMap<_, _> =
             prefabs.iter().map(|(name, it)| (name, to_json(it))).collect();
         json!({ "kind": "prefabs", "prefabs": prefabs, "unchecked": unchecked, "assets": assets })
@@ -60,7 +69,8 @@ impl Packs {
 
     /// Each prefab in a cell of a grid that is centred on the origin.
     pub(crate) fn show(mut self, is_picture: bool) -> (Game, Assets) {
-        let names: Vec<String> = self.checked.world().prefabs().map(String::from).collect();
+        let names: Vec<String> =
+            self.checked.simulation().world().prefabs().map(String::from).collect();
         let bounds: Vec<Rect> = names.iter().map(|name| self.measure(name)).collect();
         let labels = names.iter().map(|name| text_size(name, LABEL_SIZE));
         let largest = bounds.iter().map(|it| it.size()).chain(labels).fold(Vec2::ONE, Vec2::max);
@@ -91,8 +101,8 @@ impl Packs {
 
     /// What a prefab covers when its root is at the origin.
     fn measure(&mut self, name: &str) -> Rect {
-        let root = spawn(self.checked.world_mut(), name, Vec2::ZERO);
-        let (world, mut bounds) = (self.checked.world(), Rect::default());
+        let root = spawn(self.checked.simulation_mut().world_mut(), name, Vec2::ZERO);
+        let (world, mut bounds) = (self.checked.simulation().world(), Rect::default());
         for entity in world.descendants(root).chain([root]).filter(|&it| world.is_enabled(it)) {
             let at = world.get::<Position>(entity).map_or(Vec2::ZERO, |at| at.0);
             let scale = world.get::<Scale>(entity).map_or(Vec2::ONE, |scale| scale.0);
@@ -106,18 +116,17 @@ impl Packs {
                 }
             }
         }
-        self.checked.world_mut().despawn(root);
+        self.checked.simulation_mut().world_mut().despawn(root);
         bounds
     }
 
     /// The rectangles of all that is drawn for an entity, around its position.
     fn extents(&self, entity: Entity) -> impl Iterator<Item = Rect> {
-        let world = self.checked.world();
+        let world = self.checked.simulation().world();
         let anchored = |size: Vec2, anchor: Vec2| Rect::centered((0.5 - anchor) * size, size);
         let sprite = world.get::<Sprite>(entity).map(|sprite| {
             let whole = || {
-                let file =
-                    self.assets.load_image(self.checked.assets().name(sprite.image)?).ok()?;
+                let file = self.assets.load_image(self.named.get(&sprite.image)?).ok()?;
                 Some(uvec2(file.image.width(), file.image.height()).as_vec2())
             };
             let size = sprite.size.or(sprite.frame.map(Region::size)).or_else(whole);
@@ -178,12 +187,9 @@ fn outline_colliders(world: &World, present: &mut Present) {
     }
 }
 
-/// An `f32` is shown as it was written, 0.1 and not 0.10000000149, and NaN as text, not null.
+/// An `f32` is shown as it was written, 0.1 and not 0.10000000149.
 fn to_json(value: &Value) -> serde_json::Value {
     match value {
-        _ if let Some(number) = value.as_float().filter(|it| !it.is_finite()) => {
-            json!(number.to_string())
-        }
         Value::Single(number) => json!(number.to_string().parse::<f64>().ok()),
         Value::List(items) => items.iter().map(to_json).collect(),
         Value::Map(entries) => {

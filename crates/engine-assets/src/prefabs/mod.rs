@@ -107,19 +107,30 @@ impl<'a> Source<'a> {
         if let Some(first) = complaint.get_mut(..1) {
             first.make_ascii_lowercase();
         }
-        let rest =
-            self.text[self.text.floor_char_boundary(offset)..].trim_start_matches([' ', '\t']);
+        let (before, rest) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let (rest, has_begun) =
+            (rest.trim_start_matches([' ', '\t']), before.contains(['(', '{', '[']));
+        let is_fence =
+            |line: &str| ["```", "~~~"].iter().any(|it| line.trim_start().starts_with(it));
         let fix = match rest.chars().next() {
             _ if complaint.contains("escape") => "In a path, write `/` or `\\\\` for each `\\`.",
             _ if rest.trim().is_empty() => "The file ends too soon: close what is still open.",
             _ if rest.starts_with("<<<<<<<") => "Resolve the merge conflict.",
             Some('“' | '”' | '„' | '‘' | '’') => "Use straight quotes.",
-            Some('`') => "Remove the Markdown fence from around the pack.",
+            _ if is_fence(rest) || !has_begun && rest.lines().any(is_fence) => {
+                "Remove the Markdown fence, and any text around it."
+            }
             Some('\u{1b}') => "Remove the terminal's colour codes.",
             Some('#') => "Start a comment with `//`, and put a colour in quotes.",
             Some('\u{a0}') => "Replace the no-break space with a plain one.",
+            _ if !has_begun => "Remove what comes before the bracket.",
             _ => "Look there and just before for a missing comma, quote or bracket.",
         };
+        if !has_begun {
+            // Nothing has shown yet which syntax was meant.
+            let why = format_args!("a pack starts with `(` in RON or `{{` in JSON. {fix}");
+            return self.flaw(offset, why);
+        }
         self.flaw(offset, format_args!("this is not valid {syntax}: {complaint}. {fix}"))
     }
 

@@ -86,7 +86,7 @@ impl<'a> Walk<'a> {
         if let Some(name) = self.name()? {
             return match (name, self.rest.starts_with('(')) {
                 ("Some", true) => self.node(depth),
-                (_, true) => Ok(PackNode::named(line, Name::new(name), self.node(depth + 1)?)),
+                (_, true) => Ok(PackNode::named(line, name, self.node(depth + 1)?)),
                 ("null", false) => Ok(PackNode::value(line, Value::None)),
                 (_, false) => Ok(PackNode::value(line, name.into())),
             };

@@ -7,6 +7,8 @@ mod loading;
 #[cfg(feature = "prefabs")]
 mod pack_properties;
 #[cfg(feature = "prefabs")]
+mod pack_values;
+#[cfg(feature = "prefabs")]
 mod packs;
 
 use std::fs;

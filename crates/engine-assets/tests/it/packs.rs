@@ -70,7 +70,6 @@ fn line_of(text: &str, part: &str) -> u32 {
 fn the_fixtures_of_format_1_open_in_both_syntaxes() {
     for (name, text) in [("v1.ron", RON), ("v1.json", JSON)] {
         let mut simulation = start(name, text);
-        assert!(simulation.assets().loading().map(|(_, name)| name).eq(["art/gun.png"]));
         let world = simulation.world_mut();
         let tank = world.spawn_prefab("tank", (Position(vec2(5.0, 5.0)),));
         let [gun, smoke] = world.children(tank).collect::<Vec<_>>()[..] else { panic!() };
@@ -244,6 +243,23 @@ fn bad_syntax_names_its_line_and_a_fix() {
 }
 
 #[test]
+fn text_before_a_pack_is_not_blamed_on_either_syntax() {
+    for (before, fix) in [
+        ("```json\n", "Markdown fence"),
+        ("~~~\n", "Markdown fence"),
+        ("Here is the pack:\n\n```\n", "Markdown fence"),
+        ("# Units\n", "Start a comment with `//`"),
+        ("The units\n", "before the bracket"),
+    ] {
+        for text in [RON, JSON] {
+            let error = parse_prefabs("pack", format!("{before}{text}")).unwrap_err().to_string();
+            assert_says(&error, &["`(` in RON or `{` in JSON", fix]);
+            assert!(!error.contains("not valid"), "{error}");
+        }
+    }
+}
+
+#[test]
 fn a_file_that_is_cut_anywhere_is_refused() {
     for text in [RON, JSON].map(|text| text.trim_end().as_bytes()) {
         assert!((0..text.len()).all(|end| parse_prefabs("cut", &text[..end]).is_err()));
@@ -274,12 +290,10 @@ fn a_pack_and_its_images_load_from_the_assets_and_from_nowhere_else() {
     let mut game_loop = GameLoop::new(game(pack)).unwrap();
     game_loop.set_asset_source(Assets::new());
     game_loop.wait_for_assets(true);
-    game_loop.step();
-    game_loop.step();
-    assert_eq!(
-        game_loop.simulation().assets().size(AssetId::of("swatch.png")),
-        Some(vec2(3.0, 2.0))
-    );
+    let mut frame = Frame::default();
+    game_loop.present(&mut frame);
+    let swatch = frame.images.get(AssetId::of("swatch.png")).and_then(|it| it.image.as_ref());
+    assert_eq!(swatch.map(|image| (image.width(), image.height())), Some((3, 2)));
 
     let folder = scratch("packs");
     fs::create_dir(folder.join("assets")).unwrap();

@@ -8,7 +8,7 @@ use crate::{Asset, AssetId, AssetSource, AssetState, AssetTable, Faults, Images,
 pub(crate) struct Loader {
     pub(crate) source: Option<Box<dyn AssetSource>>,
     pub(crate) wait: bool,
-    /// All that any simulation or present system has asked for. It outlasts restores and swaps.
+    /// All that any simulation, prefab or present system has asked for. It outlasts restores and swaps.
     pub(crate) table: AssetTable,
     pub(crate) images: Images,
     in_flight: BTreeSet<AssetId>,
@@ -16,6 +16,8 @@ pub(crate) struct Loader {
     /// compared with their files: one may have changed its size since, or gone, or come back.
     restored: u64,
     unconfirmed: Vec<AssetId>,
+    /// The last set of presentation assets that was seen.
+    shown_sum: u64,
 }
 
 impl Loader {
@@ -45,6 +47,10 @@ impl Loader {
         self.unconfirmed.retain(|&id| !is_confirmed(id));
         for (_, name) in wanted.loading() {
             self.table.id(name);
+        }
+        if self.shown_sum != wanted.shown_sum {
+            self.shown_sum = wanted.shown_sum;
+            wanted.shown().for_each(|name| _ = self.table.id(name));
         }
         self.table.report_collision(faults);
         let Some(source) = &mut self.source else { return };

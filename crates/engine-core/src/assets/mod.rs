@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use id::AssetId;
 pub(crate) use loader::Loader;
-pub(crate) use name::stray;
+pub(crate) use name::{names_in, stray};
 pub use table::{AssetState, AssetTable};
 
 use crate::Image;

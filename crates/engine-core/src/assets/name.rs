@@ -1,4 +1,38 @@
-//! Which names a file may give for an asset.
+//! The names that a file gives for assets, and which it may give.
+
+use std::any::Any;
+
+use crate::value::Writer;
+use crate::world::Named;
+use crate::{AssetId, AssetTable, Name, Value};
+
+/// The texts in `source` that became the asset ids of `component`. A reader cannot tell them inside
+/// what serde buffers, such as a tagged enum, so the component is written out to see its ids.
+pub(crate) fn names_in(named: &Named, component: &dyn Any, source: &Value) -> Vec<Name> {
+    let (table, mut names) = (AssetTable::default(), Vec::new());
+    let mut writer = Writer::new(Some(&table), 0);
+    _ = (named.write)(component, &mut writer);
+    if !writer.nameless_assets.is_empty() {
+        each_text(source, &mut |text| {
+            if writer.nameless_assets.contains(&AssetId::of(text).to_bits()) {
+                names.push(text.clone());
+            }
+        });
+    }
+    names
+}
+
+fn each_text(value: &Value, visit: &mut dyn FnMut(&Name)) {
+    match value {
+        Value::Text(text) => visit(text),
+        Value::List(items) => items.iter().for_each(|item| each_text(item, visit)),
+        Value::Map(entries) => entries.iter().for_each(|(key, part)| {
+            visit(key);
+            each_text(part, visit);
+        }),
+        _ => {}
+    }
+}
 
 /// Why a name that came in a prefab or a save is not that of one of the game's own assets, as the
 /// end of a sentence about it. No [`AssetSource`](crate::AssetSource) is ever asked for such a name.

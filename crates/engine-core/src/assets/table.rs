@@ -39,6 +39,11 @@ pub struct AssetTable {
     collision: Option<String>,
     /// Stands for the entries that came from a save, which a loader may not have heard of.
     pub(super) restored: u64,
+    /// The names that only prefabs' presentation holds, sorted by id, for the loader and for saves.
+    /// A headless game lacks them, so nothing that a system can call may look here.
+    shown: Vec<(AssetId, Name)>,
+    /// Stands for those names, so that a loader need not go over them at every poll.
+    pub(super) shown_sum: u64,
 }
 
 impl AssetTable {
@@ -67,6 +72,27 @@ impl AssetTable {
         }
     }
 
+    /// Has an asset loaded for drawing alone. The simulation never hears of it.
+    pub(crate) fn show(&mut self, name: &str) {
+        let id = AssetId::of(name);
+        if let Err(at) = self.find_shown(id) {
+            self.shown.insert(at, (id, normalised(name)));
+            self.shown_sum = self.shown_sum.wrapping_add(id.to_bits());
+        }
+    }
+
+    fn find_shown(&self, id: AssetId) -> Result<usize, usize> {
+        self.shown.binary_search_by_key(&id, |entry| entry.0)
+    }
+
+    pub(super) fn shown(&self) -> impl Iterator<Item = &Name> {
+        self.shown.iter().map(|(_, name)| name)
+    }
+
+    pub(crate) fn shown_name(&self, id: AssetId) -> Option<Name> {
+        Some(self.shown[self.find_shown(id).ok()?].1.clone())
+    }
+
     fn find(&self, id: AssetId) -> Result<usize, usize> {
         self.entries.binary_search_by_key(&id, |entry| entry.id)
     }
@@ -89,7 +115,7 @@ impl AssetTable {
         let loading = entries.iter().filter(|entry| entry.state == AssetState::Loading).count();
         let restored =
             entries.iter().fold(0, |all, entry| StateHasher::of(&(all, entry.id, entry.state)));
-        Self { entries, loading, collision: None, restored }
+        Self { entries, loading, restored, ..Self::default() }
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (AssetId, &Name, AssetState)> {
@@ -133,6 +159,10 @@ impl AssetTable {
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.entries.clone_from(&source.entries);
         (self.loading, self.restored) = (source.loading, source.restored);
+        if self.shown_sum != source.shown_sum {
+            self.shown.clone_from(&source.shown);
+            self.shown_sum = source.shown_sum;
+        }
     }
 }
 

@@ -36,6 +36,14 @@ pub(crate) fn declare(world: &mut World) {
     world.register::<Shape>("engine.shape");
     world.register::<Text>("engine.text");
     world.register::<crate::Lease>("engine.lease");
+    world.simulation_only::<Position>();
+    world.simulation_only::<Velocity>();
+    world.simulation_only::<Rotation>();
+    world.simulation_only::<Scale>();
+    world.simulation_only::<Offset>();
+    world.simulation_only::<Teleported>();
+    world.simulation_only::<Camera>();
+    world.simulation_only::<crate::Lease>();
     world.validate::<Position>(|position| finite_pair("the position", position.0));
     world.validate::<Velocity>(|velocity| finite_pair("the velocity", velocity.0));
     world.validate::<Rotation>(|rotation| finite("the angle", rotation.0));

@@ -25,6 +25,9 @@ impl Library {
         let mut mistakes = PrefabError::default();
         let (owners, prefabs): (Vec<_>, Vec<_>) = gather(packs, &mut mistakes).into_iter().unzip();
         let order = bases_first(&prefabs, &mut mistakes);
+        if mistakes.is_full() {
+            return Err(mistakes);
+        }
         let mut resolver = Resolver {
             world,
             headless,
@@ -41,6 +44,9 @@ impl Library {
             resolver.lenient = packs[owners[place]].lenient;
             roots[place] = resolver.node(prefab, None, &join("", &prefab.name), 0);
             resolver.done.insert(prefab.name.clone(), roots[place]);
+            if resolver.mistakes.is_full() {
+                return Err(resolver.mistakes);
+            }
         }
 
         let mut library = Self { nodes: mem::take(&mut resolver.nodes), ..Self::default() };
@@ -53,7 +59,7 @@ impl Library {
         let names = packs.iter().map(|pack| pack.name.clone());
         library.content = names.zip(hashes.into_iter().map(StateHasher::finish)).collect();
         sort(&mut library.content);
-        library.assets = library.named_assets();
+        (library.assets, library.shown) = (library.named_assets(false), library.named_assets(true));
         resolver.mistakes.or(library)
     }
 
@@ -107,10 +113,11 @@ impl Library {
         targets
     }
 
-    fn named_assets(&self) -> Vec<Name> {
+    fn named_assets(&self, presented: bool) -> Vec<Name> {
         // Many nodes share a slot, which need be looked into only once.
         let mut seen = BTreeSet::new();
-        let decoded = self.nodes.iter().flat_map(|node| node.decoded());
+        let slots = self.nodes.iter().flat_map(|node| &node.slots);
+        let decoded = slots.filter(|it| it.presented == presented).filter_map(|it| it.decoded());
         let fresh =
             decoded.filter(|&decoded| seen.insert(std::ptr::from_ref(decoded).addr() as u64));
         let mut names: Vec<Name> = fresh.flat_map(|decoded| &decoded.assets).cloned().collect();

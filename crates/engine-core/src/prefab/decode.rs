@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 
 use super::pack::asset_table;
 use crate::assets::stray;
-use crate::value::{Misfit, Reading, Writer, quoted};
+use crate::sort::sort;
+use crate::value::{AXES, Misfit, Reading, Writer, quoted};
 use crate::world::{Boxed, Named, short_name};
 use crate::{AssetId, Entity, Name, PackNode, PathStep, Value, ValueError, World};
 
@@ -25,6 +26,14 @@ pub(super) struct Decoded {
 impl Decoded {
     pub(super) fn as_any(&self) -> &dyn Any {
         &*self.boxed
+    }
+
+    pub(super) fn for_presentation(self) -> Outcome {
+        let reason = "presentation cannot refer to an entity. Move it to \"components\".";
+        match self.links.first() {
+            Some(link) => Err(vec![self.blame_link(link, reason)]),
+            None => Ok(self),
+        }
     }
 
     /// The error of the field that gives this path.
@@ -48,7 +57,10 @@ pub(super) struct Decoder<'a> {
 }
 
 /// The most times that one component is read again, to find a further mistake or a struct's name.
-const RETRIES: usize = 16;
+const RETRIES: usize = 32;
+/// A name that is a struct's in this many places is one wherever it lies as deep, so that the values
+/// of a large map do not take a retry each.
+const PRECEDENTS: usize = 4;
 
 impl Decoder<'_> {
     /// RON writes a variant and a struct alike, as `Name(..)`, and only the type tells which. Each
@@ -60,12 +72,15 @@ impl Decoder<'_> {
             path.iter().filter_map(key).chain([name.clone()]).collect()
         };
         let own_name = Name::from(short_name(self.named.type_name));
-        let mut structs = Vec::new();
+        let mut structs: Vec<Vec<Name>> = Vec::new();
         loop {
-            let kept = RefCell::new(Vec::new());
+            let (kept, addresses) = (RefCell::new(Vec::new()), RefCell::new(Vec::new()));
             let written = fields.to_value(&mut Vec::new(), &|path, name| {
                 let place = keys(path, name);
-                let keep = !structs.contains(&place);
+                let alike = structs.iter().filter(|it| it.len() == place.len());
+                let precedents = alike.filter(|it| it.last() == Some(name)).count();
+                let keep = precedents < PRECEDENTS && !structs.contains(&place);
+                addresses.borrow_mut().push(name.as_ptr().addr());
                 kept.borrow_mut().extend(keep.then_some(place));
                 keep
             });
@@ -73,7 +88,9 @@ impl Decoder<'_> {
                 Some(base) => self.merge(base, written.clone()),
                 None => written.clone(),
             };
-            let errors = match self.attempt(value.clone()) {
+            let mut addresses = addresses.into_inner();
+            sort(&mut addresses);
+            let errors = match self.attempt(value.clone(), addresses) {
                 Ok(decoded) => return Ok(decoded),
                 Err(errors) => errors,
             };
@@ -94,7 +111,7 @@ impl Decoder<'_> {
     }
 
     pub(super) fn whole(&self, value: Value) -> Outcome {
-        self.attempt(value.clone()).map_err(|errors| self.find_more(value, errors))
+        self.attempt(value.clone(), Vec::new()).map_err(|errors| self.find_more(value, errors))
     }
 
     pub(super) fn merge(&self, base: &Value, over: Value) -> Value {
@@ -109,7 +126,7 @@ impl Decoder<'_> {
         outcome.is_err_and(|error| error.misfit() == Misfit::Variant)
     }
 
-    fn attempt(&self, value: Value) -> Outcome {
+    fn attempt(&self, value: Value, type_names: Vec<usize>) -> Outcome {
         let mut links = Vec::new();
         let mut resolver = |value: &Value| match value {
             Value::Text(path) => {
@@ -120,6 +137,7 @@ impl Decoder<'_> {
             _ => Err("an entity belongs here. Give its path, such as \"gun\" or \"..\".".into()),
         };
         let mut reading = Reading::resolving(&mut resolver);
+        (reading.type_names, reading.refuses_spelled_floats) = (type_names, true);
         let outcome = (self.named.read)(&value, &mut reading);
         let Reading { unknown_fields: mut errors, assets, .. } = reading;
         let boxed = match outcome {
@@ -128,7 +146,8 @@ impl Decoder<'_> {
         };
         let mut decoded = Decoded { named: self.named.clone(), value, boxed, links, assets };
         errors.extend(self.settle_assets(&mut decoded));
-        errors.extend((self.named.check)(self.world, decoded.as_any()).err().map(ValueError::new));
+        let check = || (self.named.check)(self.world, decoded.as_any()).err().map(ValueError::new);
+        errors.extend(not_finite(&decoded.value).or_else(check));
         if errors.is_empty() { Ok(decoded) } else { Err(errors) }
     }
 
@@ -173,7 +192,8 @@ impl Decoder<'_> {
             if value.remove(key).is_none() || value.is_empty() {
                 break;
             }
-            let more = self.attempt(value.clone()).err().unwrap_or_default().into_iter();
+            let more =
+                self.attempt(value.clone(), Vec::new()).err().unwrap_or_default().into_iter();
             let more: Vec<_> =
                 more.filter(|it| !it.path().is_empty() && !errors.contains(it)).collect();
             errors.extend(more);
@@ -189,7 +209,19 @@ impl Decoder<'_> {
     }
 }
 
-/// Maps merge key by key, and all else is replaced. So is one variant by another, though both are
+/// The first NaN or infinity.
+pub(super) fn not_finite(value: &Value) -> Option<ValueError> {
+    let mut number = 0.0;
+    let path = find(value, &mut |part| {
+        number = part.as_float().unwrap_or(0.0);
+        !number.is_finite()
+    })?;
+    let error = ValueError::new(format_args!("found {number}, where a finite number belongs."));
+    Some(path.into_iter().fold(error, ValueError::inside))
+}
+
+/// Maps merge key by key, axes go into a vector however that was written, and all else is replaced.
+/// So is one variant by another, though both are
 /// maps: `is_enum` is asked, with the path and the new key, where that may be the case.
 pub(super) fn merge(
     base: &Value,
@@ -215,8 +247,19 @@ pub(super) fn merge(
             }
             Value::Map(entries.into_iter().collect())
         }
+        (Value::List(old), Value::Map(new)) if are_axes(old, &new) => {
+            let axes = AXES.iter().zip(old).map(|(&axis, number)| (axis.into(), number.clone()));
+            merge(&Value::Map(axes.collect()), Value::Map(new), path, is_enum)
+        }
         (_, over) => over,
     }
+}
+
+/// Whether a list may be a vector, of which a map gives some axes.
+fn are_axes(list: &[Value], entries: &[(Name, Value)]) -> bool {
+    let Some(axes @ [_, _, ..]) = AXES.get(..list.len()) else { return false };
+    list.iter().all(|item| item.as_float().is_some())
+        && entries.iter().all(|(key, _)| axes.contains(&key.as_str()))
 }
 
 fn only_key(value: &Value) -> Option<&Name> {

@@ -1,6 +1,7 @@
 //! Mistakes in packs, and where they are.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 use std::panic::Location;
 
 use crate::value::quoted;
@@ -113,6 +114,18 @@ impl PrefabError {
 
     pub(super) fn is_full(&self) -> bool {
         self.0.len() >= Self::MAX_MISTAKES
+    }
+
+    /// The part of `count` sorted names that is searched for one like a name which belongs at
+    /// `place`. A search of thousands is slow, so after the first few it keeps to the neighbours.
+    pub(super) fn search_range(&self, place: usize, count: usize) -> Range<usize> {
+        const THOROUGH: usize = 8;
+        const FEW: usize = 64;
+        const REACH: usize = 4;
+        if self.0.len() < THOROUGH || count <= FEW {
+            return 0..count;
+        }
+        place.saturating_sub(REACH)..count.min(place + REACH)
     }
 
     pub(super) fn add(&mut self, mistake: PrefabMistake) {

@@ -1,10 +1,9 @@
 //! Lays what a prefab says over what it inherits.
 
-use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::decode::{Decoder, merge, weight};
+use super::decode::{Decoder, merge, not_finite, weight};
 use super::error::At;
 use super::library::{Content, Node, Slot};
 use super::order::join;
@@ -12,11 +11,8 @@ use super::pack::{Data, Key, Part, Titled};
 use crate::hash::StateHasher;
 use crate::sort::sort;
 use crate::value::{Misfit, Writer, nearest, quoted, suggest};
-use crate::world::{Named, Presented, short_name};
-use crate::{
-    AssetTable, Name, Offset, Position, PrefabError, PrefabMistake, PrefabPack, Rotation, Scale,
-    Value, ValueError, World,
-};
+use crate::world::{Named, short_name};
+use crate::{AssetTable, Name, PrefabError, PrefabMistake, PrefabPack, Value, ValueError, World};
 
 /// The most values that all of a game's prefabs may come to. It bounds the time and memory that a
 /// small file can ask for, by having many prefabs inherit something large.
@@ -80,7 +76,11 @@ impl Resolver<'_> {
             match node.child_place(name) {
                 Ok(place) => _ = node.children.remove(place),
                 Err(_) if node.broken => {}
-                Err(_) => self.mistakes.note(at, path, "remove_children", || node.no_child(name)),
+                Err(place) => {
+                    let searched = self.mistakes.search_range(place, node.children.len());
+                    let reason = || node.no_child(name, searched.clone());
+                    self.mistakes.note(at, path, "remove_children", reason);
+                }
             }
         }
         if depth < PrefabPack::MAX_DEPTH {
@@ -129,7 +129,10 @@ impl Resolver<'_> {
             let is_new = inherited.is_none() && child.prefab.extends.is_none();
             if is_new
                 && self.mistakes.mistakes().len() > before
-                && let Some(near) = nearest(&child.name, node.children.iter().map(|it| &*it.0))
+                && let Err(place) = node.child_place(&child.name)
+                && let searched =
+                    &node.children[self.mistakes.search_range(place, node.children.len())]
+                && let Some(near) = nearest(&child.name, searched.iter().map(|it| &*it.0))
             {
                 let reason =
                     || format!("no such child is inherited. Did you mean {}?", quoted(near));
@@ -258,19 +261,15 @@ impl Resolver<'_> {
         base: Option<&Value>,
     ) -> Result<Content, Vec<ValueError>> {
         let refuse = |reason: &str| Err(vec![ValueError::new(reason)]);
-        let pose = [
-            TypeId::of::<Position>(),
-            TypeId::of::<Rotation>(),
-            TypeId::of::<Scale>(),
-            TypeId::of::<Offset>(),
-        ];
+        let id = if let Key::Type(id, _) = part.key { Some(id) } else { named.map(|it| it.id) };
+        let is_simulated = id.is_some_and(|id| self.world.registry.simulation_only.contains(&id));
         let named = match (named, &part.data) {
-            (Some(named), _) if named.id == TypeId::of::<Presented>() => {
-                return refuse("the engine adds this itself. Leave it out.");
+            (Some(named), _) if named.is_internal => {
+                return Err(vec![no_component(self.world, name)]);
             }
-            (Some(named), _) if presented && pose.contains(&named.id) => {
+            _ if presented && is_simulated => {
                 return refuse(
-                    "children are placed by it, so it is no presentation. Move it to \"components\".",
+                    "the simulation acts on it, so it is no presentation. Move it to \"components\".",
                 );
             }
             _ if presented && self.headless => return Ok(Content::LeftOut),
@@ -280,6 +279,9 @@ impl Resolver<'_> {
             }
             (None, Data::Fields(fields)) if self.lenient && !name.starts_with("engine.") => {
                 let written = fields.to_value(&mut Vec::new(), &|_, _| true);
+                if let Some(error) = not_finite(&written) {
+                    return Err(vec![error]);
+                }
                 // With no type to ask, a capital marks a variant.
                 let is_enum = |_: &[Name], key: &str| key.starts_with(char::is_uppercase);
                 let base = base.unwrap_or(&Value::None);
@@ -295,19 +297,16 @@ impl Resolver<'_> {
                 decoder.whole(value.map_err(|error| vec![error])?)
             }
         }?;
-        match decoded.links.first() {
-            Some(link) if presented => {
-                let reason = "presentation cannot refer to an entity. Move it to \"components\".";
-                Err(vec![decoded.blame_link(link, reason)])
-            }
-            _ => Ok(Content::Ready(decoded)),
-        }
+        Ok(Content::Ready(if presented { decoded.for_presentation()? } else { decoded }))
     }
 }
 
+/// Why a prefab cannot have a component of this name.
 pub(super) fn no_component(world: &World, name: &str) -> ValueError {
-    let names = world.registry.names.iter().filter(|named| named.id != TypeId::of::<Presented>());
-    let hint = nearest(name, names.map(|named| &*named.name)).map_or_else(
+    if world.registry.by_name(name).is_some() {
+        return ValueError::new("the engine adds this itself. Leave it out.");
+    }
+    let hint = nearest(name, world.registry.public_names()).map_or_else(
         || "Name its type with `Game::register`, or add the plugin that does.".to_owned(),
         |near| format!("Did you mean {}?", quoted(near)),
     );

@@ -1,12 +1,14 @@
 //! A game's prefabs once they are checked.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::decode::Decoded;
 use super::error::At;
-use crate::value::{quoted, suggest};
+use super::order::hint;
+use crate::value::quoted;
 use crate::world::{Boxed, Presented};
-use crate::{Identity, Name, PackNode, Value};
+use crate::{AssetTable, Identity, Name, PackNode, Value};
 
 /// A component of a [`Node`].
 pub(super) struct Slot {
@@ -74,8 +76,9 @@ impl Node {
         self.children.binary_search_by(|child| child.0.as_str().cmp(name))
     }
 
-    pub(super) fn no_child(&self, name: &str) -> String {
-        let hint = suggest(name, self.children.iter().map(|child| child.0.as_str()));
+    pub(super) fn no_child(&self, name: &str, searched: Range<usize>) -> String {
+        let is_all = searched.len() == self.children.len();
+        let hint = hint(name, self.children[searched].iter().map(|it| &*it.0).collect(), is_all);
         format!("there is no child {}. {hint}", quoted(name))
     }
 
@@ -107,8 +110,9 @@ pub(crate) struct Library {
     pub(super) nodes: Vec<Node>,
     /// Sorted by name.
     pub(super) plans: Vec<Plan>,
-    /// All that the prefabs name.
-    pub(crate) assets: Vec<Name>,
+    /// The assets that the prefabs name in their components, and in their presentation.
+    pub(super) assets: Vec<Name>,
+    pub(super) shown: Vec<Name>,
     /// The name and hash of each pack.
     pub(super) content: Vec<(Name, u64)>,
 }
@@ -116,6 +120,11 @@ pub(crate) struct Library {
 impl Library {
     pub(crate) fn add_to(&self, identity: &mut Identity) {
         self.content.iter().for_each(|(pack, hash)| identity.add_content(pack.clone(), hash));
+    }
+
+    pub(crate) fn ask_for_assets(&self, table: &mut AssetTable) {
+        self.assets.iter().for_each(|name| _ = table.id(name));
+        self.shown.iter().for_each(|name| table.show(name));
     }
 
     pub(super) fn plan(&self, name: &str) -> Option<&Plan> {
@@ -139,7 +148,7 @@ impl Library {
                         Some(parent) if parent.child_place(step).is_ok() => {
                             format!("{} is a sibling. Write \"../\" before it.", quoted(step))
                         }
-                        _ => node.no_child(step),
+                        _ => node.no_child(step, 0..node.children.len()),
                     };
                     Err(format!("the path {} leads nowhere: {cause}", quoted(path)))
                 }

@@ -18,6 +18,7 @@ mod tree;
 pub use error::{PrefabError, PrefabMistake};
 pub(crate) use library::Library;
 pub use pack::{Prefab, PrefabPack};
+pub(crate) use spawn::Aftermath;
 pub use spawn::Spawn;
 pub use tree::PackNode;
 

@@ -2,7 +2,7 @@
 
 use super::error::At;
 use super::pack::Titled;
-use crate::value::{quoted, suggest};
+use crate::value::{nearest, quoted, suggest};
 use crate::{Name, PrefabError, PrefabPack};
 
 /// That a prefab, or a child somewhere in it, extends another.
@@ -19,10 +19,6 @@ enum Visit {
     /// At this place on the stack.
     Open(usize),
     Done,
-}
-
-pub(super) fn find(prefabs: &[&Titled], name: &str) -> Option<usize> {
-    prefabs.binary_search_by(|prefab| prefab.name.as_str().cmp(name)).ok()
 }
 
 /// Places in `prefabs`, which is sorted by name. Unknown bases and cycles are reported. The walk
@@ -68,15 +64,32 @@ fn needs<'a>(top: &'a Titled, prefabs: &[&Titled], mistakes: &mut PrefabError) -
             waiting.extend(titled.prefab.children.iter().rev().map(inner));
         }
         let Some((at, name)) = &titled.prefab.extends else { continue };
-        match find(prefabs, name) {
-            Some(base) => needs.push(Need { at, path, base }),
-            None => mistakes.note(at, &path, "extends", || {
-                let others = prefabs.iter().filter(|it| it.name != top.name).map(|it| &*it.name);
-                format!("there is no prefab {}. {}", quoted(name), suggest(name, others))
-            }),
+        match prefabs.binary_search_by(|prefab| prefab.name.cmp(name)) {
+            Ok(base) => needs.push(Need { at, path, base }),
+            Err(place) => {
+                let searched = &prefabs[mistakes.search_range(place, prefabs.len())];
+                mistakes.note(at, &path, "extends", || {
+                    let others = searched.iter().filter(|it| it.name != top.name);
+                    let hint = hint(
+                        name,
+                        others.map(|it| &*it.name).collect(),
+                        searched.len() == prefabs.len(),
+                    );
+                    format!("there is no prefab {}. {hint}", quoted(name))
+                });
+            }
         }
     }
     needs
+}
+
+/// The end of a message about an unknown name. What there is can be listed only if this `is_all`.
+pub(super) fn hint(name: &str, searched: Vec<&str>, is_all: bool) -> String {
+    if is_all {
+        return suggest(name, searched);
+    }
+    let near = nearest(name, searched);
+    near.map_or("Check its spelling.".into(), |near| format!("Did you mean {}?", quoted(near)))
 }
 
 fn short(name: &str) -> &str {

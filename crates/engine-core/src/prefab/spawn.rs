@@ -5,9 +5,12 @@ use std::borrow::Cow;
 use super::decode::{Decoded, Decoder};
 use super::inherit::no_component;
 use super::library::{Library, Plan, Planned};
-use crate::value::{Reading, suggest};
+use crate::value::{Reading, quoted, suggest};
 use crate::world::{Presented, refused};
-use crate::{Bundle, Commands, Entity, Name, PathStep, Value, ValueError, World, WorldError};
+use crate::{
+    AssetTable, Bundle, Commands, Entity, Faults, Name, PathStep, Value, ValueError, World,
+    WorldError,
+};
 
 /// Which prefab to spawn, and how. Where one is wanted, the prefab's name alone will do.
 ///
@@ -44,6 +47,9 @@ impl<'a> Spawn<'a> {
 
     /// Changes single fields of the root. `fields` is a map like a file's `components`, and merges
     /// in the same way. Its `Entity` fields may hold ids as well as paths.
+    ///
+    /// A mistake refuses the spawn, unless it is in a component of the presentation, which a
+    /// headless world never reads. That component stays the prefab's, and a fault is reported.
     pub fn fields(self, fields: Value) -> Self {
         Self { fields, ..self }
     }
@@ -75,8 +81,52 @@ impl From<String> for Spawn<'_> {
     }
 }
 
-/// A component of the root with a spawn's fields merged in, and where its `Entity` fields lead.
-type Changed = (Decoded, Vec<usize>);
+/// Reading a spawn's fields stops at this many.
+const MAX_MISTAKES: usize = 16;
+
+/// A component of the root with a spawn's fields merged in.
+struct Changed {
+    decoded: Decoded,
+    /// Where its `Entity` fields lead.
+    links: Vec<usize>,
+    presented: bool,
+}
+
+/// What a spawn's fields come to.
+#[derive(Default)]
+struct Changes {
+    made: Vec<Changed>,
+    /// The mistakes in those for presentation.
+    ignored: Vec<String>,
+}
+
+/// What the fields of spawns leave to be done when the system's turn ends.
+#[derive(Default)]
+pub(crate) struct Aftermath {
+    assets: Vec<Name>,
+    shown: Vec<Name>,
+    faults: Vec<String>,
+}
+
+impl Aftermath {
+    fn add(&mut self, prefab: &str, changes: Changes) {
+        for Changed { decoded, presented, .. } in changes.made {
+            if presented { &mut self.shown } else { &mut self.assets }.extend(decoded.assets);
+        }
+        if !changes.ignored.is_empty() {
+            let (prefab, mistakes) = (quoted(prefab), changes.ignored.join(" "));
+            let fault =
+                format!("prefab {prefab} was spawned with its own presentation: {mistakes}");
+            self.faults.push(fault);
+        }
+    }
+
+    pub(crate) fn deliver(&mut self, assets: &mut AssetTable, faults: &mut Faults) {
+        self.assets.drain(..).for_each(|name| _ = assets.id(&name));
+        self.shown.drain(..).for_each(|name| assets.show(&name));
+        self.faults.drain(..).for_each(|fault| faults.report(fault));
+    }
+}
 
 /// Scratch: the entities made so far, by their places in the plan.
 #[derive(Default)]
@@ -121,9 +171,11 @@ impl World {
         overrides: impl Bundle,
     ) -> Result<Entity, WorldError> {
         let (spawn, library) = (prefab.into(), self.registry.prefabs.clone());
-        let (plan, changed) = self.admit(&library, &spawn)?;
+        let (plan, changes) = self.admit(&library, &spawn)?;
         let root = self.spawn_marked(overrides, self.mark(&library, &plan.entities[0]))?;
-        self.furnish(&library, plan, root, &spawn, &changed)
+        self.furnish(&library, plan, root, &spawn, &changes.made)?;
+        self.spawned.add(&plan.name, changes);
+        Ok(root)
     }
 
     /// The names of the game's prefabs, in order.
@@ -136,7 +188,7 @@ impl World {
         &self,
         library: &'l Library,
         spawn: &Spawn<'_>,
-    ) -> Result<(&'l Plan, Vec<Changed>), WorldError> {
+    ) -> Result<(&'l Plan, Changes), WorldError> {
         let Some(plan) = library.plan(&spawn.prefab) else {
             let hint = suggest(&spawn.prefab, self.prefabs());
             return Err(spawn.refusal(format_args!("there is no prefab of this name. {hint}")));
@@ -151,22 +203,34 @@ impl World {
         let entries = spawn.fields.as_map().or(spawn.fields.is_empty().then_some(&[]));
         let entries =
             entries.ok_or_else(|| spawn.refusal("its fields must be a map of components."))?;
-        let (mut changed, mut mistakes) = (Vec::<Changed>::new(), Vec::new());
+        let root = &library.nodes[plan.entities[0].node];
+        let (mut changes, mut mistakes) = (Changes::default(), Vec::new());
         for (name, fields) in entries {
-            let earlier = changed.iter().position(|(decoded, _)| decoded.named.name == *name);
-            let earlier = earlier.map(|place| changed.swap_remove(place).0.value);
-            match self.change(library, plan, name, earlier.as_ref(), fields) {
-                Ok(change) => changed.extend(change),
-                Err(errors) => mistakes.extend(
+            let slot = root.slot_place(name).ok().map(|place| &*root.slots[place]);
+            if slot.is_some_and(|slot| slot.decoded().is_none()) {
+                continue;
+            }
+            let presented = slot.is_some_and(|slot| slot.presented);
+            let earlier = changes.made.iter().position(|it| it.decoded.named.name == *name);
+            let base = earlier.map(|place| &changes.made[place].decoded.value);
+            let base = base.or(slot.and_then(|slot| slot.content.value())).unwrap_or(&Value::None);
+            match self.change(library, plan, name, presented, base, fields) {
+                Ok(changed) => {
+                    earlier.map(|place| changes.made.swap_remove(place));
+                    changes.made.push(changed);
+                }
+                // A headless world never reads presentation, so that cannot stop a spawn.
+                Err(errors) => if presented { &mut changes.ignored } else { &mut mistakes }.extend(
                     errors.into_iter().map(|it| it.inside(PathStep::Key(name.clone())).to_string()),
                 ),
             }
-            if mistakes.len() >= 16 {
+            changes.ignored.truncate(MAX_MISTAKES);
+            if mistakes.len() >= MAX_MISTAKES {
                 break;
             }
         }
         if mistakes.is_empty() {
-            Ok((plan, changed))
+            Ok((plan, changes))
         } else {
             Err(spawn.refusal(mistakes.join(" ")))
         }
@@ -177,24 +241,20 @@ impl World {
         library: &Library,
         plan: &Plan,
         name: &str,
-        earlier: Option<&Value>,
+        presented: bool,
+        base: &Value,
         fields: &Value,
-    ) -> Result<Option<Changed>, Vec<ValueError>> {
-        let root = &library.nodes[plan.entities[0].node];
-        let slot = root.slot_place(name).ok().map(|place| &root.slots[place]);
-        if slot.is_some_and(|slot| slot.decoded().is_none()) {
-            return Ok(None);
-        }
-        let named = self.registry.by_name(name).filter(|it| it.name != Presented::NAME);
+    ) -> Result<Changed, Vec<ValueError>> {
+        let named = self.registry.by_name(name).filter(|it| !it.is_internal);
         let named = named.ok_or_else(|| vec![no_component(self, name)])?;
         let decoder = Decoder { world: self, named, takes_ids: true };
-        let base = earlier.or(slot.and_then(|slot| slot.content.value())).unwrap_or(&Value::None);
         let decoded = decoder.whole(decoder.merge(base, fields.clone()))?;
+        let decoded = if presented { decoded.for_presentation()? } else { decoded };
         let links = decoded.links.iter().map(|link| {
             library.follow(plan, 0, link).map_err(|why| vec![decoded.blame_link(link, &why)])
         });
         let links = links.collect::<Result<_, _>>()?;
-        Ok(Some((decoded, links)))
+        Ok(Changed { decoded, links, presented })
     }
 
     fn mark(&self, library: &Library, entity: &Planned) -> Option<Presented> {
@@ -209,7 +269,7 @@ impl World {
         root: Entity,
         spawn: &Spawn<'_>,
         changed: &[Changed],
-    ) -> Result<Entity, WorldError> {
+    ) -> Result<(), WorldError> {
         let outcome = if plan.entities.len() == 1 {
             self.fill(library, plan, &[root], spawn, changed)
         } else {
@@ -228,7 +288,7 @@ impl World {
             })
         };
         // Only a check that looks at an entity's id, or one added since the start, can fail here.
-        outcome.map(|()| root).inspect_err(|_| _ = self.despawn(root))
+        outcome.inspect_err(|_| _ = self.despawn(root))
     }
 
     fn fill(
@@ -239,9 +299,8 @@ impl World {
         spawn: &Spawn<'_>,
         changed: &[Changed],
     ) -> Result<(), WorldError> {
-        for (decoded, links) in changed {
+        for Changed { decoded, links, .. } in changed {
             self.give(made[0], decoded, links, made)?;
-            self.named_assets.extend_from_slice(&decoded.assets);
         }
         for (planned, &entity) in plan.entities.iter().zip(made) {
             let (node, mut links) = (&library.nodes[planned.node], &planned.links[..]);

@@ -60,8 +60,9 @@ impl PackNode {
     }
 
     /// `name(inside)`: a variant where the type is an enum, and elsewhere just `inside`.
-    pub fn named(line: u32, name: Name, inside: Self) -> Self {
-        Self { line, kind: Kind::Named(name, Box::new(inside)) }
+    pub fn named(line: u32, name: &str, inside: Self) -> Self {
+        // A copy of its own, since a reader tells it from a key by its address.
+        Self { line, kind: Kind::Named(Name::new(name), Box::new(inside)) }
     }
 
     /// Sets a key of a map.

@@ -8,7 +8,7 @@ use crate::run::State;
 use crate::schedule::Inbox;
 use crate::sort::sort;
 use crate::value::{Reading, Writer, quoted};
-use crate::world::Named;
+use crate::world::{Named, Presented};
 use crate::{
     AssetId, AssetState, AssetTable, Entity, EventLog, Name, RecordError, SaveId, Simulation,
     Value, World, WorldError,
@@ -38,6 +38,8 @@ impl<'a> Capture<'a> {
         {
             self.problems.add(place, reason);
         }
+        let mark = place.entity.and_then(|entity| self.world.get::<Presented>(entity));
+        self.writer.is_presenting = mark.is_some_and(|mark| mark.components.contains(&named.name));
         let is_first = !self.proven.iter().rev().any(|&id| id == named.id);
         self.proven.extend(is_first.then_some(named.id));
         let written = (named.write)(value, &mut self.writer).inspect(|written| {

@@ -43,7 +43,7 @@ impl World {
         let listed = record.assets.iter().map(|(name, _)| name);
         let listed: Vec<_> = listed.filter(|name| stage.admits_asset(name)).collect();
         stage.errors.check()?;
-        let (named, notes) = (stage.assets, stage.notes.into_list());
+        let (named, shown, notes) = (stage.assets, stage.shown, stage.notes.into_list());
 
         let parent = options.parent.or(options.replaced.and_then(|old| self.parent(old)));
         let scene = options.replaced.map_or(self.spawning_for, |old| self.scene_of(old));
@@ -68,6 +68,7 @@ impl World {
         }
         sibling.into_iter().for_each(|sibling| self.move_before(root, sibling));
         listed.into_iter().chain(&named).for_each(|name| _ = assets.id(name));
+        shown.iter().for_each(|name| assets.show(name));
         Ok(Loaded { roots: vec![root], notes })
     }
 

@@ -194,7 +194,8 @@ fn load_assets(record: &Record, state: &mut State, stage: &mut Stage<'_>) {
     }
     let listed: Vec<_> =
         record.assets.iter().filter(|it| stage.admits_asset(&it.0)).cloned().collect();
-    let named = stage.assets.drain(..).chain(state.world.registry.prefabs.assets.iter().cloned());
-    let named = named.map(|name| (name, AssetState::Loading));
+    let named = stage.assets.drain(..).map(|name| (name, AssetState::Loading));
     state.assets = AssetTable::restored(listed.into_iter().chain(named));
+    stage.shown.iter().for_each(|name| state.assets.show(name));
+    state.world.registry.prefabs.ask_for_assets(&mut state.assets);
 }

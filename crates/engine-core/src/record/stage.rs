@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::problems::{Place, Problems};
 use super::{EntityRecord, Load};
-use crate::assets::stray;
+use crate::assets::{names_in, stray};
 use crate::sort::sort;
 use crate::type_map::cast_mut;
 use crate::value::{Reading, Resolver, quoted};
@@ -18,8 +18,9 @@ pub(super) struct Stage<'a> {
     lenient: bool,
     pub(super) errors: Problems,
     pub(super) notes: Problems,
-    /// The assets that values named.
+    /// The assets that values named: the simulation's, and those of prefabs' presentation.
     pub(super) assets: Vec<Name>,
+    pub(super) shown: Vec<Name>,
     /// What was said of each unknown name, since finding the nearest takes time.
     unknown: Vec<(Name, String)>,
 }
@@ -52,8 +53,8 @@ impl Index {
 
 impl<'a> Stage<'a> {
     pub(super) fn new(world: &'a World, options: &Load) -> Self {
-        let (errors, notes, unknown) = Default::default();
-        Self { world, lenient: options.lenient, errors, notes, assets: Vec::new(), unknown }
+        let (errors, notes, assets, shown, unknown) = Default::default();
+        Self { world, lenient: options.lenient, errors, notes, assets, shown, unknown }
     }
 
     /// Reports what only a lenient load can do without.
@@ -68,6 +69,16 @@ impl<'a> Stage<'a> {
         value: &Value,
         resolver: Option<Resolver<'_>>,
     ) -> Option<Box<dyn Boxed>> {
+        self.read_as(place, value, resolver, false)
+    }
+
+    fn read_as(
+        &mut self,
+        place: Place<'_>,
+        value: &Value,
+        resolver: Option<Resolver<'_>>,
+        is_presentation: bool,
+    ) -> Option<Box<dyn Boxed>> {
         let (_, name) = place.subject.filter(|_| !self.errors.is_full())?;
         let Some(named) = self.world.registry.by_name(name) else {
             self.report_unknown(place, name);
@@ -76,12 +87,21 @@ impl<'a> Stage<'a> {
         let mut reading = resolver.map_or_else(Reading::default, Reading::resolving);
         let outcome = (named.read)(value, &mut reading);
         reading.unknown_fields.into_iter().for_each(|field| self.lose(place, field));
-        for asset in reading.assets {
-            if self.assets.last() != Some(&asset) && self.admits_asset(&asset) {
-                self.assets.push(asset);
+        let boxed = outcome.inspect_err(|error| self.errors.add(place, error)).ok()?;
+        if is_presentation {
+            // A record lists only the simulation's assets, so these must all be found here.
+            for asset in names_in(named, &*boxed, value) {
+                if self.shown.last() != Some(&asset) && self.admits_asset(&asset) {
+                    self.shown.push(asset);
+                }
+            }
+        } else {
+            for asset in reading.assets {
+                if self.assets.last() != Some(&asset) && self.admits_asset(&asset) {
+                    self.assets.push(asset);
+                }
             }
         }
-        let boxed = outcome.inspect_err(|error| self.errors.add(place, error)).ok()?;
         if place.entity.is_some() {
             let check = (named.check)(self.world, &*boxed as &dyn Any);
             check.inspect_err(|reason| self.errors.add(place, reason)).ok()?;
@@ -130,13 +150,15 @@ impl<'a> Stage<'a> {
             let mark = entity.get(Presented::NAME).and_then(|mark| mark.to::<Presented>().ok());
             // A headless game need not have named what is only presentation.
             let world = self.world;
+            let is_covered =
+                |name: &Name| mark.as_ref().is_some_and(|it| it.components.contains(name));
             let is_spared = |name: &Name| {
-                let is_covered = mark.as_ref().is_some_and(|mark| mark.components.contains(name));
-                world.headless && is_covered && world.registry.by_name(name).is_none()
+                world.headless && is_covered(name) && world.registry.by_name(name).is_none()
             };
             for (name, value) in entity.components.iter().filter(|(name, _)| !is_spared(name)) {
                 let resolver = resolver.as_mut().map(|resolver| &mut **resolver as Resolver<'_>);
-                components.extend(self.read(Place::component(name, entity.id), value, resolver));
+                let place = Place::component(name, entity.id);
+                components.extend(self.read_as(place, value, resolver, is_covered(name)));
             }
             // The mark goes on first, so that the components which it covers are not tracked.
             let is_mark = |boxed: &dyn Any| boxed.is::<Presented>();

@@ -83,7 +83,7 @@ impl Simulation {
         code.first_scene.into_iter().for_each(|name| scenes.push(name));
         let (time, rng) = (Time::new(code.identity.tick_rate), Rng::new(code.identity.seed));
         let (events, mut assets) = (EventLog::default(), AssetTable::default());
-        world.registry.prefabs.assets.iter().for_each(|name| _ = assets.id(name));
+        world.registry.prefabs.ask_for_assets(&mut assets);
         let inboxes = code.scenes.iter().map(|_| Inbox::default()).collect();
         let state = State { world, time, rng, screen, events, systems, scenes, inboxes, assets };
         Self { code, state, desk: Desk::default(), input: TickInput::default() }
@@ -188,7 +188,7 @@ impl Simulation {
         self.state.screen
     }
 
-    /// The assets that systems have asked for.
+    /// The assets that systems and prefabs have asked for, apart from those of presentation.
     pub fn assets(&self) -> &AssetTable {
         &self.state.assets
     }

@@ -155,7 +155,7 @@ impl Turns<'_> {
             desk.faults.report(format_args!("a command of `{}` failed: {refusal}", system.name));
         }
         state.world.spawning_for = None;
-        state.world.named_assets.drain(..).for_each(|name| _ = state.assets.id(&name));
+        state.world.spawned.deliver(&mut state.assets, &mut desk.faults);
         state.deliver_changes(turn);
         watch(system.name, state);
     }

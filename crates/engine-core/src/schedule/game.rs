@@ -231,6 +231,19 @@ impl Game {
         self
     }
 
+    /// Says that systems act on a component, so that a prefab which has it as
+    /// [presentation](crate::Prefab::present) is refused, and cannot play differently headless.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let pack = PrefabPack::new("signs").prefab("sign", Prefab::new().present(Text::new("Exit")));
+    /// assert!(Game::new("Reader").simulation_only::<Text>().prefabs(pack).check().is_err());
+    /// ```
+    pub fn simulation_only<T: Component>(mut self) -> Self {
+        self.world.simulation_only::<T>();
+        self
+    }
+
     /// Adds a resource, in place of any other of its type.
     pub fn resource(mut self, resource: impl Component) -> Self {
         self.world.insert_resource(resource);

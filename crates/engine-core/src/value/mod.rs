@@ -14,6 +14,7 @@ pub(crate) use name::{nearest, quoted, suggest};
 pub(crate) use read::{Reading, Resolver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub(crate) use shapes::AXES;
 pub(crate) use write::Writer;
 
 use crate::Entity;

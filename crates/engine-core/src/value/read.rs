@@ -5,7 +5,7 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Visitor,
 };
 
-use super::shapes::{axes, mismatch, variant, wrapped};
+use super::shapes::{axes, float, mismatch, only_keys, stray_key, variant, wrapped};
 use super::write::too_deep;
 use super::{ASSET, ENTITY, Name, PathStep, Value, ValueError};
 use crate::Entity;
@@ -25,6 +25,10 @@ pub(crate) struct Reading<'a> {
     pub(crate) unknown_fields: Vec<ValueError>,
     /// The names that stood for assets, with repeats.
     pub(crate) assets: Vec<Name>,
+    /// The addresses of the keys that a pack wrote as `Name(..)`, sorted. No map has such a key.
+    pub(crate) type_names: Vec<usize>,
+    /// Whether `"NaN"`, `"inf"` and `"-inf"` are only text.
+    pub(crate) refuses_spelled_floats: bool,
     /// Options and newtypes count too, since a type can recur through those alone.
     depth: usize,
     is_at_key: bool,
@@ -87,8 +91,7 @@ impl<'a> Reading<'a> {
         for (place, (key, _)) in entries.iter().enumerate() {
             let is_known = fields.get(place) == Some(&key.as_str()) || fields.contains(&&**key);
             if !is_known && self.unknown_fields.len() < Self::MAX_UNKNOWN {
-                let error = ValueError::unknown_field(key, fields);
-                self.unknown_fields.push(error.inside(PathStep::Key(key.clone())));
+                self.unknown_fields.push(stray_key(key, fields));
             }
         }
         Ok(entries)
@@ -119,12 +122,7 @@ impl Reader<'_, '_> {
     }
 
     fn float(&self) -> Option<f64> {
-        match self.value.as_str() {
-            Some("NaN") => Some(f64::NAN),
-            Some("inf") => Some(f64::INFINITY),
-            Some("-inf") => Some(f64::NEG_INFINITY),
-            _ => self.value.as_float(),
-        }
+        float(self.value, !self.reading.refuses_spelled_floats)
     }
 
     /// A float counts while it can hold every whole number.
@@ -291,14 +289,17 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         V: Visitor<'de>,
     {
         match axes(name, length, self.value) {
-            Some(values) => self.list(&values, visitor),
+            Some(values) => self.list(&values?, visitor),
             None => self.deserialize_tuple(length, visitor),
         }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
         match self.value {
-            Value::Map(entries) => self.map(entries, visitor),
+            Value::Map(entries) => {
+                only_keys(entries, &self.reading.type_names)?;
+                self.map(entries, visitor)
+            }
             Value::List(values) => {
                 visitor.visit_map(Items { values, next: 0, reading: self.reading })
             }

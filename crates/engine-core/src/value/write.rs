@@ -16,7 +16,9 @@ pub(crate) struct Writer<'a> {
     /// With it, an asset is written as its name.
     table: Option<&'a AssetTable>,
     depth: usize,
-    /// Those that were so written.
+    /// Whether it is a prefab's presentation that is being written.
+    pub(crate) is_presenting: bool,
+    /// The assets that were written as names, outside presentation.
     pub(crate) assets: BTreeSet<u64>,
     /// The ids of those that the table does not have.
     pub(crate) nameless_assets: BTreeSet<u64>,
@@ -28,7 +30,7 @@ impl<'a> Writer<'a> {
     /// `depth` is how deep in another value what is written will lie.
     pub(crate) fn new(table: Option<&'a AssetTable>, depth: usize) -> Self {
         let (assets, nameless_assets, entities) = Default::default();
-        Self { table, depth, assets, nameless_assets, entities }
+        Self { table, depth, is_presenting: false, assets, nameless_assets, entities }
     }
 
     fn nested<T: Serialize + ?Sized>(&mut self, levels: usize, thing: &T) -> Written {
@@ -37,6 +39,19 @@ impl<'a> Writer<'a> {
         let written = thing.serialize(&mut *self);
         self.depth -= levels;
         written
+    }
+
+    fn asset(&mut self, bits: u64) -> Value {
+        let (id, Some(table)) = (AssetId::from_bits(bits), self.table) else { return bits.into() };
+        let shown = || table.shown_name(id).filter(|_| self.is_presenting);
+        let Some(name) = table.shared_name(id).or_else(shown) else {
+            self.nameless_assets.insert(bits);
+            return bits.into();
+        };
+        if !self.is_presenting {
+            self.assets.insert(bits);
+        }
+        name.into()
     }
 
     fn has_room(&self, levels: usize) -> Done {
@@ -129,16 +144,7 @@ impl<'w, 'a> Serializer for &'w mut Writer<'a> {
             self.entities.push(entity);
             return Ok(entity.into());
         }
-        let id = AssetId::from_bits(bits as u64);
-        if name == ASSET
-            && let Some(name) = self.table.and_then(|table| table.shared_name(id))
-        {
-            self.assets.insert(id.to_bits());
-            return Ok(name.into());
-        } else if name == ASSET && self.table.is_some() {
-            self.nameless_assets.insert(id.to_bits());
-        }
-        Ok(value)
+        Ok(if name == ASSET { self.asset(bits as u64) } else { value })
     }
     fn serialize_newtype_variant<T>(self, _: Literal, _: u32, tag: Literal, thing: &T) -> Written
     where

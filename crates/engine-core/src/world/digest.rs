@@ -82,6 +82,7 @@ impl Presented {
     pub(super) fn named() -> Named {
         Named {
             hash: |mark, hasher| hasher.add(&mark.downcast_ref::<Self>().map(|mark| &mark.origin)),
+            is_internal: true,
             ..Named::of::<Self>(Self::NAME.into())
         }
     }

@@ -65,8 +65,7 @@ pub struct World {
     pub(crate) purpose: Purpose,
     /// Whether prefabs leave out their presentation section.
     pub(crate) headless: bool,
-    /// Those that the fields of a prefab's spawn have named, until the system's turn ends.
-    pub(crate) named_assets: Vec<crate::Name>,
+    pub(crate) spawned: crate::prefab::Aftermath,
 }
 
 impl World {
@@ -79,6 +78,7 @@ impl World {
         crate::plain::declare(&mut world);
         world.add_name(Presented::named());
         world.register::<crate::SaveId>(crate::SaveId::NAME);
+        world.simulation_only::<crate::SaveId>();
         world
     }
 
@@ -106,7 +106,7 @@ impl World {
             spawning_for: None,
             purpose: Purpose::default(),
             headless: false,
-            named_assets: Vec::new(),
+            spawned: Default::default(),
         }
     }
 

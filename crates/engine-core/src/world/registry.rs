@@ -49,6 +49,8 @@ pub(crate) struct Named {
     pub(crate) name: Name,
     pub(crate) id: TypeId,
     pub(crate) type_name: &'static str,
+    /// Whether it is the engine's own bookkeeping, which a save holds and no one is to write.
+    pub(crate) is_internal: bool,
     pub(crate) hash: fn(&dyn Any, &mut StateHasher),
     pub(crate) write: fn(&dyn Any, &mut Writer<'_>) -> Result<Value, ValueError>,
     pub(crate) read: Read,
@@ -72,6 +74,7 @@ impl Named {
             name,
             id: TypeId::of::<T>(),
             type_name: type_name::<T>(),
+            is_internal: false,
             hash: |value, hasher| hasher.add(cast::<T>(value)),
             write: |value, writer| cast::<T>(value).serialize(writer),
             read: |value, reading| Ok(Box::new(reading.read::<T>(value)?)),
@@ -107,6 +110,8 @@ fn cast<T: Any>(value: &dyn Any) -> &T {
 pub(crate) struct Registry {
     /// Sorted by name, so that the order of registration changes nothing.
     pub(crate) names: Vec<Named>,
+    /// The types that cannot be a prefab's presentation.
+    pub(crate) simulation_only: Vec<TypeId>,
     pub(super) trackers: Vec<Tracker>,
     pub(crate) prefabs: Arc<Library>,
 }
@@ -121,9 +126,14 @@ impl Registry {
         self.names.iter().find(|named| named.id == id)
     }
 
+    /// The names that a person may write.
+    pub(crate) fn public_names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().filter(|named| !named.is_internal).map(|named| named.name.as_str())
+    }
+
     /// The end of a message about a name that is not here.
     pub(crate) fn suggest(&self, name: &str) -> String {
-        suggest(name, self.names.iter().map(|named| named.name.as_str()))
+        suggest(name, self.public_names())
     }
 }
 
@@ -137,6 +147,10 @@ impl World {
     #[track_caller]
     pub fn register<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) {
         self.add_name(Named::of::<T>(name.into()));
+    }
+
+    pub(crate) fn simulation_only<T: Component>(&mut self) {
+        Arc::make_mut(&mut self.registry).simulation_only.push(TypeId::of::<T>());
     }
 
     #[track_caller]

@@ -72,8 +72,8 @@ impl World {
                 continue;
             };
             let [removed, added] = change_names(&name);
-            self.add_name(name_event[0](removed));
-            self.add_name(name_event[1](added));
+            self.add_name(Named { is_internal: true, ..name_event[0](removed) });
+            self.add_name(Named { is_internal: true, ..name_event[1](added) });
             Arc::make_mut(&mut self.registry).trackers[place].name = Some(name);
         }
     }

@@ -3,7 +3,7 @@
 use allocation_counter::measure;
 use engine_core::*;
 
-use crate::prefabs::{Aim, HEALTHY, game_with};
+use crate::prefabs::{Aim, HEALTHY, Health, game_with, map};
 use crate::support::*;
 
 fn pack_of(prefabs: impl IntoIterator<Item = (impl Into<Name>, Prefab)>) -> PrefabPack {
@@ -50,6 +50,8 @@ fn each_kind_of_mistake_is_one_message_with_its_fix() {
         (new().set("engine.presented", "origin", "x"), &["engine adds this"]),
         (new().set("Position", "x", 1), &["Did you mean \"engine.position\"?"]),
         (new().set("test.health", "now", 1), &["\"most\" is missing"]),
+        (new().set("engine.position", "x", 1), &["\"y\" is missing"]),
+        (new().set("engine.position", "X", 1).set("engine.position", "y", 1), &["mean \"x\"?"]),
         (new().set("test.aim", "at", ".."), &["test.aim.at", "leads out"]),
         (new().set("engine.sprite", "image", "art\new.png"), &["image", "Write `/`"]),
         (derived().child("b", new().set("test.aim", "at", "gun")), &["bad/b", "is a sibling"]),
@@ -145,4 +147,36 @@ fn the_list_of_mistakes_has_an_end() {
     let error = game_with(pack_of(orphans)).check().unwrap_err();
     says(&error, &["at least 200 mistakes"]);
     assert_eq!(error.to_string().lines().count(), 1 + PrefabError::MAX_MISTAKES);
+}
+
+#[test]
+fn the_engines_own_bookkeeping_can_be_neither_named_nor_suggested() {
+    let game = game_with(pack_of([("a", Prefab::new())])).track::<Health>();
+    let mut simulation = simulate(game);
+    let mut refusal = |name| {
+        let spawn = Spawn::of("a").fields(map([(name, ".".into())]));
+        simulation.world_mut().try_spawn_prefab(spawn, ()).unwrap_err().to_string()
+    };
+    for name in ["added:test.health", "removed:test.health", "engine.presented"] {
+        says(refusal(name), &["engine adds this"]);
+    }
+    says(refusal("added:test.healt"), &["Did you mean \"test.health\"?"]);
+
+    let mut other = simulate(game_with(pack_of([("a", Prefab::new())])).register::<u8>("zzzzzz"));
+    other.world_mut().spawn((7_u8,));
+    let hint = simulation.load(&other.record().unwrap(), &Load::strict()).unwrap_err().to_string();
+    assert!(hint.contains("Use one of") && !hint.contains("added:") && !hint.contains("presented"));
+}
+
+#[test]
+fn thousands_of_misspelt_bases_are_refused_without_a_full_search_for_each() {
+    let heir =
+        |at| (format!("goblin {at} archer"), Prefab::extending(format!("goblin {at} arhcer")));
+    let game = game_with(pack_of((0..19_000).map(heir)));
+    let memory = measure(|| {
+        let Err(GameError::Prefabs(error)) = game.check() else { panic!() };
+        assert!(error.mistakes().iter().all(|it| it.reason().contains("Did you mean")));
+    });
+    // A full search lists the 19,000 names, at 16 bytes each.
+    assert!(memory.bytes_total < 200 * 19_000 * 16, "{}", memory.bytes_total);
 }

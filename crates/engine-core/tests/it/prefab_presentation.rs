@@ -3,7 +3,8 @@
 use engine_core::*;
 use serde::{Deserialize, Serialize};
 
-use crate::prefabs::{HEALTHY, Health, game_with};
+use crate::assets::Source;
+use crate::prefabs::{HEALTHY, Health, game_with, map};
 use crate::support::*;
 
 /// Only a drawn game names it.
@@ -31,10 +32,140 @@ fn client() -> Simulation {
     simulate(lamps().register::<Glow>("test.glow").headless(false))
 }
 
-/// Its glows and sprites, and whether it has asked for the image.
-fn looks(simulation: &Simulation) -> (usize, usize, bool) {
-    let (world, image) = (simulation.world(), simulation.assets().name(AssetId::of("flame.png")));
-    (world.read::<&Glow>().count(), world.read::<&Sprite>().count(), image.is_some())
+/// Its glows and sprites.
+fn looks(simulation: &Simulation) -> (usize, usize) {
+    assert_eq!(simulation.assets().name(AssetId::of("flame.png")), None);
+    let world = simulation.world();
+    (world.read::<&Glow>().count(), world.read::<&Sprite>().count())
+}
+
+fn loading(game: Game) -> GameLoop {
+    let mut game_loop = running(game);
+    game_loop.set_asset_source(Source::default());
+    game_loop.wait_for_assets(true);
+    game_loop
+}
+
+fn can_draw(game_loop: &mut GameLoop, image: &str) -> bool {
+    let mut frame = Frame::default();
+    game_loop.present(&mut frame);
+    frame.images.get(AssetId::of(image)).is_some()
+}
+
+#[test]
+fn a_drawn_recording_replays_headless_though_a_system_asks_for_an_image_of_the_presentation() {
+    struct Inputs(Vec<TickInput>);
+    impl Tape for Inputs {
+        fn before_tick(&mut self, _: &Simulation, input: &TickInput) {
+            self.0.push(input.clone());
+        }
+    }
+    let game = || {
+        lamps().register::<Glow>("test.glow").system(Phase::Late, |world, ctx| {
+            if ctx.time.tick() >= 3 {
+                let id = ctx.assets.id("flame.png");
+                note(world, ctx.assets.size(id));
+            }
+        })
+    };
+    let (mut drawn, mut inputs) = (loading(game()), Inputs(Vec::new()));
+    assert!(can_draw(&mut drawn, "flame.png"));
+    drawn.advance_with(ms(40), &mut inputs);
+    let mut headless = simulate(game());
+    inputs.0.iter().for_each(|input| headless.tick(input));
+    for simulation in [drawn.simulation(), &headless] {
+        assert_eq!(notes::<Option<Vec2>>(simulation), [None, Some(vec2(2.0, 1.0))]);
+    }
+}
+
+#[test]
+fn images_that_a_spawn_gave_the_presentation_are_saved_and_drawn_and_no_system_sees_them() {
+    #[derive(Clone, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Skin {
+        Fur { picture: AssetId },
+    }
+    let game = || {
+        let mut pack = PrefabPack::new("pets");
+        let picture = pack.asset("cat.png");
+        let pet = Prefab::new().present(Sprite::new(picture)).present(Skin::Fur { picture });
+        game_with(pack.prefab("pet", pet)).register::<Skin>("test.skin")
+    };
+    let mut first = loading(game().on_start(|world, _| {
+        let fields = map([
+            ("engine.sprite", map([("image", "dog.png".into())])),
+            ("test.skin", map([("picture", "spots.png".into())])),
+        ]);
+        world.spawn_prefab(Spawn::of("pet").fields(fields), ());
+    }));
+    let check = |game_loop: &mut GameLoop| {
+        for image in ["cat.png", "dog.png", "spots.png"] {
+            assert!(can_draw(game_loop, image), "{image}");
+            assert_eq!(game_loop.simulation().assets().name(AssetId::of(image)), None);
+        }
+    };
+    check(&mut first);
+    let records = |simulation: &Simulation| {
+        let pet = simulation.world().read::<Entity>().first().unwrap();
+        [
+            simulation.record().unwrap(),
+            simulation.world().extract(pet, simulation.assets()).unwrap(),
+        ]
+    };
+    for record in records(first.simulation()) {
+        let mut server = simulate(game());
+        server.load(&record, &Load::strict()).unwrap();
+        assert_eq!(server.assets().loading().count(), 0);
+        for record in records(&server).into_iter().chain([record]) {
+            let mut second = loading(game());
+            second.simulation_mut().load(&record, &Load::strict()).unwrap();
+            check(&mut second);
+        }
+    }
+}
+
+#[test]
+fn bad_fields_for_the_presentation_are_a_fault_and_stop_no_spawn() {
+    let game = |headless| {
+        let sign = Prefab::new().with(HEALTHY).present(Text::new("Exit"));
+        game_with(PrefabPack::new("signs").prefab("sign", sign)).headless(headless).on_start(
+            |world, _| {
+                let fields = map([
+                    ("engine.text", map([("size", (-3).into())])),
+                    ("test.health", map([("now", 1.into())])),
+                ]);
+                world.spawn_prefab(Spawn::of("sign").fields(fields), ());
+            },
+        )
+    };
+    let (server, mut client) = (simulate(game(true)), simulate(game(false)));
+    assert_eq!(server.state_hash(), client.state_hash());
+    let sign = client.world().read::<(&Text, &Health)>().first();
+    assert_eq!(sign, Some((&Text::new("Exit"), &Health { now: 1, most: 10 })));
+    says(&client.take_faults()[0], &["\"sign\"", "engine.text", "font size is -3"]);
+}
+
+#[test]
+fn what_the_simulation_acts_on_is_no_presentation_whether_drawn_or_not() {
+    let new = Prefab::new;
+    for prefab in [
+        new().present(Position::default()),
+        new().present(Offset::default()),
+        new().present(Velocity::default()),
+        new().present(Camera::default()),
+        new().present(SaveId::new("hero")),
+        new().present(HEALTHY),
+        new().present(Glow(1)),
+    ] {
+        for headless in [true, false] {
+            let game = game_with(PrefabPack::new("test").prefab("bad", prefab.clone()));
+            let game = game.simulation_only::<Health>().simulation_only::<Glow>();
+            says(
+                game.headless(headless).check().unwrap_err(),
+                &["no presentation", "\"components\""],
+            );
+        }
+    }
 }
 
 #[test]
@@ -46,7 +177,7 @@ fn a_headless_world_leaves_out_the_presentation_and_has_the_same_hash() {
         client.run(1);
         assert_eq!(server.state_hash(), client.state_hash());
     }
-    assert_eq!((looks(&server), looks(&client)), ((0, 0, false), (2, 4, true)));
+    assert_eq!((looks(&server), looks(&client)), ((0, 0), (2, 4)));
 }
 
 #[test]
@@ -56,8 +187,11 @@ fn a_loop_is_drawn_and_so_needs_the_names_of_the_presentation() {
 
     let mut game_loop = running(game());
     game_loop.swap(lamps().register::<Glow>("test.glow")).unwrap();
+    game_loop.set_asset_source(Source::default());
+    game_loop.wait_for_assets(true);
     game_loop.step();
-    assert_eq!(looks(game_loop.simulation()), (0, 1, true));
+    assert!(can_draw(&mut game_loop, "flame.png"));
+    assert_eq!(looks(game_loop.simulation()), (0, 1));
 }
 
 #[test]
@@ -68,7 +202,7 @@ fn a_save_keeps_its_hash_and_gets_its_presentation_back_wherever_it_has_been() {
     first.run(2);
     second.run(2);
     third.load(&second.record().unwrap(), &Load::strict()).unwrap();
-    assert_eq!(looks(&third), (3, 6, true));
+    assert_eq!(looks(&third), (3, 6));
     assert_eq!([second.state_hash(), third.state_hash()], [first.state_hash(); 2]);
     assert_eq!(third.record().unwrap().entities, first.record().unwrap().entities);
 }
@@ -82,7 +216,7 @@ fn a_subtree_from_a_server_is_drawn_and_what_a_client_removed_stays_removed() {
     assert_eq!(client.world_mut().remove(lamp), Some(Glow(3)));
 
     client.load(&client.record().unwrap(), &Load::strict()).unwrap();
-    assert_eq!(looks(&client), (0, 1, true));
+    assert_eq!(looks(&client), (0, 1));
 }
 
 #[test]

@@ -295,3 +295,16 @@ fn a_colour_is_written_as_css_writes_it() {
         says(Value::from(text).to::<Color>().unwrap_err(), &["#rrggbb"]);
     }
 }
+
+#[test]
+fn one_axis_merges_into_a_vector_from_code() {
+    let pack = PrefabPack::new("dots")
+        .prefab("dot", Prefab::new().with(Position(vec2(1.0, 2.0))))
+        .prefab("moved", Prefab::extending("dot").set("engine.position", "x", 5));
+    let mut world = world_of(game_with(pack));
+    let fields = map([("engine.position", map([("y", 7.into())]))]);
+    for (spawn, y) in [(Spawn::of("moved"), 2.0), (Spawn::of("moved").fields(fields), 7.0)] {
+        let dot = world.spawn_prefab(spawn, ());
+        assert_eq!(world.get(dot), Some(&Position(vec2(5.0, y))));
+    }
+}

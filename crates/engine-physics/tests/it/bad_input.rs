@@ -1,6 +1,8 @@
 //! Values that make no sense are named, and harm nothing.
 
-use engine_core::{Entity, Game, Position, Rng, Simulation, Vec2, Velocity, World, vec2};
+use engine_core::{
+    Entity, Game, Position, Prefab, PrefabPack, Rng, Simulation, Vec2, Velocity, World, vec2,
+};
 use engine_physics::{Body, Collider, Contacts, Gravity, Physics};
 
 use crate::scenes::Scene;
@@ -136,4 +138,12 @@ fn no_mixture_of_extreme_but_valid_values_makes_a_nan() {
             assert!(at.is_finite() && velocity.is_finite(), "seed {seed}: {at:?} {velocity:?}");
         }
     }
+}
+
+#[test]
+fn a_body_or_a_collider_is_refused_as_presentation() {
+    let ghost = Prefab::new().present(Body::dynamic()).present(Collider::rect(Vec2::ONE));
+    let pack = PrefabPack::new("ghosts").prefab("ghost", ghost);
+    let error = Game::new("Ghosts").prefabs(pack).plugin(Physics::default()).check().unwrap_err();
+    assert_eq!(error.to_string().matches("it is no presentation").count(), 2, "{error}");
 }
