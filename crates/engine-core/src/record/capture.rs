@@ -146,7 +146,6 @@ impl Simulation {
             time: state.time,
             rng: state.rng.clone(),
             screen: state.screen.size(),
-            headless: world.headless,
             scenes: state.scenes.stack.iter().map(|&name| name.into()).collect(),
             idle: state.inboxes_in_use().map(|(name, _)| name.into()).collect(),
             systems: systems.map(|(&name, &on)| (name.into(), on)).collect(),

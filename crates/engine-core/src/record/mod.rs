@@ -73,8 +73,6 @@ struct Run {
     time: Time,
     rng: Rng,
     screen: Vec2,
-    /// Whether it was made without the prefabs' presentation.
-    headless: bool,
     /// The stack, from the bottom.
     scenes: Vec<Name>,
     /// Those that did not run in the last tick, and so have events of their own.
