@@ -40,6 +40,8 @@ pub(crate) struct Scene {
     pub(crate) gravity: Vec2,
     pub(crate) friction: f32,
     pub(crate) restitution: f32,
+    /// Whether bodies may fall asleep.
+    pub(crate) sleeping: bool,
     pub(crate) fixed: Vec<Thing>,
     pub(crate) dynamic: Vec<Thing>,
     room: Vec2,
@@ -53,7 +55,8 @@ impl Scene {
             Thing::new(middle + side * (room + thick) / 2.0, size, false)
         });
         let (fixed, dynamic) = (walls.to_vec(), Vec::new());
-        Self { gravity: GRAVITY, friction: 0.0, restitution: 0.0, fixed, dynamic, room }
+        let (friction, restitution, sleeping) = (0.0, 0.0, false);
+        Self { gravity: GRAVITY, friction, restitution, sleeping, fixed, dynamic, room }
     }
 
     /// Circles of radius 4 that fall from a jittered 10 px lattice into a box 16·√N wide.
