@@ -69,7 +69,7 @@ impl Bodies {
             let number = self.entities.len() as u32;
             let mut solid = Solid::default();
             if let Some(collider) = collider {
-                solid.shape = collider.placed(position.0);
+                solid.shape = collider.placed(position.0, 0.0);
                 (solid.friction, solid.restitution) = (collider.friction, collider.restitution);
                 if body.is_dynamic() {
                     solid.inverse_mass = 1.0 / body.mass.unwrap_or_else(|| collider.area());

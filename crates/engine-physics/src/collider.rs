@@ -1,30 +1,46 @@
-//! The component that gives an entity a solid outline and a surface.
+//! The component that gives an entity an outline and a surface.
 
 use std::f32::consts::PI;
 
-use engine_core::Vec2;
+use engine_core::{Vec2, math, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::RoundBox;
 use crate::limits::{self, OutOfRange};
+use crate::surface::{Surface, default_layer, default_mask, surface_builders};
 
-/// A solid outline, centred on the entity's `Position`. `Rotation` and `Scale` do not affect it.
-/// Without a [`Body`](crate::Body) it is fixed.
+/// A circle or a box around the entity's `Position`. Without a [`Body`](crate::Body) it is fixed,
+/// or on a child it is part of its parent's body.
+///
+/// A box with a `Rotation` collides as its axis-aligned bounds. `Scale` has no effect.
 ///
 /// ```
 /// # use engine_core::*;
 /// # use engine_physics::*;
+/// const PLAYERS: u32 = 1 << 1;
+///
 /// let rubber_ball = Collider::circle(8.0).restitution(0.9).friction(0.8);
-/// let ice = Collider::rect(vec2(320.0, 16.0));
+/// let ledge = Collider::rect(vec2(64.0, 8.0)).one_way();
+/// let coin = Collider::circle(6.0).sensor().mask(PLAYERS);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use = "each method returns the collider with that change"]
 pub struct Collider {
     outline: Outline,
     #[serde(default)]
+    pub(crate) offset: Vec2,
+    #[serde(default)]
     pub(crate) friction: f32,
     #[serde(default)]
     pub(crate) restitution: f32,
+    #[serde(default = "default_layer")]
+    pub(crate) layer: u32,
+    #[serde(default = "default_mask")]
+    pub(crate) mask: u32,
+    #[serde(default)]
+    pub(crate) sensor: bool,
+    #[serde(default)]
+    pub(crate) one_way: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,26 +52,28 @@ enum Outline {
 impl Collider {
     /// A circle, with no friction and no bounce.
     pub const fn circle(radius: f32) -> Self {
-        Self { outline: Outline::Circle { radius }, friction: 0.0, restitution: 0.0 }
+        Self::new(Outline::Circle { radius })
     }
 
     /// An axis-aligned box of this full width and height, with no friction and no bounce.
     pub const fn rect(size: Vec2) -> Self {
-        Self { outline: Outline::Rect { size }, friction: 0.0, restitution: 0.0 }
+        Self::new(Outline::Rect { size })
     }
 
-    /// Sets the coefficient of friction. A contact uses the average of its two colliders'.
-    pub const fn friction(self, friction: f32) -> Self {
-        Self { friction, ..self }
+    const fn new(outline: Outline) -> Self {
+        let Surface { friction, restitution, layer, mask, sensor, one_way } = Surface::PLAIN;
+        Self { outline, offset: Vec2::ZERO, friction, restitution, layer, mask, sensor, one_way }
     }
 
-    /// Sets the share of its speed that an impact gives back, from 0 to 1. A contact uses the
-    /// lower of its two colliders', so a ball bounces only off a wall that has restitution too.
-    pub const fn restitution(self, restitution: f32) -> Self {
-        Self { restitution, ..self }
+    /// Moves its centre away from the entity's position. The entity's `Rotation` turns the offset.
+    pub const fn offset(self, offset: Vec2) -> Self {
+        Self { offset, ..self }
     }
 
-    /// The width and height of its bounds.
+    surface_builders!();
+
+    /// Its width and height, before any rotation.
+    #[inline]
     pub fn size(&self) -> Vec2 {
         match self.outline {
             Outline::Circle { radius } => Vec2::splat(2.0 * radius),
@@ -64,6 +82,7 @@ impl Collider {
     }
 
     /// Its area in square pixels, which is the mass of a body that is given none.
+    #[inline]
     pub fn area(&self) -> f32 {
         match self.outline {
             Outline::Circle { radius } => PI * radius * radius,
@@ -71,14 +90,21 @@ impl Collider {
         }
     }
 
+    /// Its shape on an entity with this position and rotation.
     #[inline]
-    pub(crate) fn placed(&self, centre: Vec2) -> RoundBox {
-        match self.outline {
-            Outline::Circle { radius } => RoundBox { min: centre, max: centre, radius },
-            Outline::Rect { size } => {
-                RoundBox { min: centre - size * 0.5, max: centre + size * 0.5, radius: 0.0 }
-            }
+    pub(crate) fn placed(&self, position: Vec2, rotation: f32) -> RoundBox {
+        let (mut half, radius) = match self.outline {
+            Outline::Circle { radius } => (Vec2::ZERO, radius),
+            Outline::Rect { size } => (size * 0.5, 0.0),
+        };
+        let mut offset = self.offset;
+        if rotation != 0.0 && (radius == 0.0 || offset != Vec2::ZERO) {
+            let (sin, cos) = math::sin_cos(rotation);
+            offset = vec2(cos, sin).rotate(offset);
+            half = half * cos.abs() + vec2(half.y, half.x) * sin.abs();
         }
+        let centre = position + offset;
+        RoundBox { min: centre - half, max: centre + half, radius }
     }
 
     #[inline]
@@ -89,7 +115,7 @@ impl Collider {
                 limits::LENGTH.check_pair(["the width", "the height"], size)?
             }
         }
-        limits::FRICTION.check("the friction", self.friction)?;
-        limits::RESTITUTION.check("the restitution", self.restitution)
+        limits::OFFSET.check_pair(["the offset's x", "the offset's y"], self.offset)?;
+        self.surface().check()
     }
 }

@@ -31,6 +31,7 @@ mod limits;
 mod narrow;
 mod plugin;
 mod solver;
+mod surface;
 
 pub use body::Body;
 pub use collider::Collider;

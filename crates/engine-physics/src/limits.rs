@@ -13,6 +13,10 @@ pub(crate) const SPEED: Limit = Limit(-1e9, 1e9);
 pub(crate) const ACCELERATION: Limit = Limit(-1e9, 1e9);
 pub(crate) const LENGTH: Limit = Limit(1e-3, 1e10);
 pub(crate) const MASS: Limit = Limit(1e-9, 1e21);
+pub(crate) const OFFSET: Limit = Limit(-1e10, 1e10);
+pub(crate) const DAMPING: Limit = Limit(0.0, 1e6);
+pub(crate) const GRAVITY_SCALE: Limit = Limit(-1e3, 1e3);
+pub(crate) const PUSH: Limit = Limit(-1e28, 1e28);
 pub(crate) const FRICTION: Limit = Limit(0.0, 1e3);
 pub(crate) const RESTITUTION: Limit = Limit(0.0, 1.0);
 
