@@ -85,7 +85,7 @@ pub use storage::{Bundle, Component, Entity};
 pub use store::Store;
 pub use time::{Time, Timer, TimerError};
 pub use value::{Name, PathStep, Value, ValueError};
-pub use world::{World, WorldError};
+pub use world::{ScratchLoan, World, WorldError};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

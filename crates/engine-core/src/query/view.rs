@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::{Access, Query, ReadOnly, Terms};
-use crate::{Component, Entity, World};
+use crate::{Component, Entity, ScratchLoan, World};
 
 /// A read-only view of a world, which can be used while a query writes to it.
 ///
@@ -93,6 +93,16 @@ impl<'w> View<'w> {
         Q::access(&mut |access: Access| hidden |= (self.hidden)(access.id));
         let world = if hidden { World::nothing() } else { self.world };
         Query { hidden: Some(self.hidden), ..Query::new(world) }
+    }
+
+    /// See [`World::parent`].
+    pub fn parent(self, entity: Entity) -> Option<Entity> {
+        self.world.parent(entity)
+    }
+
+    /// See [`World::lend_scratch`].
+    pub fn lend_scratch<S: Default + Send + 'static>(self) -> ScratchLoan<S> {
+        self.world.lend_scratch()
     }
 
     /// See [`World::resource`].

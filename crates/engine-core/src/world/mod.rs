@@ -6,6 +6,7 @@ mod hierarchy;
 mod placement;
 mod registry;
 mod resources;
+mod scratch;
 mod switches;
 mod tracking;
 
@@ -19,6 +20,7 @@ pub(crate) use error::short_name;
 use parking_lot::Mutex;
 pub(crate) use registry::{Boxed, Named, Registry};
 pub(crate) use resources::Resources;
+pub use scratch::ScratchLoan;
 pub(crate) use switches::OpenScene;
 use tracking::Change;
 pub(crate) use tracking::{Changed, change_names};
@@ -49,7 +51,7 @@ pub struct World {
     pub(crate) columns: Columns,
     pub(crate) registry: Arc<Registry>,
     pub(crate) resources: Resources,
-    /// Never locked: the mutex lets a world be shared between threads whatever its scratch holds.
+    /// Locked only to make a loan, which a shared world can do.
     scratch: Mutex<Store>,
     capacity: Option<usize>,
     /// The scene stack, from the bottom.
@@ -327,19 +329,6 @@ impl World {
     /// Changes made through `&mut T` are not checked.
     pub fn validate<T: Component>(&mut self, check: fn(&T) -> Result<(), String>) {
         self.columns.set_check(check);
-    }
-
-    /// Lends out working memory, such as the buffers of a broad phase, which starts as its default.
-    /// Scratch is never copied or hashed, so no result may depend on what was left in it.
-    pub fn with_scratch<S: Default + Send + 'static, R>(
-        &mut self,
-        work: impl FnOnce(&mut Self, &mut S) -> R,
-    ) -> R {
-        let kept = self.scratch.get_mut().slot::<S>().take();
-        let mut scratch = kept.unwrap_or_else(|| Box::new(S::default()));
-        let result = work(self, crate::type_map::cast_mut(&mut *scratch));
-        *self.scratch.get_mut().slot::<S>() = Some(scratch);
-        result
     }
 
     /// Becomes a clone of the entities of `source`, with only the `wanted` components.

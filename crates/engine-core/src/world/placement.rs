@@ -1,7 +1,7 @@
 //! Children follow their parents: from an [`Offset`] to a pose in the world, and back.
 
 use super::hierarchy::Links;
-use crate::{Component, Entity, Offset, Position, Rotation, Scale, Teleported, Vec2, World};
+use crate::{Component, Entity, Offset, Position, Rotation, Scale, Teleported, Vec2, View, World};
 
 /// Scratch.
 #[derive(Default)]
@@ -47,12 +47,7 @@ impl World {
         let (Some(parent), Some(offset)) = (self.parent(child), self.get::<Offset>(child)) else {
             return;
         };
-        let frame = self.pose(parent);
-        let pose = Offset {
-            position: frame.position + turn(offset.position * frame.scale, frame.rotation),
-            rotation: frame.rotation + offset.rotation * handedness(frame.scale),
-            scale: frame.scale * offset.scale,
-        };
+        let pose = offset.placed_by(self.pose(parent));
         self.write(child, Position(pose.position), None);
         self.write(child, Rotation(pose.rotation), Some(Rotation::default()));
         self.write(child, Scale(pose.scale), Some(Scale::default()));
@@ -71,13 +66,8 @@ impl World {
         }
     }
 
-    /// An entity's pose, as its offset from the world's origin.
     fn pose(&self, entity: Entity) -> Offset {
-        Offset {
-            position: self.get::<Position>(entity).map_or(Vec2::ZERO, |position| position.0),
-            rotation: self.get::<Rotation>(entity).map_or(0.0, |rotation| rotation.0),
-            scale: self.get::<Scale>(entity).map_or(Vec2::ONE, |scale| scale.0),
-        }
+        self.view().pose(entity)
     }
 
     pub(super) fn take_pose_as_offset(&mut self, parent: Entity, child: Entity) {
@@ -105,6 +95,37 @@ impl World {
         };
         if self.try_insert(child, offset).is_err() {
             self.insert(child, Offset::default());
+        }
+    }
+}
+
+impl View<'_> {
+    /// An entity's `Position`, `Rotation` and `Scale`, as its offset from the world's origin. One
+    /// that is missing or hidden counts as its default.
+    pub fn pose(self, entity: Entity) -> Offset {
+        Offset {
+            position: self.get::<Position>(entity).map_or(Vec2::ZERO, |position| position.0),
+            rotation: self.get::<Rotation>(entity).map_or(0.0, |rotation| rotation.0),
+            scale: self.get::<Scale>(entity).map_or(Vec2::ONE, |scale| scale.0),
+        }
+    }
+}
+
+impl Offset {
+    /// The pose that [`World::place_children`] gives a child at this offset from a parent with
+    /// that [pose](View::pose), to the bit.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let (mut world, offset) = (World::new(), Offset::at(vec2(0.0, -8.0)));
+    /// let tank = world.spawn((Position(vec2(100.0, 50.0)), Scale::uniform(2.0)));
+    /// assert_eq!(offset.placed_by(world.view().pose(tank)).position, vec2(100.0, 34.0));
+    /// ```
+    pub fn placed_by(self, parent: Self) -> Self {
+        Self {
+            position: parent.position + turn(self.position * parent.scale, parent.rotation),
+            rotation: parent.rotation + self.rotation * handedness(parent.scale),
+            scale: parent.scale * self.scale,
         }
     }
 }

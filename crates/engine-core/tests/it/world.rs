@@ -159,3 +159,21 @@ fn a_clone_that_panics_leaves_a_sound_world_and_leaks_nothing() {
     drop((source, target));
     assert_eq!(Arc::strong_count(&token), 1);
 }
+
+#[test]
+fn loans_of_scratch_are_apart_while_out_and_come_back_to_their_own_world() {
+    let mut world = World::new();
+    let mut first = world.lend_scratch::<Vec<u8>>();
+    first.push(1);
+    let second = world.view().lend_scratch::<Vec<u8>>();
+    assert!(second.is_empty());
+    world.spawn(());
+    drop(second);
+    drop(first);
+    assert_eq!(*world.lend_scratch::<Vec<u8>>(), [1]);
+    assert!(world.clone().lend_scratch::<Vec<u8>>().is_empty());
+
+    let outlives = world.lend_scratch::<Vec<u8>>();
+    drop(world);
+    assert_eq!(*outlives, [1]);
+}
