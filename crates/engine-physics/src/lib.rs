@@ -24,6 +24,7 @@
 mod bodies;
 mod body;
 mod broad;
+mod character;
 mod collider;
 mod contacts;
 mod geometry;
@@ -34,6 +35,7 @@ mod solver;
 mod surface;
 
 pub use body::Body;
+pub use character::Character;
 pub use collider::Collider;
 pub use contacts::{Contact, Contacts};
 pub use plugin::{Gravity, Physics};
