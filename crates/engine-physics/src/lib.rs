@@ -27,6 +27,7 @@ mod broad;
 mod character;
 mod collider;
 mod contacts;
+mod convex;
 mod geometry;
 mod limits;
 mod narrow;

@@ -1,0 +1,154 @@
+//! How far a shape is from a convex, or how deep in it.
+
+use engine_core::Vec2;
+
+use super::Convex;
+use super::hull::{AXES, Feature, Hull};
+use super::precise::Precise;
+use crate::geometry::RoundBox;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Separation {
+    /// A unit vector out of the convex, towards the shape.
+    pub(crate) normal: Vec2,
+    /// The distance between them, or minus the depth of their overlap along the normal.
+    pub(crate) gap: f32,
+    /// On the convex's outline.
+    pub(crate) point: Vec2,
+    /// Whether the normal is that of one of the convex's own edges.
+    pub(crate) face: bool,
+    /// Whether the normal leads into a neighbouring piece, which is nearer and has the true
+    /// contact. The gap is still right, but a push along this normal would catch on a joint.
+    pub(crate) hidden: bool,
+}
+
+/// A lone corner might be a joint with another entity's slope. So an edge beside it is taken in its
+/// place if that is no more than this much deeper, in pixels.
+const FACE_BIAS: f64 = 0.25;
+/// Sharp corners that are this near count as touching, in pixels.
+const TOUCH: f64 = 0.01;
+
+/// A direction and the gap between the two cores along it.
+#[derive(Clone, Copy)]
+struct Axis {
+    normal: Precise,
+    gap: f64,
+    feature: Feature,
+}
+
+/// The exact distance when they are apart. In an overlap, the shortest way out that does not lead
+/// into a neighbour; if there is none, the shortest of all, marked `hidden`.
+#[inline]
+pub(crate) fn separation(shape: &RoundBox, convex: &Convex) -> Separation {
+    let quick = if convex.is_box { from_box(shape, convex) } else { None };
+    quick.unwrap_or_else(|| from_polygon(shape, convex))
+}
+
+/// Gives up where the answer depends on the neighbours.
+#[inline]
+fn from_box(shape: &RoundBox, convex: &Convex) -> Option<Separation> {
+    let (min, max) = convex.span(shape);
+    let (x, edge_x) = if min.x >= -max.x { (min.x, 3) } else { (-max.x, 1) };
+    let (y, edge_y) = if min.y >= -max.y { (min.y, 0) } else { (-max.y, 2) };
+    let (normal, distance, face) = if x > 0.0 && y > 0.0 {
+        if convex.hidden != 0 || convex.onward != [Vec2::ZERO; 4] {
+            return None;
+        }
+        let away = AXES[edge_x] * x + AXES[edge_y] * y;
+        (away.unit(), away.length(), false)
+    } else {
+        let (edge, distance) = if x > y { (edge_x, x) } else { (edge_y, y) };
+        if convex.hides(edge) {
+            return None;
+        }
+        (AXES[edge], distance, convex.points[edge] != convex.points[(edge + 1) % 4])
+    };
+    let gap = (distance - f64::from(shape.radius) - f64::from(convex.radius)) as f32;
+    let point = convex.box_point(shape, Precise::ZERO, normal);
+    Some(Separation { normal: normal.narrow(), gap, point, face, hidden: false })
+}
+
+fn from_polygon(shape: &RoundBox, convex: &Convex) -> Separation {
+    let hull = Hull::new(shape, convex);
+    let radius = f64::from(shape.radius) + f64::from(convex.radius);
+    let is_hidden = |axis: &Axis| axis.feature.is_hidden(convex, axis.normal);
+    let mut axis = nearest(&hull);
+    if axis.gap <= radius && is_hidden(&axis) {
+        axis = way_out(&hull, convex).unwrap_or(axis);
+    }
+    let is_lone = convex.onward[usize::from(axis.feature.index)] == Vec2::ZERO;
+    if !axis.feature.is_edge && is_lone && axis.gap <= (TOUCH - radius).max(0.0) {
+        let faces = axes(&hull).filter(|face| face.feature.is_edge && !is_hidden(face));
+        if let Some(face) = widest(faces).filter(|face| face.gap > axis.gap - FACE_BIAS) {
+            axis = Axis { gap: if axis.gap > radius { axis.gap } else { face.gap }, ..face };
+        }
+    }
+    Separation {
+        normal: axis.normal.narrow(),
+        gap: (axis.gap - radius) as f32,
+        point: axis.feature.point(convex, shape, Precise::ZERO, axis.normal),
+        face: axis.feature.is_edge,
+        hidden: is_hidden(&axis),
+    }
+}
+
+fn axes(hull: &Hull) -> impl Iterator<Item = Axis> {
+    hull.sides().iter().map(|side| Axis {
+        normal: side.normal,
+        gap: side.gap(),
+        feature: side.feature,
+    })
+}
+
+/// The first of those with the greatest gap.
+fn widest(axes: impl Iterator<Item = Axis>) -> Option<Axis> {
+    axes.reduce(|best, axis| if axis.gap > best.gap { axis } else { best })
+}
+
+/// The way from the hull's outline to the origin, whatever the neighbours.
+fn nearest(hull: &Hull) -> Axis {
+    let sides = hull.sides();
+    let (mut side, mut corner) = (&sides[0], &sides[0]);
+    for other in &sides[1..] {
+        if other.gap() > side.gap() {
+            side = other;
+        }
+        if other.from.dot(other.from) < corner.from.dot(corner.from) {
+            corner = other;
+        }
+    }
+    let tangent = side.normal.turned();
+    if side.gap() <= 0.0 || (side.from.dot(tangent) <= 0.0 && side.to.dot(tangent) >= 0.0) {
+        return Axis { normal: side.normal, gap: side.gap(), feature: side.feature };
+    }
+    let feature = Feature::corner(corner.feature.index);
+    Axis { normal: -corner.from.unit(), gap: corner.from.length(), feature }
+}
+
+/// The shortest way out into the open: by a side that is not hidden, or square to the neighbour's
+/// outline where that falls away from a corner.
+fn way_out(hull: &Hull, convex: &Convex) -> Option<Axis> {
+    let corners = convex.corners();
+    let reach = |normal: Precise| {
+        let reaches = corners.iter().map(|&point| normal.dot(point.into()));
+        reaches.fold(f64::NEG_INFINITY, f64::max)
+    };
+    let joints = (0..corners.len()).filter(|&n| convex.onward[n] != Vec2::ZERO).flat_map(|n| {
+        let across = Precise::from(convex.onward[n]).unit().turned();
+        let axis = move |normal| Axis {
+            normal,
+            gap: -hull.support(normal),
+            feature: Feature::corner(n as u8),
+        };
+        let is_at_corner = move |normal: &Precise| normal.dot(corners[n].into()) >= reach(*normal);
+        [across, -across].into_iter().filter(is_at_corner).map(axis)
+    });
+    // A shape whose centre is behind the whole piece is only clipping it from a neighbour, and must
+    // not be pulled through. The hull is wider than the piece by the width of the shape.
+    let is_open = |axis: &Axis| {
+        let (piece, behind) =
+            (reach(axis.normal) + reach(-axis.normal), hull.support(-axis.normal));
+        !axis.feature.is_hidden(convex, axis.normal) && -axis.gap - behind <= piece
+    };
+    widest(axes(hull).chain(joints).filter(is_open))
+}
