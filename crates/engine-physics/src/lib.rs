@@ -34,9 +34,11 @@ mod narrow;
 mod plugin;
 mod solver;
 mod surface;
+mod terrain;
 
 pub use body::Body;
 pub use character::Character;
 pub use collider::Collider;
 pub use contacts::{Contact, Contacts};
 pub use plugin::{Gravity, Physics};
+pub use terrain::{Terrain, TerrainError, Tile, TileGrid};

@@ -19,6 +19,9 @@ pub(crate) const GRAVITY_SCALE: Limit = Limit(-1e3, 1e3);
 pub(crate) const PUSH: Limit = Limit(-1e28, 1e28);
 pub(crate) const FRICTION: Limit = Limit(0.0, 1e3);
 pub(crate) const RESTITUTION: Limit = Limit(0.0, 1.0);
+pub(crate) const SHARE: Limit = Limit(0.0, 1.0);
+pub(crate) const TILE_SIZE: Limit = Limit(1e-3, 1e5);
+pub(crate) const CURVE_WIDTH: Limit = Limit(1e-3, 1e5);
 
 /// The contacts for each body that buffers make room for. Shapes that only touch average fewer than
 /// three, so a scene allocates when it gains bodies and not each time that it gets a little busier.

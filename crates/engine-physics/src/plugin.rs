@@ -41,6 +41,9 @@ impl Plugin for Physics {
         }
         game.register::<Body>("engine.body")
             .register::<Collider>("engine.collider")
+            .register::<crate::Terrain>("engine.terrain")
+            .simulation_only::<crate::Terrain>()
+            .validate(|terrain: &crate::Terrain| terrain.check().map_err(|error| error.to_string()))
             .register::<Contacts>("engine.contacts")
             .register::<Gravity>("engine.gravity")
             .simulation_only::<Body>()

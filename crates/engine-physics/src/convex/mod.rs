@@ -130,7 +130,7 @@ impl Convex {
     }
 
     /// The edge that faces most nearly up, as a segment, and its normal. A round shape gives the
-    /// top of its bounds, and an upright segment has none.
+    /// top of its bounds, and an upright segment or a covered tile has none.
     pub(crate) fn top(&self) -> Option<(Self, Vec2)> {
         let (mut best, mut normal) = (None, Vec2::ZERO);
         for n in 0..usize::from(self.count) {
@@ -139,7 +139,8 @@ impl Convex {
                 (best, normal) = (Some(n), facing);
             }
         }
-        let ends = [best?, self.after(best?)];
+        let edge = best.filter(|&edge| !self.hides(edge))?;
+        let ends = [edge, self.after(edge)];
         let reach = [vec2(-self.radius, -self.radius), vec2(self.radius, -self.radius)];
         let corner = |end: usize| Corner {
             at: self.points[ends[end]] + reach[end],
