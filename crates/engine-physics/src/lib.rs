@@ -33,6 +33,7 @@ mod limits;
 mod narrow;
 mod plugin;
 mod solver;
+mod space;
 mod surface;
 mod terrain;
 
@@ -41,4 +42,5 @@ pub use character::Character;
 pub use collider::Collider;
 pub use contacts::{Contact, Contacts};
 pub use plugin::{Gravity, Physics};
+pub use space::{Hit, Hits, Probe, QueryError, Space};
 pub use terrain::{Terrain, TerrainError, Tile, TileGrid};

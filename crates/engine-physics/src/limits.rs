@@ -5,13 +5,15 @@ use std::fmt;
 use engine_core::Vec2;
 
 /// The values that one quantity may take, both ends included.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Limit(f32, f32);
 
 pub(crate) const COORDINATE: Limit = Limit(-1e12, 1e12);
 pub(crate) const SPEED: Limit = Limit(-1e9, 1e9);
 pub(crate) const ACCELERATION: Limit = Limit(-1e9, 1e9);
 pub(crate) const LENGTH: Limit = Limit(1e-3, 1e10);
+pub(crate) const PROBE_RADIUS: Limit = Limit(0.0, 1e12);
+pub(crate) const REACH: Limit = Limit(0.0, f32::INFINITY);
 pub(crate) const MASS: Limit = Limit(1e-9, 1e21);
 pub(crate) const OFFSET: Limit = Limit(-1e10, 1e10);
 pub(crate) const DAMPING: Limit = Limit(0.0, 1e6);
@@ -47,7 +49,7 @@ impl Limit {
 }
 
 /// A value outside its limit. It holds no text, so reporting it every tick allocates nothing.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OutOfRange {
     what: &'static str,
     value: f32,
