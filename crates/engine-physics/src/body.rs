@@ -4,6 +4,7 @@ use engine_core::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{self, OutOfRange};
+use crate::print::Print;
 
 /// Puts an entity with a `Position` under physics. To touch others it needs a
 /// [`Collider`](crate::Collider) too, on itself or on its children.
@@ -93,18 +94,16 @@ impl Body {
     /// Pushes a dynamic body throughout the next step, with an acceleration of `force / mass`.
     /// Forces add up. Call it in every tick for a steady push.
     pub fn apply_force(&mut self, force: Vec2) {
-        self.force += force;
-        self.wake_for(force);
+        if self.is_dynamic() && force != Vec2::ZERO {
+            self.force += force;
+            self.wake();
+        }
     }
 
     /// Changes a dynamic body's velocity by `impulse / mass` as the next step begins.
     pub fn apply_impulse(&mut self, impulse: Vec2) {
-        self.impulse += impulse;
-        self.wake_for(impulse);
-    }
-
-    fn wake_for(&mut self, push: Vec2) {
-        if push != Vec2::ZERO {
+        if self.is_dynamic() && impulse != Vec2::ZERO {
+            self.impulse += impulse;
             self.wake();
         }
     }
@@ -128,6 +127,13 @@ impl Body {
     /// Whether it was made by [`Body::kinematic`].
     pub const fn is_kinematic(&self) -> bool {
         matches!(self.kind, Kind::Kinematic)
+    }
+
+    /// Of one that sleeps. A push wakes it by itself.
+    #[inline]
+    pub(crate) fn print(&self, velocity: Vec2) -> Print {
+        let motion = [self.gravity_scale, self.mass.unwrap_or(0.0), velocity.x, velocity.y];
+        Print(Print::of(motion).0 ^ u64::from(self.damping.abs().to_bits()))
     }
 
     #[inline]

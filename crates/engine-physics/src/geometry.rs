@@ -1,6 +1,6 @@
 //! One shape for circles and boxes, and the plane that keeps two of them apart, four at a time.
 
-use engine_core::Vec2;
+use engine_core::{Rect, Vec2};
 use wide::f32x4;
 
 /// The points within `radius` of a box. A circle's box is a point, and a rectangle's radius is 0.
@@ -12,6 +12,18 @@ pub(crate) struct RoundBox {
     pub(crate) min: Vec2,
     pub(crate) max: Vec2,
     pub(crate) radius: f32,
+}
+
+impl RoundBox {
+    #[inline]
+    pub(crate) fn moved(&self, by: Vec2) -> Self {
+        Self { min: self.min + by, max: self.max + by, radius: self.radius }
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Rect {
+        Rect { min: self.min - self.radius, max: self.max + self.radius }
+    }
 }
 
 /// The x and the y of four vectors.
@@ -35,7 +47,7 @@ pub(crate) struct Planes {
 }
 
 /// A sweep has arrived when it is this near, in pixels.
-const ARRIVED: f32 = 0.01;
+pub(crate) const ARRIVED: f32 = 0.01;
 const MAX_SWEEP_STEPS: usize = 8;
 /// A sweep runs past the end of the move, so that a plane which is not hit is well clear of it.
 const LOOK_AHEAD: f32 = 1.25;

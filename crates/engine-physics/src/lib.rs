@@ -21,6 +21,9 @@
 //! # Ok::<(), GameError>(())
 //! ```
 
+#[macro_use]
+mod in_place;
+
 mod bodies;
 mod body;
 mod broad;
@@ -29,18 +32,23 @@ mod collider;
 mod contacts;
 mod convex;
 mod geometry;
+mod guard;
 mod limits;
 mod narrow;
 mod plugin;
+mod print;
+mod sensors;
+mod sleep;
 mod solver;
 mod space;
+mod step;
 mod surface;
 mod terrain;
 
 pub use body::Body;
 pub use character::Character;
 pub use collider::Collider;
-pub use contacts::{Contact, Contacts};
+pub use contacts::{Contact, ContactBegan, ContactEnded, Contacts};
 pub use plugin::{Gravity, Physics};
 pub use space::{Hit, Hits, Probe, QueryError, Space};
 pub use terrain::{Terrain, TerrainError, Tile, TileGrid};

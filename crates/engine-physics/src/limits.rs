@@ -15,6 +15,7 @@ pub(crate) const LENGTH: Limit = Limit(1e-3, 1e10);
 pub(crate) const PROBE_RADIUS: Limit = Limit(0.0, 1e12);
 pub(crate) const REACH: Limit = Limit(0.0, f32::INFINITY);
 pub(crate) const MASS: Limit = Limit(1e-9, 1e21);
+pub(crate) const ANGLE: Limit = Limit(f32::MIN, f32::MAX);
 pub(crate) const OFFSET: Limit = Limit(-1e10, 1e10);
 pub(crate) const DAMPING: Limit = Limit(0.0, 1e6);
 pub(crate) const GRAVITY_SCALE: Limit = Limit(-1e3, 1e3);
@@ -45,6 +46,11 @@ impl Limit {
     #[inline]
     pub(crate) fn clamp(self, value: f32) -> f32 {
         value.clamp(self.0, self.1)
+    }
+
+    #[inline]
+    pub(crate) fn clamp_pair(self, pair: Vec2) -> Vec2 {
+        pair.map(|value| self.clamp(value))
     }
 }
 

@@ -7,7 +7,7 @@
 
 use engine_core::{Vec2, vec2};
 
-use super::pairs::{Member, Pairs};
+use super::pairs::{Bounds, Member, Pairs};
 
 /// Looking up a row costs about as much as testing this many members.
 const ROW_COST: f32 = 8.0;
@@ -115,20 +115,29 @@ impl<'a> Grid<'a> {
 
     /// Pairs bounds of any size with the members that they overlap.
     fn answer(&self, asker: &Member, pairs: &mut Pairs) {
+        self.candidates(asker.bounds, |members, row| match row {
+            Some(row) => pairs.collect(asker, members, |member| member.row == row),
+            None => pairs.collect(asker, members, |_| true),
+        });
+    }
+
+    /// Visits stretches that hold every member that may overlap `bounds`. Where a row is given, only
+    /// its members count: two rows of a wide search can share keys.
+    #[inline(always)]
+    pub(super) fn candidates(&self, bounds: Bounds, mut visit: impl FnMut(&[Member], Option<u32>)) {
         let layout = &self.layout;
-        let [min_x, min_y, max_x, max_y] = asker.bounds.0.to_array().map(f64::from);
+        let [min_x, min_y, max_x, max_y] = bounds.0.to_array().map(f64::from);
         let [left, top] = [min_x, min_y].map(|min| layout.cell_of(min - layout.cell));
         let (columns, rows) = (layout.cell_of(-max_x) - left + 1, layout.cell_of(-max_y) - top + 1);
         // This also takes every search with a row that would lap the table.
         if cost_of_cells(vec2(columns as f32, rows as f32)) >= self.members.len() as f32 {
-            return pairs.collect(asker, self.members, |_| true);
+            return visit(self.members, None);
         }
         for row in (top..top + rows).map(|row| row as u32) {
             let (members, wrapped) = self.stretch(layout.key(left as u32, row), columns as u32);
-            // Two rows of a wide search can share keys, and would each find the other's members.
-            pairs.collect(asker, members, |member| member.row == row);
+            visit(members, Some(row));
             if !wrapped.is_empty() {
-                pairs.collect(asker, wrapped, |member| member.row == row);
+                visit(wrapped, Some(row));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Shares bodies out among grids by size.
 
-use engine_core::Vec2;
+use engine_core::{Rect, Vec2};
 
 use super::Proxy;
 use super::grid::{Grid, Layout};
@@ -19,7 +19,7 @@ const MAX_MAJORITY: f32 = 16.0;
 /// Grids from the finest to the coarsest. They share their memory, which therefore depends on the
 /// number of bodies alone, and one counting sort fills them all.
 #[derive(Default)]
-pub(super) struct Levels {
+pub(crate) struct Levels {
     layouts: Vec<Layout>,
     /// In the order of their grids, and then of their keys.
     members: Vec<Member>,
@@ -34,7 +34,21 @@ impl Levels {
         self.layouts.iter().map(|layout| Grid::new(layout, &self.starts, &self.members))
     }
 
-    pub(super) fn build(&mut self, proxies: &[Proxy]) {
+    /// Visits the solids whose bounds overlap an area, and returns how many it looked at.
+    pub(crate) fn each_in(&self, area: Rect, mut visit: impl FnMut(u32)) -> usize {
+        let (area, mut tested) = (Bounds::new(area.min, area.max), 0);
+        for grid in self.grids() {
+            grid.candidates(area, |members, row| {
+                tested += members.len();
+                let near = members.iter().filter(|member| area.overlaps(member.bounds));
+                near.filter(|it| row.is_none_or(|row| row == it.row))
+                    .for_each(|it| visit(it.solid));
+            });
+        }
+        tested
+    }
+
+    pub(crate) fn build(&mut self, proxies: &[Proxy]) {
         let level_of = self.plan(proxies);
         self.starts.clear();
         self.starts.reserve(Layout::most_keys(proxies.len(), OCTAVES) + 1);
@@ -56,8 +70,8 @@ impl Levels {
         for (proxy, &(key, row)) in proxies.iter().zip(&self.cells).rev() {
             let start = &mut starts[key as usize];
             *start -= 1;
-            let (bounds, body) = (Bounds::new(proxy.min, proxy.max), proxy.body);
-            self.members[*start as usize] = Member { bounds, body, row, key };
+            let (bounds, solid) = (Bounds::new(proxy.min, proxy.max), proxy.solid);
+            self.members[*start as usize] = Member { bounds, solid, row, key };
         }
     }
 

@@ -22,6 +22,11 @@ impl Bounds {
         Self(f32x4::from_array([min.x, min.y, -max.x, -max.y]))
     }
 
+    #[inline]
+    pub(super) fn overlaps(self, other: Self) -> bool {
+        other.0.simd_le(self.ceiling()).all()
+    }
+
     /// What other bounds have to be at or below, in every lane, to overlap these.
     #[inline]
     fn ceiling(self) -> f32x4 {
@@ -33,14 +38,14 @@ impl Bounds {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Member {
     pub(super) bounds: Bounds,
-    pub(super) body: u32,
+    pub(super) solid: u32,
     /// The row of its cell, and where the cell is in the grid's table.
     pub(super) row: u32,
     pub(super) key: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Pairs {
+pub(crate) struct Pairs {
     /// Only the first `len` count. The rest is room to write a pair before knowing if it is one.
     list: Vec<[u32; 2]>,
     len: usize,
@@ -51,7 +56,7 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
-    pub(super) fn clear(&mut self, bodies: usize) {
+    pub(crate) fn clear(&mut self, bodies: usize) {
         // Bounds overlap more often than shapes do.
         let room = 2 * bodies * USUAL_CONTACTS + RUN;
         if self.list.len() < room {
@@ -60,15 +65,16 @@ impl Pairs {
         (self.len, self.overflowed) = (0, false);
     }
 
-    pub(super) fn as_slice(&self) -> &[[u32; 2]] {
+    pub(crate) fn as_slice(&self) -> &[[u32; 2]] {
         &self.list[..self.len]
     }
 
-    pub(super) fn since(&mut self, start: usize) -> &mut [[u32; 2]] {
+    pub(crate) fn since(&mut self, start: usize) -> &mut [[u32; 2]] {
         &mut self.list[start..self.len]
     }
 
-    pub(super) fn overflowed(&self) -> bool {
+    /// Whether so many bounds overlapped that a search was cut short.
+    pub(crate) fn overflowed(&self) -> bool {
         self.overflowed
     }
 
@@ -95,7 +101,7 @@ impl Pairs {
             let (run, rest) = candidates.split_at(candidates.len().min(RUN));
             let (room, mut found) = (&mut self.list[self.len..][..RUN], 0);
             for other in run {
-                room[found % RUN] = [asker.body, other.body];
+                room[found % RUN] = [asker.solid, other.solid];
                 found += usize::from(other.bounds.0.simd_le(ceiling).all() & wanted(other));
             }
             self.len += found;
@@ -116,7 +122,7 @@ impl Pairs {
     }
 
     /// Sorts by the second body and then, keeping that order, by the first.
-    pub(super) fn sort(&mut self, bodies: usize) {
+    pub(crate) fn sort(&mut self, bodies: usize) {
         self.spare.resize(self.list.len(), [0; 2]);
         let (list, spare) = (&mut self.list[..self.len], &mut self.spare[..self.len]);
         self.starts.clear();

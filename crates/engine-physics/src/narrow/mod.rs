@@ -1,11 +1,16 @@
 //! The narrow phase: a plane between each pair of bodies that touch, or may within the tick.
 
 mod joints;
+mod pieces;
 
-use engine_core::{Vec2, vec2};
+use engine_core::{Vec2, World, vec2};
+use pieces::Piece;
+pub(crate) use pieces::footing;
 use wide::f32x4;
 
-use crate::bodies::Solid;
+use crate::bodies::{Bodies, Solid};
+use crate::contacts::List;
+use crate::convex::separation;
 use crate::geometry::{Obstacles, Vectors, dot};
 use crate::limits::USUAL_CONTACTS;
 
@@ -16,13 +21,17 @@ const CROWDED: u8 = 32;
 /// misses overlap.
 const RUN: usize = 64;
 
-/// A plane that two bodies must not cross during the tick, and what the solver needs of them.
+const NO_PIECE: u32 = u32::MAX;
+
+/// A plane that two solids must not cross during the tick, and what the solver needs of them.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Manifold {
     /// Always dynamic.
     pub(crate) a: u32,
     pub(crate) b: u32,
+    /// The numbers of their motions.
+    pub(crate) bodies: [u32; 2],
     /// From `a` towards `b`.
     pub(crate) normal: Vec2,
     /// Negative in an overlap.
@@ -30,26 +39,51 @@ pub(crate) struct Manifold {
     pub(crate) friction: f32,
     pub(crate) restitution: f32,
     pub(crate) inverse_masses: [f32; 2],
+    piece: u32,
 }
 
 impl Manifold {
+    /// Whether `b` does not give way. It may be kinematic.
     #[inline]
     pub(crate) fn against_fixed(&self) -> bool {
         self.inverse_masses[1] == 0.0
     }
+
+    /// The gap that the step has left.
+    #[inline]
+    pub(crate) fn final_gap(&self, bodies: &Bodies) -> f32 {
+        let [a, b] = self.bodies.map(|body| bodies.motion(body).1);
+        self.gap + (b - a).dot(self.normal)
+    }
+}
+
+/// What the stages of a step read.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) bodies: &'a Bodies,
+    /// The contacts of the step before.
+    pub(crate) touching: &'a List,
 }
 
 #[derive(Default)]
 pub(crate) struct NarrowPhase {
     /// In the order of the pairs.
     pub(crate) manifolds: Vec<Manifold>,
+    /// The bodies that have been denied a plane.
+    pub(crate) unsure: Vec<u32>,
+    pieces: Vec<Piece>,
+    joints: joints::Joints,
     counts: Vec<u8>,
 }
 
 impl NarrowPhase {
-    pub(crate) fn search(&mut self, solids: &[Solid], pairs: &[[u32; 2]]) {
+    pub(crate) fn search(&mut self, scene: &Scene, pairs: &[[u32; 2]]) {
+        let solids = &scene.bodies.solids[..];
         self.manifolds.clear();
-        self.manifolds.reserve(solids.len() * USUAL_CONTACTS);
+        self.manifolds.reserve(scene.bodies.active * USUAL_CONTACTS);
+        self.pieces.clear();
+        self.unsure.clear();
         let mut fetched = [Four::default(); RUN / 4];
         let mut found = [Manifold::default(); RUN];
         for run in pairs.chunks(RUN) {
@@ -65,24 +99,48 @@ impl NarrowPhase {
                 let near = planes.gap.simd_lt(reach).to_bitmask();
                 for (lane, &[a, b]) in (0..4).zip(pairs) {
                     let of = |lanes: &f32x4| lanes.as_array()[lane];
+                    let (first, second) = (&solids[a as usize], &solids[b as usize]);
                     found[count % RUN] = Manifold {
                         a,
                         b,
+                        bodies: [first.body, second.body],
                         normal: vec2(of(&planes.normal[0]), of(&planes.normal[1])),
                         gap: of(&planes.gap),
-                        friction: of(&four.friction),
-                        restitution: of(&four.restitution),
-                        inverse_masses: [of(&four.inverse_masses[0]), of(&four.inverse_masses[1])],
+                        friction: (first.friction + second.friction) * 0.5,
+                        restitution: lesser(first.restitution, second.restitution),
+                        inverse_masses: [first.inverse_mass, second.inverse_mass],
+                        piece: NO_PIECE,
                     };
-                    count += (near >> lane & 1) as usize;
+                    if !(second.terrain | second.one_way) {
+                        count += usize::from((near >> lane & 1 != 0) & first.meets(second));
+                    } else if first.meets(second) {
+                        self.manifolds.extend_from_slice(&found[..count]);
+                        self.add_pieces(found[count % RUN], scene);
+                        count = 0;
+                    }
                 }
             }
             self.manifolds.extend_from_slice(&found[..count]);
         }
-        joints::drop_hidden(&mut self.manifolds, solids);
+        self.joints.drop_hidden(&mut self.manifolds, solids, &self.pieces);
         if 2 * self.manifolds.len() > solids.len() * usize::from(CROWDED) {
             self.thin_out(solids.len());
         }
+    }
+
+    /// Where the two meet: at the moment of impact, or as the step begins if they touch by then.
+    #[inline]
+    pub(crate) fn point(&self, manifold: &Manifold, solids: &[Solid]) -> Vec2 {
+        let (a, b) = (&solids[manifold.a as usize], &solids[manifold.b as usize]);
+        let closing = (a.travel - b.travel).dot(manifold.normal);
+        let hits = manifold.gap > 0.0 && closing > manifold.gap;
+        let time = if hits { manifold.gap / closing } else { 0.0 };
+        let (own, shift) = (a.shape.moved(a.travel * time), b.travel * time);
+        if let Some(piece) = self.pieces.get(manifold.piece as usize) {
+            return separation(&own.moved(-shift), &piece.convex).point + shift;
+        }
+        let shared = own.min.max(b.shape.min + shift) + own.max.min(b.shape.max + shift);
+        (shared * 0.5).max(own.min).min(own.max) + manifold.normal * own.radius
     }
 
     /// Bounds the solver's work: two dynamic bodies that are both crowded get no more contacts.
@@ -101,15 +159,18 @@ impl NarrowPhase {
     }
 }
 
+/// Unlike `f32::min`, one instruction.
+#[inline(always)]
+fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 /// Four pairs, side by side.
 #[derive(Clone, Copy, Default)]
 struct Four {
     obstacles: Obstacles,
     motion: Vectors,
     reach: f32x4,
-    friction: f32x4,
-    restitution: f32x4,
-    inverse_masses: [f32x4; 2],
 }
 
 impl Four {
@@ -118,14 +179,10 @@ impl Four {
         let (a, b) = (Side::fetch(solids, pairs, 0), Side::fetch(solids, pairs, 1));
         let less = |p: Vectors, q: Vectors| [p[0] - q[0], p[1] - q[1]];
         let (min, max) = (less(b.min, a.max), less(b.max, a.min));
-        let against_fixed = b.inverse_mass.simd_eq(f32x4::ZERO);
         Self {
             obstacles: Obstacles { min, max, radius: a.radius + b.radius },
             motion: less(a.travel, b.travel),
-            reach: against_fixed.select(a.reach, a.near_reach + b.near_reach),
-            friction: (a.friction + b.friction) * 0.5,
-            restitution: a.restitution.fast_min(b.restitution),
-            inverse_masses: [a.inverse_mass, b.inverse_mass],
+            reach: a.reach + b.reach,
         }
     }
 }
@@ -137,10 +194,6 @@ struct Side {
     radius: f32x4,
     travel: Vectors,
     reach: f32x4,
-    near_reach: f32x4,
-    inverse_mass: f32x4,
-    friction: f32x4,
-    restitution: f32x4,
 }
 
 impl Side {
@@ -156,9 +209,12 @@ impl Side {
             columns(|Solid { shape, .. }| [shape.min.x, shape.min.y, shape.max.x, shape.max.y]);
         let [radius, travel_x, travel_y, reach] =
             columns(|s| [s.shape.radius, s.travel.x, s.travel.y, s.reach]);
-        let [near_reach, inverse_mass, friction, restitution] =
-            columns(|s| [s.near_reach, s.inverse_mass, s.friction, s.restitution]);
-        let (min, max, travel) = ([min_x, min_y], [max_x, max_y], [travel_x, travel_y]);
-        Self { min, max, radius, travel, reach, near_reach, inverse_mass, friction, restitution }
+        Self {
+            min: [min_x, min_y],
+            max: [max_x, max_y],
+            radius,
+            travel: [travel_x, travel_y],
+            reach,
+        }
     }
 }

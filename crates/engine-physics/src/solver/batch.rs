@@ -55,7 +55,7 @@ impl Batch {
 
     #[inline]
     pub(super) fn set(&mut self, lane: usize, from: &Manifold, warm: Vec2) {
-        (self.a[lane], self.b[lane]) = (from.a, from.b);
+        [self.a[lane], self.b[lane]] = from.bodies;
         let set = |field: &mut f32x4, value| field.as_mut_array()[lane] = value;
         set(&mut self.normal_x, from.normal.x);
         set(&mut self.normal_y, from.normal.y);
@@ -105,6 +105,7 @@ impl Batch {
         &mut self,
         motions: &mut [f32x4],
         substep: &Substep,
+        accelerations: Option<&[Vec2]>,
         mut moved: impl FnMut([u32; 2]),
     ) {
         if !self.is_bouncy() {
@@ -112,8 +113,7 @@ impl Batch {
         }
         let mut sides = self.gather(motions);
         let (gap, closing) = (self.gap + self.apart(&sides, MOVED), -self.apart(&sides, VELOCITY));
-        let fall = self.normal_x * substep.fall.x + self.normal_y * substep.fall.y;
-        let fall = fall & self.inverse_mass_b.simd_eq(ZERO);
+        let fall = self.fall(substep, accelerations);
         let drift = closing + fall;
         let hits = self.restitution.simd_gt(ZERO)
             & closing.fast_min(drift).simd_gt(f32x4::splat(substep.min_bounce_speed))
@@ -137,6 +137,20 @@ impl Batch {
             moved([self.a[lane], self.b[lane]]);
             lanes &= lanes - 1;
         }
+    }
+
+    /// The closing speed that a substep adds. Without `accelerations`, all that is dynamic has gravity's.
+    #[inline(always)]
+    fn fall(&self, substep: &Substep, accelerations: Option<&[Vec2]>) -> f32x4 {
+        let Some(of) = accelerations else {
+            let fall = self.normal_x * substep.fall.x + self.normal_y * substep.fall.y;
+            return fall & self.inverse_mass_b.simd_eq(ZERO);
+        };
+        let fall =
+            |lane: usize| (of[self.a[lane] as usize] - of[self.b[lane] as usize]) * substep.seconds;
+        let falls = [0, 1, 2, 3].map(fall);
+        self.normal_x * f32x4::from(falls.map(|it| it.x))
+            + self.normal_y * f32x4::from(falls.map(|it| it.y))
     }
 
     /// Lets a gap just close in this substep, and opens an overlap with a damped spring.

@@ -27,7 +27,7 @@ impl Colouring {
         self.seats.clear();
         self.seats.reserve(bodies * USUAL_CONTACTS);
         self.seats.extend(manifolds.iter().map(|manifold| {
-            let (a, b) = (manifold.a as usize, manifold.b as usize);
+            let [a, b] = manifold.bodies.map(|body| body as usize);
             let free = !(taken[a] | taken[b]);
             // Walls take the last colours, and so have the last word against a crowd.
             let bit = if manifold.against_fixed() {

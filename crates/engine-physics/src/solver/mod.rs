@@ -12,23 +12,26 @@ use batch::{Batch, LANES};
 use colour::{COLOURS, Colouring};
 use engine_core::{Entity, Vec2, vec2};
 use substep::Substep;
+pub(crate) use substep::min_bounce_speed;
 use wide::f32x4;
 
-use crate::Contacts;
 use crate::bodies::Bodies;
 use crate::contacts::Touch;
 use crate::limits::USUAL_CONTACTS;
-use crate::narrow::Manifold;
+use crate::narrow::{Manifold, NarrowPhase};
 
 /// A bounce can cause another in the same substep. Any left after this many passes are inelastic.
 const MAX_BOUNCE_PASSES: u8 = 4;
+
+/// A contact lasts until its gap is this wide, in pixels, so that it does not flicker.
+const PARTED: f32 = 0.05;
 
 #[derive(Default)]
 pub(crate) struct Solver {
     colouring: Colouring,
     batches: Vec<Batch>,
-    /// For each body, 1 if gravity acts on it.
-    falls: Vec<f32>,
+    /// For each manifold, whether its solids touched there a step ago.
+    touched: Vec<bool>,
     /// For each body, the velocity that its contacts added in the last substep. Adding that again
     /// is a warm start, with no pass over the contacts. During a substep it holds what the motion
     /// would be without contacts.
@@ -38,21 +41,27 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    /// Advances the bodies' motions by `dt`, and replaces `contacts` with those of this step.
+    /// Advances the bodies' motions by `dt`, and adds the contacts of this step to `fresh`. Those of
+    /// the step before are `old`.
     pub(crate) fn solve(
         &mut self,
         bodies: &mut Bodies,
-        manifolds: &[Manifold],
-        contacts: &mut Contacts,
+        narrow: &NarrowPhase,
+        (old, fresh): (&[Touch], &mut Vec<Touch>),
         gravity: Vec2,
         dt: f32,
     ) {
         let substep = Substep::new(dt, gravity);
-        self.colouring.assign(manifolds, bodies.solids.len());
-        self.prepare(bodies, manifolds, contacts.touches(), &substep);
-        self.run(&mut bodies.motions, &substep);
-        let room = manifolds.len().max(bodies.solids.len() * USUAL_CONTACTS);
-        contacts.refill(room, |touches| self.report(bodies, manifolds, &substep, touches));
+        self.colouring.assign(&narrow.manifolds, bodies.motions.len());
+        self.prepare(bodies, &narrow.manifolds, old, &substep);
+        self.run(bodies, &substep);
+        fresh.reserve(bodies.active * USUAL_CONTACTS);
+        self.report(bodies, narrow, &substep, fresh);
+    }
+
+    /// Whether any contact pushed a body as the step ended.
+    pub(crate) fn holds_up(&self, body: u32) -> bool {
+        self.pushes[body as usize].simd_ne(f32x4::ZERO).any()
     }
 
     fn prepare(
@@ -64,38 +73,42 @@ impl Solver {
     ) {
         self.batches.clear();
         // The last batch of each colour may be part empty.
-        self.batches.reserve(bodies.solids.len() * USUAL_CONTACTS / LANES + COLOURS);
-        self.batches.resize(self.colouring.batches(), Batch::empty(bodies.solids.len() as u32));
+        self.batches.reserve(bodies.active * USUAL_CONTACTS / LANES + COLOURS);
+        self.batches.resize(self.colouring.batches(), Batch::empty(bodies.active as u32));
+        self.touched.clear();
+        self.touched.reserve(bodies.active * USUAL_CONTACTS);
+        let mut taken = 0;
         for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
-            let [a, b] = [manifold.a as usize, manifold.b as usize];
-            let pair = (bodies.entities[a], bodies.entities[b]);
-            // A box that has slipped round a corner rests on another face, with another force.
-            let touch = seek(&mut old, pair).filter(|old| old.normal.dot(manifold.normal) > 0.5);
+            let touch =
+                seek(&mut old, &mut taken, bodies.pair(manifold.a, manifold.b), manifold.normal);
             let force = touch.map_or(Vec2::ZERO, |touch| touch.force);
             let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
             self.batches[batch].set(lane, manifold, force * step.seconds);
+            self.touched.push(touch.is_some());
         }
 
-        self.falls.clear();
-        self.falls.resize(bodies.motions.len(), 0.0);
-        bodies.dynamic.iter().for_each(|&body| self.falls[body as usize] = 1.0);
         self.pushes.clear();
         self.pushes.resize(bodies.motions.len(), f32x4::ZERO);
         self.bounced.resize(bodies.motions.len(), 0);
         self.batches.iter_mut().for_each(|batch| batch.warm_start(&mut self.pushes));
     }
 
-    fn run(&mut self, motions: &mut [f32x4], substep: &Substep) {
+    fn run(&mut self, bodies: &mut Bodies, substep: &Substep) {
+        let (motions, accelerations) = (&mut bodies.motions[..], &bodies.accelerations[..]);
         let bouncy = self.batches.iter().any(Batch::is_bouncy);
-        let fall = f32x4::from_array([substep.fall.x, substep.fall.y, 0.0, 0.0]);
         let velocity_only = f32x4::from_array([1.0, 1.0, 0.0, 0.0]);
         for _ in 0..substep.count {
             if bouncy {
-                self.bounce(motions, substep);
+                self.bounce(
+                    motions,
+                    substep,
+                    Some(accelerations).filter(|_| !bodies.all_fall_alike),
+                );
             }
-            let Self { batches, falls, pushes, .. } = self;
-            for ((motion, push), &falls) in motions.iter_mut().zip(&mut *pushes).zip(&*falls) {
-                let free = *motion + fall * falls;
+            let Self { batches, pushes, .. } = self;
+            for ((motion, push), falls) in motions.iter_mut().zip(&mut *pushes).zip(accelerations) {
+                let free =
+                    *motion + f32x4::from_array([falls.x, falls.y, 0.0, 0.0]) * substep.seconds;
                 (*motion, *push) = (free + *push, free);
             }
             batches.iter_mut().for_each(|batch| batch.push_apart(motions, substep));
@@ -110,7 +123,7 @@ impl Solver {
         }
     }
 
-    fn bounce(&mut self, motions: &mut [f32x4], substep: &Substep) {
+    fn bounce(&mut self, motions: &mut [f32x4], substep: &Substep, accelerations: Option<&[Vec2]>) {
         let bounced = &mut self.bounced[..];
         bounced.fill(0);
         for pass in 1..=MAX_BOUNCE_PASSES {
@@ -119,7 +132,7 @@ impl Solver {
                 // Bodies that have not changed since the last pass would give the same answer.
                 let latest = || batch.bodies().fold(0, |latest, body| bounced[body].max(latest));
                 if pass == 1 || latest() + 1 >= pass {
-                    batch.bounce(motions, substep, |[a, b]| {
+                    batch.bounce(motions, substep, accelerations, |[a, b]| {
                         (bounced[a as usize], bounced[b as usize], any) = (pass, pass, true);
                     });
                 }
@@ -130,36 +143,48 @@ impl Solver {
         }
     }
 
-    fn report(&self, bodies: &Bodies, manifolds: &[Manifold], step: &Substep, to: &mut Vec<Touch>) {
-        let rate = 1.0 / step.seconds;
-        for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
+    fn report(&self, bodies: &Bodies, narrow: &NarrowPhase, step: &Substep, to: &mut Vec<Touch>) {
+        let seats = self.colouring.seats().iter().zip(&self.touched);
+        for (manifold, (&seat, &touched)) in narrow.manifolds.iter().zip(seats) {
             let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
-            if let Some([impulse, along, across]) = self.batches[batch].outcome(lane) {
-                to.push(Touch {
-                    a: bodies.entities[manifold.a as usize],
-                    b: bodies.entities[manifold.b as usize],
-                    // Adding zero makes a negative zero positive, on every processor.
-                    normal: manifold.normal + 0.0,
-                    impulse: impulse + 0.0,
-                    force: vec2(along, across) * rate + 0.0,
-                });
+            let lingers = || touched && manifold.gap.max(manifold.final_gap(bodies)) < PARTED;
+            let outcome =
+                self.batches[batch].outcome(lane).or_else(|| lingers().then_some([0.0; 3]));
+            if let Some([impulse, along, across]) = outcome {
+                let (pair, point) =
+                    (bodies.pair(manifold.a, manifold.b), narrow.point(manifold, &bodies.solids));
+                let force = vec2(along, across) * step.rate + 0.0;
+                to.push(Touch { force, ..Touch::new(pair, point, manifold.normal, impulse) });
             }
         }
     }
 }
 
-/// Finds a pair in what is left of a sorted list, and moves past it. The manifolds are in the same
-/// order, so one walk matches them all.
+/// Finds the contact that a manifold continues, in what is left of a sorted list. The manifolds are
+/// in the same order, so one walk matches them all. `taken` has a bit for each contact at the head
+/// of the list that has been given out.
 #[inline]
-fn seek<'a>(rest: &mut &'a [Touch], pair: (Entity, Entity)) -> Option<&'a Touch> {
-    let slots = |(a, b): (Entity, Entity)| u64::from(a.index()) << 32 | u64::from(b.index());
+fn seek<'a>(
+    rest: &mut &'a [Touch],
+    taken: &mut u64,
+    pair: (Entity, Entity),
+    normal: Vec2,
+) -> Option<&'a Touch> {
     while let [touch, later @ ..] = *rest
-        && slots((touch.a, touch.b)) <= slots(pair)
+        && Touch::key(touch.pair()) < Touch::key(pair)
     {
-        *rest = later;
-        if (touch.a, touch.b) == pair {
-            return Some(touch);
+        (*rest, *taken) = (later, 0);
+    }
+    // A box that has slipped round a corner rests on another face, with another force.
+    let (mut best, mut likeness) = (None, 0.5);
+    for (touch, place) in
+        rest.iter().zip(0..u64::BITS).take_while(|(touch, _)| touch.pair() == pair)
+    {
+        if *taken >> place & 1 == 0 && touch.normal.dot(normal) > likeness {
+            (best, likeness) = (Some((touch, place)), touch.normal.dot(normal));
         }
     }
-    None
+    let (touch, place) = best?;
+    *taken |= 1 << place;
+    Some(touch)
 }

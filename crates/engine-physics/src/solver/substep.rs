@@ -16,13 +16,17 @@ const DAMPING_RATIO: f32 = 10.0;
 /// The fastest that an overlap is undone, in pixels a second.
 pub(super) const MAX_PUSH_SPEED: f32 = 240.0;
 
+/// Slower impacts do not bounce, or nothing would come to rest under gravity.
+pub(crate) fn min_bounce_speed(gravity: Vec2) -> f32 {
+    (gravity.length() / 30.0).max(1.0)
+}
+
 pub(super) struct Substep {
     pub(super) count: u32,
     pub(super) seconds: f32,
     pub(super) rate: f32,
     /// The velocity that gravity adds.
     pub(super) fall: Vec2,
-    /// Slower impacts do not bounce, or nothing would come to rest under gravity.
     pub(super) min_bounce_speed: f32,
     /// The speed apart that the spring asks for, for each pixel of overlap.
     pub(super) spring_rate: f32,
@@ -45,7 +49,7 @@ impl Substep {
             seconds,
             rate: 1.0 / seconds,
             fall: gravity * seconds,
-            min_bounce_speed: (gravity.length() / 30.0).max(1.0),
+            min_bounce_speed: min_bounce_speed(gravity),
             spring_rate: omega / damping,
             rigidity: ratio / (1.0 + ratio),
         }

@@ -102,7 +102,7 @@ fn damaged_contacts_are_not_loaded() {
         let tree = serde_json::from_str(&format!("[{}]", touches.join(","))).unwrap();
         serde_json::from_value::<Contacts>(tree)
     };
-    assert_eq!(load([touch(1, "1"), touch(2, "1")]).unwrap().iter().len(), 2);
+    assert_eq!(load([touch(1, "1"), touch(2, "1")]).unwrap().iter().count(), 2);
     for damaged in [[touch(2, "1"), touch(1, "1")], [touch(1, "1"), touch(2, "1e99")]] {
         assert!(load(damaged).unwrap_err().to_string().contains("the data is damaged"));
     }

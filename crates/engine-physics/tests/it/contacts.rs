@@ -38,7 +38,7 @@ fn a_resting_contact_carries_the_weight_above_it() {
     assert_near(contacts.between(floor, bottom).unwrap().impulse, 2000.0, 2.0);
     assert_close(contacts.between(bottom, top).unwrap().normal, Vec2::Y, 0.0);
     assert_eq!(contacts.between(top, floor), None);
-    assert_eq!(contacts.iter().len(), 2);
+    assert_eq!(contacts.iter().count(), 2);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn bodies_that_are_near_but_apart_or_both_fixed_have_no_contact() {
     lab.fixed(Vec2::ZERO, BOX);
     lab.dynamic(vec2(10.1, 0.0), vec2(0.0, 30.0), BOX);
     lab.run(1);
-    assert_eq!(lab.0.world().resource::<Contacts>().iter().len(), 0);
+    assert_eq!(lab.0.world().resource::<Contacts>().iter().count(), 0);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn each_entitys_list_is_its_share_of_the_whole() {
         }
     }
     assert!(listed > 600);
-    assert_eq!(listed, 2 * contacts.iter().len());
+    assert_eq!(listed, 2 * contacts.iter().count());
 }
 
 #[test]

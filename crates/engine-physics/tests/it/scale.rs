@@ -37,7 +37,7 @@ fn every_overlap_that_brute_force_finds_is_a_contact() {
         }
         let pairs =
             contacts.iter().map(|(a, contact)| (a.min(contact.other), a.max(contact.other)));
-        assert_eq!(pairs.collect::<BTreeSet<_>>().len(), contacts.iter().len(), "seed {seed}");
+        assert_eq!(pairs.collect::<BTreeSet<_>>().len(), contacts.iter().count(), "seed {seed}");
     }
 }
 
@@ -88,6 +88,6 @@ fn ten_thousand_bodies_on_one_point_are_reported_and_get_bounded_work() {
     }
     lab.run(3);
     assert!(lab.faults()[0].contains("Spawn them further apart"));
-    assert!(lab.0.world().resource::<Contacts>().iter().len() < 32 * 10_000);
+    assert!(lab.0.world().resource::<Contacts>().iter().count() < 32 * 10_000);
     assert!(lab.0.world().read::<&Position>().into_iter().all(|at| at.length() < 1000.0));
 }

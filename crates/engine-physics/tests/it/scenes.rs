@@ -131,7 +131,8 @@ impl Scene {
 
     /// The scene as a game would set it up.
     pub(crate) fn simulation(&self) -> Simulation {
-        let game = Game::new("Scene").plugin(Physics::default().gravity(self.gravity));
+        let game = Game::new("Scene")
+            .plugin(Physics::default().gravity(self.gravity).sleeping(self.sleeping));
         let mut simulation = Simulation::new(game).expect("the settings are valid");
         let collider = |thing: &Thing| {
             let Thing { size, round, .. } = *thing;

@@ -1,0 +1,174 @@
+//! Reads the world: what moves goes into flat arrays, and of the rest only a fingerprint is taken.
+
+use engine_core::{Entity, Faults, Position, Rect, Vec2, World, math};
+use wide::f32x4;
+
+use super::parts::Parts;
+use super::source::{Role, Source, Terms, leave_out};
+use super::{Bodies, Dynamic, Solid, Still};
+use crate::limits;
+use crate::{Body, Collider, Terrain};
+
+/// A solid on a child, which waits for its body to be loaded.
+pub(super) struct Waiting {
+    number: u32,
+    owner: Entity,
+    role: Role,
+    bounds: Rect,
+}
+
+impl Bodies {
+    /// Brings colliders on children to where their parents now are.
+    pub(crate) fn place_parts(world: &mut World) {
+        if Parts::exist(world) {
+            world.place_children();
+        }
+    }
+
+    /// A body with a bad value is reported and left out.
+    pub(crate) fn load(&mut self, world: &World, gravity: Vec2, dt: f32, faults: &mut Faults) {
+        self.clear();
+        self.parts.find(world);
+        let mut next_part = 0;
+        world.read::<Terms>().for_each(|terms| {
+            let source = Source::new(terms);
+            if source.body.is_none() && !source.has_outline() && source.moved() == Vec2::ZERO {
+                return;
+            }
+            let part = self.parts.list.get(next_part).filter(|part| part.entity == source.entity);
+            let (role, owner) =
+                part.map_or_else(|| (source.role(), source.entity), |part| (part.role, part.owner));
+            next_part += usize::from(part.is_some());
+
+            if let Role::Fixed | Role::Sleeping = role {
+                let (sensor, is_body) = (source.is_sensor(), owner == source.entity);
+                let still = || Still { entity: source.entity, print: source.print(role, owner) };
+                match role {
+                    Role::Sleeping if is_body || !sensor => self.sleeping.push(still()),
+                    Role::Fixed if source.has_outline() && !sensor => self.fixed.push(still()),
+                    _ => {}
+                }
+                if !sensor {
+                    return;
+                }
+            }
+            if source.is_valid(role, faults) {
+                self.add(&source, role, owner, gravity, dt);
+            }
+        });
+        self.attach_parts();
+        self.active = self.solids.len();
+        self.motions.push(f32x4::ZERO);
+        self.accelerations.push(Vec2::ZERO);
+
+        let lost = || world.read::<Entity>().without::<Position>();
+        let outlines = lost().with::<Collider>().into_iter().chain(lost().with::<Terrain>());
+        for entity in lost().with::<Body>().into_iter().chain(outlines) {
+            leave_out(entity, &"it has no `Position`.", faults);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, source: &Source, role: Role, owner: Entity, gravity: Vec2, dt: f32) {
+        let number = self.solids.len() as u32;
+        let outline = source.solid(owner);
+        let (mut solid, mut bounds) = outline.unwrap_or_default();
+        let (mut velocity, mut acceleration) = (Vec2::ZERO, Vec2::ZERO);
+        solid.body = number;
+        if owner != source.entity {
+            self.waiting.push(Waiting { number, owner, role, bounds });
+        } else {
+            match (role, source.body) {
+                (Role::Dynamic, Some(body)) => {
+                    let own = source.collider.filter(|it| !it.sensor).map_or(0.0, Collider::area);
+                    let area = own + self.parts.area_of(owner);
+                    let inverse_mass =
+                        1.0 / body.mass.unwrap_or(if area > 0.0 { area } else { 1.0 });
+                    (velocity, acceleration) = (source.velocity.unwrap_or_default(), gravity);
+                    let pushed = body.force != Vec2::ZERO || body.impulse != Vec2::ZERO;
+                    if pushed || body.damping != 0.0 || body.gravity_scale != 1.0 {
+                        (velocity, acceleration) =
+                            launch(body, velocity, gravity, inverse_mass, dt);
+                        self.all_fall_alike &= acceleration == gravity;
+                    }
+                    solid.set_moving(number, (velocity + acceleration * dt) * dt, inverse_mass);
+                    let leeway = if own > 0.0 { solid.reach + solid.slop() } else { f32::INFINITY };
+                    let used = pushed || body.idle != 0.0;
+                    self.dynamic.push(Dynamic { number, leeway, used });
+                    if source.velocity.is_none() {
+                        self.without_velocity.push(owner);
+                    }
+                }
+                (Role::Kinematic, _) => {
+                    velocity = source.velocity.unwrap_or_default();
+                    solid.set_moving(number, velocity * dt, 0.0);
+                    self.kinematic.push(number);
+                }
+                (Role::Arrived, _) => {
+                    velocity = limits::SPEED.clamp_pair(source.moved() / dt);
+                    solid.set_moving(number, source.moved(), 0.0);
+                    rewind(&mut solid, &mut bounds);
+                }
+                _ => {}
+            }
+            if outline.is_some() {
+                self.file(number, &solid, bounds);
+            }
+        }
+        self.entities.push(source.entity);
+        self.solids.push(solid);
+        self.motions.push(f32x4::from_array([velocity.x, velocity.y, 0.0, 0.0]));
+        self.accelerations.push(acceleration);
+    }
+
+    #[inline]
+    fn file(&mut self, number: u32, solid: &Solid, bounds: Rect) {
+        if solid.sensor {
+            self.sensors.push((number, bounds));
+        } else if solid.is_dynamic() {
+            self.dynamic_proxies.push(solid.proxy(number, bounds));
+        } else {
+            self.mover_proxies.push(solid.proxy(number, bounds));
+        }
+    }
+
+    fn attach_parts(&mut self) {
+        let waiting = std::mem::take(&mut self.waiting);
+        for &Waiting { number, owner, role, mut bounds } in &waiting {
+            let mut solid = self.solids[number as usize];
+            if !matches!(role, Role::Fixed | Role::Sleeping) {
+                // A body that was left out takes its parts with it.
+                let Ok(body) = self.entities.binary_search(&owner) else { continue };
+                let Solid { travel, inverse_mass, .. } = self.solids[body];
+                solid.set_moving(body as u32, travel, inverse_mass);
+            }
+            if role == Role::Arrived {
+                rewind(&mut solid, &mut bounds);
+            }
+            if role == Role::Dynamic && !solid.sensor {
+                let place = self.dynamic.partition_point(|body| body.number < solid.body);
+                let leeway = &mut self.dynamic[place].leeway;
+                *leeway = leeway.min(solid.reach + solid.slop());
+                self.attached.push([solid.body, number]);
+            }
+            self.file(number, &solid, bounds);
+            self.solids[number as usize] = solid;
+        }
+        self.attached.sort_unstable();
+        self.waiting = waiting;
+    }
+}
+
+/// The velocity that a body starts the step with, and its acceleration throughout.
+fn launch(body: &Body, velocity: Vec2, gravity: Vec2, inverse_mass: f32, dt: f32) -> (Vec2, Vec2) {
+    let velocity = limits::SPEED.clamp_pair(velocity + body.impulse * inverse_mass);
+    let acceleration = gravity * body.gravity_scale + body.force * inverse_mass;
+    let kept = if body.damping == 0.0 { 1.0 } else { math::exp(-body.damping * dt) };
+    (velocity * kept, limits::ACCELERATION.clamp_pair(acceleration))
+}
+
+/// Takes a solid that has made its move back to where it began.
+fn rewind(solid: &mut Solid, bounds: &mut Rect) {
+    solid.shape = solid.shape.moved(-solid.travel);
+    *bounds = Rect { min: bounds.min - solid.travel, max: bounds.max - solid.travel };
+}

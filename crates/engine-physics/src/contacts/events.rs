@@ -1,0 +1,125 @@
+//! The events for contacts that begin and end, found by comparing two steps.
+
+use engine_core::{Entity, Events, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::list::{List, Touch, merge};
+use super::{Contact, strongest};
+
+macro_rules! event {
+    ($(#[$doc:meta])* $Name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub struct $Name {
+            /// A sensor, or the collider of a dynamic body.
+            pub entity: Entity,
+            /// What it touched. Either may have been despawned since.
+            pub other: Entity,
+            /// Where they touched, in the world.
+            pub point: Vec2,
+            /// The unit direction from `other`'s surface towards `entity`.
+            pub normal: Vec2,
+            /// How hard they pushed each other in that tick: mass times change of speed.
+            pub impulse: f32,
+            /// Whether `entity` is a sensor, which pushes nothing.
+            pub sensor: bool,
+        }
+
+        impl $Name {
+            /// The contact as one of its two entities has it, or `None` for any other entity.
+            pub fn of(&self, entity: Entity) -> Option<Contact> {
+                let Self { entity: a, other: b, point, normal, impulse, sensor } = *self;
+                let touch = Touch::new((a, b), point, -normal, impulse);
+                let as_b = (entity == b).then(|| Contact::of_b(&touch, sensor));
+                (entity == a).then(|| Contact::of_a(&touch, sensor)).or(as_b)
+            }
+
+            fn new(touches: &[Touch], sensor: bool) -> Option<Self> {
+                let touch = strongest(touches)?;
+                let Contact { other, point, normal, impulse, .. } = Contact::of_a(touch, sensor);
+                Some(Self { entity: touch.a, other, point, normal, impulse, sensor })
+            }
+        }
+    };
+}
+
+event! {
+    /// An event: two solids have begun to touch, or a sensor has noticed something. Two solids send
+    /// one between them. However brief the contact, one [`ContactEnded`] follows.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// # use engine_physics::*;
+    /// #[derive(Clone)]
+    /// struct Coin;
+    ///
+    /// fn collect(world: &mut World, ctx: &mut Ctx) {
+    ///     for began in ctx.events.read::<ContactBegan>() {
+    ///         if began.sensor && world.has::<Coin>(began.entity) {
+    ///             world.despawn(began.entity);
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    ContactBegan
+}
+
+event! {
+    /// An event: a contact is over, because the two parted, or one was despawned, disabled or
+    /// masked out. It tells how they touched in their last tick. Falling asleep ends nothing.
+    ContactEnded
+}
+
+/// Turns the contacts of one step into those of the next.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    /// What the step has found, in order.
+    pub(crate) fresh: Vec<Touch>,
+    waiting: Vec<Touch>,
+}
+
+impl Ledger {
+    /// Moves the fresh contacts to `list`, and sends the differences. The contacts of what is
+    /// `covered` neither end nor begin again: it is to go on as if there had been no pause.
+    pub(crate) fn settle(
+        &mut self,
+        list: &mut List,
+        sensor: bool,
+        covered: impl Fn(Entity) -> bool,
+        events: &mut Events,
+    ) {
+        let (mut old, mut new) = (list.all(), &self.fresh[..]);
+        let first = |rest: &[Touch]| rest.first().map_or(u128::MAX, |it| Touch::key(it.pair()));
+        while !old.is_empty() || !new.is_empty() {
+            let (was, is) = (first(old), first(new));
+            let (before, now) = (take_pair(&mut old, was <= is), take_pair(&mut new, is <= was));
+            if was > is {
+                ContactBegan::new(now, sensor).into_iter().for_each(|began| events.send(began));
+            } else if was < is && covered(before[0].a) {
+                self.waiting.extend(before.iter().map(|&touch| Touch { impulse: 0.0, ..touch }));
+            } else if was < is {
+                ContactEnded::new(before, sensor).into_iter().for_each(|ended| events.send(ended));
+            }
+        }
+        merge(&mut self.fresh, &self.waiting);
+        list.edit(|touches| {
+            std::mem::swap(touches, &mut self.fresh);
+            self.fresh.clear();
+            self.fresh.reserve_exact(touches.capacity());
+        });
+        self.waiting.clear();
+    }
+}
+
+/// Splits off the contacts of the first pair, if they are wanted.
+#[inline]
+fn take_pair<'a>(rest: &mut &'a [Touch], wanted: bool) -> &'a [Touch] {
+    let mut count = usize::from(wanted && !rest.is_empty());
+    while count > 0 && rest.get(count).is_some_and(|next| next.pair() == rest[0].pair()) {
+        count += 1;
+    }
+    let taken;
+    (taken, *rest) = rest.split_at(count);
+    taken
+}
