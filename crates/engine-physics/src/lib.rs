@@ -52,3 +52,8 @@ pub use contacts::{Contact, ContactBegan, ContactEnded, Contacts};
 pub use plugin::{Gravity, Physics};
 pub use space::{Hit, Hits, Probe, QueryError, Space};
 pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/queries.md")]
+struct Manual;

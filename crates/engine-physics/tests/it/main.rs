@@ -6,6 +6,7 @@ mod contacts;
 mod determinism;
 mod motion;
 mod quality;
+mod queries;
 mod scale;
 mod scenes;
 
