@@ -3,12 +3,46 @@
 use boxdd_sys::ffi::*;
 use engine_core::{Vec2, vec2};
 
+use crate::raycast::{LENGTH, Ray, volleys};
 use crate::scenes::{Quality, Scene, Thing};
-use crate::{DT, PIXELS_PER_METRE, time};
+use crate::timing::{Timing, steps};
+use crate::{DT, PIXELS_PER_METRE};
 
-pub(crate) fn run(scene: &Scene) -> (f64, Quality) {
-    // SAFETY: each definition starts as Box2D's default and outlives the call that reads it. The ids
-    // are used on this thread alone, and not after the world is destroyed.
+pub(crate) fn run(scene: &Scene) -> (Timing, Quality) {
+    let (world, bodies) = build(scene);
+    // SAFETY: the ids are used on this thread alone, and not after the world is destroyed.
+    unsafe {
+        let cost = steps(|| b2World_Step(world, DT, 4));
+        let state =
+            |&body| (pixels(b2Body_GetPosition(body)), pixels(b2Body_GetLinearVelocity(body)));
+        let quality = scene.judge(bodies.iter().map(state));
+        b2DestroyWorld(world);
+        (cost, quality)
+    }
+}
+
+pub(crate) fn cast(scene: &Scene, rays: &[Ray]) -> (Timing, Vec<f32>) {
+    let (world, _) = build(scene);
+    let rays: Vec<_> =
+        rays.iter().map(|ray| (metres(ray.from), metres(ray.direction * LENGTH))).collect();
+    // SAFETY: as in `run`.
+    unsafe {
+        // A step that takes no time moves nothing, and lets it tidy its trees.
+        b2World_Step(world, 0.0, 4);
+        b2World_RebuildStaticTree(world);
+        let filter = b2DefaultQueryFilter();
+        let result = volleys(&rays, |&(from, travel)| {
+            let hit = b2World_CastRayClosest(world, from, travel, filter);
+            if hit.hit { hit.fraction * LENGTH } else { LENGTH }
+        });
+        b2DestroyWorld(world);
+        result
+    }
+}
+
+/// The world, for the caller to destroy, and its dynamic bodies.
+fn build(scene: &Scene) -> (b2WorldId, Vec<b2BodyId>) {
+    // SAFETY: each definition starts as Box2D's default and outlives the call that reads it.
     unsafe {
         let mut definition = b2DefaultWorldDef();
         definition.gravity = metres(scene.gravity);
@@ -41,14 +75,7 @@ pub(crate) fn run(scene: &Scene) -> (f64, Quality) {
             add(thing, b2BodyType_b2_staticBody);
         }
         let dynamic = scene.dynamic.iter().map(|thing| add(thing, b2BodyType_b2_dynamicBody));
-        let bodies: Vec<_> = dynamic.collect();
-
-        let cost = time(|| b2World_Step(world, DT, 4));
-        let state =
-            |&body| (pixels(b2Body_GetPosition(body)), pixels(b2Body_GetLinearVelocity(body)));
-        let quality = scene.judge(bodies.iter().map(state));
-        b2DestroyWorld(world);
-        (cost, quality)
+        (world, dynamic.collect())
     }
 }
 

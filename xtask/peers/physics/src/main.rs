@@ -1,18 +1,22 @@
 //! Our solver beside Box2D and Rapier, on the scenes of its own tests.
 //!
 //! All run 600 ticks at 60 Hz with four substeps, rotation locked and sleep off, and the cost is the
-//! mean CPU time of the last 300. Ours is a whole tick of a game, components read and written. A
-//! peer's is its step alone.
+//! median CPU time of the last 300, with their 99th percentile and mean beside it. Ours is a whole
+//! tick of a game, components read and written. A peer's is its step alone.
 
+mod asleep;
 mod box2d;
 mod rapier;
+mod raycast;
 #[path = "../../../../crates/engine-physics/tests/it/scenes.rs"]
 mod scenes;
+mod timing;
 
 use std::process::ExitCode;
 
-use harness::{Case, OURS, Outcome, Sample, Suite, thread_cpu_time};
+use harness::{Case, OURS, Outcome, Sample, Suite};
 use scenes::{Quality, Scene};
+use timing::{Timing, steps};
 
 /// The peers are tuned for metres.
 const PIXELS_PER_METRE: f32 = 16.0;
@@ -61,26 +65,35 @@ fn main() -> ExitCode {
         let case = Case::new("gas_100k", "ms")
             .runs(runs)
             .ours(|| sample(ours(&large), Test::Energy))
-            .reference("10 × gas_10k", || 10.0 * ours(&small).0)
-            .note("Growth: ours at ten times the size, beside ten times our cost at 10,000.");
-        check(&suite, "gas_100k", &suite.run(case), Test::Energy);
+            .reference("gas_10k", || ours(&small).0.sample())
+            .note("Growth: ten times the bodies may cost at most 15 times as much.");
+        let outcome = suite.run(case);
+        check(&suite, "gas_100k", &outcome, Test::Energy);
+        let growth = share(&outcome, "gas_10k");
+        suite.check(growth <= 15.0, format!("gas_100k costs {growth:.1} times gas_10k, over 15"));
+    }
+    if suite.wants("pile_10k_asleep") {
+        asleep::run(&suite, runs);
+    }
+    if suite.wants("raycast") {
+        raycast::run(&suite, runs);
     }
     suite.finish()
 }
 
-/// Takes 600 steps, and gives the mean milliseconds of the last 300.
-fn time(mut step: impl FnMut()) -> f64 {
-    (0..300).for_each(|_| step());
-    thread_cpu_time(|| (0..300).for_each(|_| step())).as_secs_f64() * 1e3 / 300.0
+/// Our cost over a reference's.
+fn share(outcome: &Outcome, reference: &str) -> f64 {
+    let cost = |contender| outcome.cost(contender).expect("both have run");
+    cost(OURS) / cost(reference)
 }
 
-fn ours(scene: &Scene) -> (f64, Quality) {
+fn ours(scene: &Scene) -> (Timing, Quality) {
     let mut simulation = scene.simulation();
-    (time(|| simulation.run(1)), scene.judge_world(simulation.world()))
+    (steps(|| simulation.run(1)), scene.judge_world(simulation.world()))
 }
 
-fn sample((cost, quality): (f64, Quality), test: Test) -> Sample {
-    let sample = Sample::new(cost).quality("escaped", quality.escaped as f64);
+fn sample((cost, quality): (Timing, Quality), test: Test) -> Sample {
+    let sample = cost.sample().quality("escaped", quality.escaped as f64);
     match test {
         Test::Rest => sample
             .quality("mean_overlap_%", quality.mean_overlap)

@@ -1,12 +1,32 @@
 //! A scene in Rapier.
 
 use engine_core::{Vec2, vec2};
-use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, Vector};
+use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
 
+use crate::raycast::{LENGTH, Ray, volleys};
 use crate::scenes::{Quality, Scene, Thing};
-use crate::{DT, PIXELS_PER_METRE, time};
+use crate::timing::{Timing, steps};
+use crate::{DT, PIXELS_PER_METRE};
 
-pub(crate) fn run(scene: &Scene) -> (f64, Quality) {
+pub(crate) fn run(scene: &Scene) -> (Timing, Quality) {
+    let (mut world, bodies) = build(scene);
+    let cost = steps(|| world.step());
+    let bodies = bodies.into_iter().map(|handle| &world.bodies[handle]);
+    (cost, scene.judge(bodies.map(|body| (pixels(body.translation()), pixels(body.linvel())))))
+}
+
+pub(crate) fn cast(scene: &Scene, rays: &[Ray]) -> (Timing, Vec<f32>) {
+    let (mut world, _) = build(scene);
+    // This builds its tree and moves nothing.
+    world.detect_collisions(&(), &());
+    // With the direction in metres too, the time of a hit is its distance in pixels.
+    let own = |ray: &Ray| rapier2d::prelude::Ray::new(metres(ray.from), metres(ray.direction));
+    let (rays, queries) = (rays.iter().map(own).collect::<Vec<_>>(), world.query_pipeline());
+    // Its quickest cast, which gives no normal.
+    volleys(&rays, |ray| queries.cast_ray(ray, LENGTH, true).map_or(LENGTH, |(_, time)| time))
+}
+
+fn build(scene: &Scene) -> (PhysicsWorld, Vec<RigidBodyHandle>) {
     let mut world = PhysicsWorld::new();
     world.gravity = metres(scene.gravity);
     world.integration_parameters.dt = DT;
@@ -28,11 +48,8 @@ pub(crate) fn run(scene: &Scene) -> (f64, Quality) {
         let body = body.translation(metres(thing.at)).linvel(metres(thing.velocity));
         world.insert(body, collider(thing)).0
     };
-    let bodies: Vec<_> = scene.dynamic.iter().map(add).collect();
-
-    let cost = time(|| world.step());
-    let bodies = bodies.into_iter().map(|handle| &world.bodies[handle]);
-    (cost, scene.judge(bodies.map(|body| (pixels(body.translation()), pixels(body.linvel())))))
+    let bodies = scene.dynamic.iter().map(add).collect();
+    (world, bodies)
 }
 
 fn metres(pixels: Vec2) -> Vector {
