@@ -1,5 +1,10 @@
 //! Counts what the physics asks of the allocator.
 
+use engine_core::{Game, Phase, Vec2, vec2};
+use engine_physics::{Body, ContactBegan, ContactEnded, Physics};
+
+use crate::Lab;
+use crate::lab::{BALL, BOX, tiles};
 use crate::scenes::Scene;
 
 /// The calls, and the bytes that they asked for.
@@ -44,4 +49,32 @@ fn memory_follows_the_number_of_bodies_and_not_their_spread() {
     let small = bytes(500, 1.0);
     assert!(bytes(8000, 1.0) < 17 * small);
     assert!(bytes(500, 1e6) < 2 * small);
+}
+
+#[test]
+fn sensors_events_terrain_and_sleep_allocate_nothing_once_they_have_been_seen() {
+    let game = Game::new("Busy").plugin(Physics::default()).system(Phase::Late, |_, ctx| {
+        let (begins, ends) = (ctx.events.read::<ContactBegan>(), ctx.events.read::<ContactEnded>());
+        ctx.count("events", (begins.len() + ends.len()) as _);
+    });
+    let mut lab = Lab::of(game);
+    lab.terrain(vec2(-32.0, 0.0), tiles(16.0, 80, 2, |_, _| true).restitution(1.0));
+    let mut tops = Vec::new();
+    for x in (0..10).map(|n| n as f32 * 100.0) {
+        tops.push(lab.stack(vec2(x, 0.0), 4)[3]);
+        lab.fixed(vec2(x, -80.0), BALL.sensor());
+        let ball = lab.dynamic(vec2(x + 50.0, -60.0), Vec2::ZERO, BALL.restitution(1.0));
+        lab.part(ball, vec2(0.0, 10.0), BOX.sensor());
+    }
+    // Each top box hops into its sensor, lands and falls asleep.
+    let round = |lab: &mut Lab| {
+        tops.iter().for_each(|&top| lab.edit::<Body>(top).apply_impulse(vec2(0.0, -4e4)));
+        lab.run(20);
+        assert!(!lab.asleep(tops[0]));
+        lab.lull(&tops);
+    };
+    (0..4).for_each(|_| round(&mut lab));
+    let events = lab.0.counters().get("events");
+    assert_eq!(asked_during(|| (0..4).for_each(|_| round(&mut lab))), (0, 0));
+    assert!(lab.0.counters().get("events") > events);
 }

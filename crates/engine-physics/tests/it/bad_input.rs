@@ -95,11 +95,14 @@ fn bad_gravity_refuses_a_game_and_is_ignored_in_a_running_one() {
 fn damaged_contacts_are_not_loaded() {
     let touch = |a: u64, force: &str| {
         let [a, b] = [a, 9].map(|index| 1 << 32 | index);
-        format!(r#"{{"a":{a},"b":{b},"normal":[0,1],"impulse":1,"force":[{force},0]}}"#)
+        format!(
+            r#"{{"a":{a},"b":{b},"point":[0,0],"normal":[0,1],"impulse":1,"force":[{force},0]}}"#
+        )
     };
     let load = |touches: [String; 2]| {
         // By way of doubles, since whether the parser refuses 1e99 as an `f32` depends on a feature.
-        let tree = serde_json::from_str(&format!("[{}]", touches.join(","))).unwrap();
+        let text = format!(r#"{{"awake":[{}],"asleep":[],"sensed":[]}}"#, touches.join(","));
+        let tree = serde_json::from_str(&text).unwrap();
         serde_json::from_value::<Contacts>(tree)
     };
     assert_eq!(load([touch(1, "1"), touch(2, "1")]).unwrap().iter().count(), 2);

@@ -2,13 +2,29 @@
 
 mod allocation;
 mod bad_input;
+mod bad_settings;
+mod brute_force;
+mod closed_box;
 mod contacts;
 mod determinism;
+mod events;
+mod forces;
+mod ground;
+mod kinematic;
+mod lab;
+mod momentum;
 mod motion;
+mod one_way;
+mod parts;
 mod quality;
 mod queries;
+mod rollback;
 mod scale;
 mod scenes;
+mod sensors;
+mod sleep;
+mod tunnelling;
+mod waking;
 
 use engine_core::{Entity, Game, Position, Simulation, Vec2, Velocity, vec2};
 use engine_physics::{Body, Collider, Contact, Contacts, Physics};

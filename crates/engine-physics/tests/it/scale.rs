@@ -32,7 +32,9 @@ fn every_overlap_that_brute_force_finds_is_a_contact() {
                 // Two crowded bodies have enough contacts without each other.
                 let excused = || contacts.of(a.0).count().min(contacts.of(b.0).count()) >= 28;
                 assert!(touched || gap > -0.01 || excused(), "seed {seed}: {a:?} and {b:?}");
-                assert!(!touched || gap < 0.51, "seed {seed}: {a:?} and {b:?}");
+                // One that is pushed out of an overlap can meet another on its way.
+                let moved = lab.at(a.0).distance(a.1) + lab.at(b.0).distance(b.1);
+                assert!(!touched || gap < 0.51 + moved, "seed {seed}: {a:?} and {b:?}");
             }
         }
         let pairs =
