@@ -46,7 +46,10 @@ mod surface;
 mod terrain;
 
 pub use body::Body;
-pub use character::Character;
+pub use character::{
+    Block, Character, Character3, CharacterError, Obstacle, Platformer, TopDown, Touching,
+    step_character,
+};
 pub use collider::Collider;
 pub use contacts::{Contact, ContactBegan, ContactEnded, Contacts};
 pub use plugin::{Gravity, Physics};

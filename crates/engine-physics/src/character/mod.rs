@@ -1,28 +1,30 @@
-//! The character controller.
+//! The character controller: a pure function of settings, state, input and geometry.
+//!
+//! `walk` takes a step, with `probe`, `slide` and `escape`, through the private traits of `solids`.
+//! `planar` and `pieces` are its face in 2D, and `spatial` and `blocks` in 3D.
 
-use engine_core::{Ctx, Game, Vec2, World};
-use serde::{Deserialize, Serialize};
+mod blocks;
+mod error;
+mod escape;
+mod pieces;
+mod planar;
+mod platformer;
+mod probe;
+mod slide;
+mod solids;
+mod spatial;
+mod state;
+mod system;
+mod top_down;
+mod walk;
 
-/// An entity that walks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Character {
-    moved: Vec2,
-}
-
-impl Character {
-    /// How far its `Position` was moved in this tick.
-    pub(crate) fn moved(&self) -> Vec2 {
-        self.moved
-    }
-}
-
-/// Names and checks the components.
-pub(crate) fn register(game: Game) -> Game {
-    game.register::<Character>("engine.character").simulation_only::<Character>()
-}
-
-/// Moves every character. The step calls it first, in a tick that is not frozen.
-pub(crate) fn run(world: &mut World, _: &mut Ctx) {
-    world.query::<&mut Character>().for_each(|character| character.moved = Vec2::ZERO);
-}
+pub use self::blocks::Block;
+pub use self::error::CharacterError;
+pub use self::pieces::Obstacle;
+pub use self::planar::Character;
+pub use self::platformer::Platformer;
+pub use self::spatial::Character3;
+pub use self::state::Touching;
+pub use self::system::step_character;
+pub(crate) use self::system::{register, run};
+pub use self::top_down::TopDown;
