@@ -67,7 +67,8 @@ impl Solids for Blocks<'_> {
     type Id = usize;
 
     const SKIN: f32 = 1.0 / 1024.0;
-    const AXES: &'static [Vec3] = &[Vec3::Y, Vec3::NEG_X, Vec3::X, Vec3::NEG_Z, Vec3::Z, Vec3::NEG_Y];
+    const AXES: &'static [Vec3] =
+        &[Vec3::Y, Vec3::NEG_X, Vec3::X, Vec3::NEG_Z, Vec3::Z, Vec3::NEG_Y];
 
     fn near(&self, from: Vec3, to: Vec3, visit: &mut dyn FnMut(Solid<Self>)) {
         for (id, &Block { center, size, velocity, one_way }) in self.blocks.iter().enumerate() {

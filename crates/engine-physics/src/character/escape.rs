@@ -95,8 +95,10 @@ impl<S: Solids> Probe<'_, S> {
             if is_clear {
                 // That was past the whole of each piece, and a slope's end may be far away.
                 self.advance(-self.offset, 0.0);
-                let view = || self.first_of((Hull::cube(2.0 * skin), Vec3::ZERO), (self.offset, 0.0));
-                let is_allowed = is_buried || (self.offset.length() <= 2.0 * reach && view().is_none());
+                let view =
+                    || self.first_of((Hull::cube(2.0 * skin), Vec3::ZERO), (self.offset, 0.0));
+                let is_allowed =
+                    is_buried || (self.offset.length() <= 2.0 * reach && view().is_none());
                 return is_allowed.then_some(self.offset);
             }
             self.offset = axis * distance;

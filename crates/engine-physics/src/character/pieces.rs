@@ -71,7 +71,8 @@ impl<'a> Obstacle<'a> {
 
     fn pieces(&self, area: Rect, dt: f32, visit: &mut impl FnMut(Convex)) {
         let shift = self.velocity * dt;
-        let area = Rect { min: area.min.min(area.min - shift), max: area.max.max(area.max - shift) };
+        let area =
+            Rect { min: area.min.min(area.min - shift), max: area.max.max(area.max - shift) };
         match self.form {
             Form::Terrain(terrain) => terrain.pieces(self.position, area, visit),
             Form::Collider(collider) => {

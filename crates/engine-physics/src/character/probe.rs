@@ -173,7 +173,8 @@ impl<S: Solids> Probe<'_, S> {
             }
         });
         let room = |hit: Option<Hit<S::Id>>| hit.map_or(f32::MAX, |hit| hit.share.max(0.0) * reach);
-        let [near, far] = if room(steep[0]) <= room(steep[1]) { steep } else { [steep[1], steep[0]] };
+        let [near, far] =
+            if room(steep[0]) <= room(steep[1]) { steep } else { [steep[1], steep[0]] };
         let drop = room(near);
         if let Some(floor) = floor.filter(|floor| floor.share * reach <= drop + skin) {
             return Some(((floor.share * reach).min(drop), floor.on));
@@ -194,7 +195,8 @@ impl<S: Solids> Probe<'_, S> {
         if radius == 0.0 || self.rules.floating || on.normal.y < LEDGE || !is_low {
             return false;
         }
-        let beyond = offset - on.normal * radius - level(on.normal).normalize_or_zero() * 2.0 * skin;
+        let beyond =
+            offset - on.normal * radius - level(on.normal).normalize_or_zero() * 2.0 * skin;
         let depth = Vec3::Y * LOOK_AHEAD * skin;
         let top = self.first_of((Hull::default(), beyond + depth), (-2.0 * depth, 0.0));
         top.is_some_and(|top| top.share > 0.0 && self.rules.is_floor(top.on.normal))

@@ -78,7 +78,8 @@ impl Character3 {
         // A block has no slope.
         let rules = Rules::new(self.step_height, 0.0, self.snap, self.floating);
         let hull = Hull { half: self.size * 0.5, radius: 0.0 };
-        let (outline, motion) = (Outline { hull, offset: Vec3::ZERO }, Motion { position, velocity, dt });
+        let (outline, motion) =
+            (Outline { hull, offset: Vec3::ZERO }, Motion { position, velocity, dt });
         Ok(walk::step(rules, outline, &mut self.state, motion, &Blocks { blocks, dt })?)
     }
 

@@ -69,7 +69,8 @@ impl TopDown {
         check_pace(*velocity, dt)?;
         if dt > 0.0 {
             character.floating = true;
-            let new = approach(velocity.lift(), self.run.lift() * self.speed, self.acceleration * dt);
+            let new =
+                approach(velocity.lift(), self.run.lift() * self.speed, self.acceleration * dt);
             *velocity = Vec2::lower(new.map(|x| limits::SPEED.clamp(x)));
         }
         Ok(())
@@ -84,7 +85,11 @@ impl TopDown {
 
 /// Any input as one that a stick could give.
 pub(super) fn within_reach(input: Vec2) -> Vec2 {
-    if input.is_nan() { Vec2::ZERO } else { input.map(|x| x.clamp(-1e9, 1e9)).clamp_length_max(1.0) }
+    if input.is_nan() {
+        Vec2::ZERO
+    } else {
+        input.map(|x| x.clamp(-1e9, 1e9)).clamp_length_max(1.0)
+    }
 }
 
 /// Changes a velocity by no more than `most`, and arrives exactly.

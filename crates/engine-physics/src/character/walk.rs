@@ -62,7 +62,8 @@ pub(super) fn step<V: Vector, S: Solids>(
     let mut walk =
         Walk { probe, state: State::default(), velocity: velocity.lift(), carry: before.drift };
     walk.run(&before);
-    *position = V::lower((position.lift() + walk.probe.offset).map(|x| limits::COORDINATE.clamp(x)));
+    *position =
+        V::lower((position.lift() + walk.probe.offset).map(|x| limits::COORDINATE.clamp(x)));
     *velocity = V::lower(walk.velocity.map(|x| limits::SPEED.clamp(x)));
     *state = walk.state.convert();
     Ok(())

@@ -5,6 +5,7 @@ mod bad_input;
 mod bad_settings;
 mod brute_force;
 mod closed_box;
+mod character;
 mod contacts;
 mod determinism;
 mod events;

@@ -1,0 +1,137 @@
+//! The two motors against their closed forms.
+
+use super::*;
+
+const RATES: [u32; 5] = [20, 30, 60, 144, 240];
+
+fn standing(rate: u32, motor: Platformer) -> (Stage, Entity) {
+    let mut stage = Stage::at_rate(rate, vec2(0.0, 100.0), BOX).with(motor);
+    let floor = stage.floor();
+    stage.run(1);
+    (stage, floor)
+}
+
+#[test]
+fn a_jump_follows_its_parabola_at_any_tick_rate() {
+    let (height, time) = (80.0, 0.5);
+    for rate in RATES {
+        let (mut stage, _) =
+            standing(rate, Platformer::default().jump_height(height).jump_time(time));
+        stage.motor().jump(true);
+        for tick in 1..=rate {
+            stage.run(1);
+            let from_top = tick as f32 / rate as f32 / time - 1.0;
+            assert_near(100.0 - stage.feet().y, height * (1.0 - from_top * from_top), 0.01);
+            assert_eq!(stage.motor().jumped(), tick == 1);
+        }
+        // To hold the button is not to press it again.
+        stage.run(10);
+        assert!(stage.character().is_grounded());
+    }
+}
+
+#[test]
+fn letting_go_keeps_a_share_of_the_rest_of_the_rise() {
+    for (rate, share) in RATES.into_iter().zip([0.25, 0.0, 0.5, 1.0, 0.25]) {
+        let motor = Platformer::default().jump_height(80.0).jump_time(0.5).short_jump(share);
+        let held_for = rate / 10;
+        let from_top = held_for as f32 / rate as f32 / 0.5 - 1.0;
+        let rest = 80.0 * from_top * from_top;
+        // The top may fall between two ticks, by g dt² / 8.
+        let sampling = 640.0 / (8 * rate * rate) as f32 + 0.01;
+        let top = standing(rate, motor).0.jump(held_for);
+        assert_near(100.0 - top, 80.0 - rest + share * rest, sampling);
+    }
+}
+
+#[test]
+fn it_can_jump_for_its_coyote_time_after_the_ground_has_gone() {
+    for (rate, millis) in RATES.into_iter().flat_map(|rate| [(rate, 0), (rate, 100), (rate, 250)]) {
+        let last = millis * rate / 1000;
+        for late_by in [last, last + 1] {
+            let motor = Platformer::default().coyote_time(millis as f32 / 1000.0);
+            let (mut stage, floor) = standing(rate, motor);
+            stage.world().despawn(floor);
+            stage.run(late_by.into());
+            stage.motor().jump(true);
+            stage.run(1);
+            assert_eq!(stage.velocity().y < 0.0, late_by == last, "{rate} Hz, {millis} ms");
+        }
+    }
+}
+
+#[test]
+fn coyote_time_gives_no_second_jump_and_force_jump_does() {
+    let (mut stage, _) = standing(60, Platformer::default().short_jump(1.0));
+    for (held, jumps) in [(true, true), (false, false), (true, false)] {
+        stage.motor().jump(held);
+        stage.run(1);
+        assert_eq!(stage.motor().jumped(), jumps);
+    }
+    let start = stage.feet().y;
+    stage.motor().force_jump();
+    assert_near(stage.jump(1000), start - 56.0, 0.01);
+}
+
+#[test]
+fn a_press_waits_for_a_landing_as_long_as_the_buffer() {
+    for (rate, millis) in RATES.into_iter().flat_map(|rate| [(rate, 0), (rate, 100), (rate, 250)]) {
+        let last = millis * rate / 1000;
+        for early_by in [last, last + 1] {
+            let motor = Platformer::default().jump_buffer(millis as f32 / 1000.0).jump_time(0.5);
+            let (mut stage, _) = standing(rate, motor.short_jump(1.0));
+            // The first jump lands after a second.
+            stage.motor().force_jump();
+            stage.run((rate - early_by).into());
+            stage.motor().jump(true);
+            stage.run(early_by.into());
+            assert!(stage.character().is_grounded());
+            stage.run(1);
+            assert_eq!(stage.motor().jumped(), early_by == last, "{rate} Hz, {millis} ms");
+        }
+    }
+}
+
+#[test]
+fn it_gains_and_loses_speed_at_its_acceleration_and_less_in_the_air() {
+    for rate in RATES {
+        let motor = Platformer::default().speed(150.0).acceleration(200.0).air_control(0.25);
+        let (mut stage, floor) = standing(rate, motor.fall_speed(300.0));
+        for (axis, speed) in [(1.0, 100.0), (7.0, 150.0), (0.5, 75.0), (-1.0, -25.0), (0.0, 0.0)] {
+            stage.motor().run(axis);
+            stage.run((rate / 2).into());
+            assert_near(stage.velocity().x, speed, 0.01);
+        }
+        stage.world().despawn(floor);
+        stage.run(1);
+        stage.motor().run(1.0);
+        stage.run(rate.into());
+        assert_close(stage.velocity(), vec2(50.0, 300.0), 0.01);
+    }
+}
+
+#[test]
+fn top_down_is_no_faster_on_a_diagonal_and_does_not_fall() {
+    for (input, velocity) in
+        [((1.0, 0.0), (100.0, 0.0)), ((3.0, -4.0), (60.0, -80.0)), ((0.3, 0.4), (30.0, 40.0))]
+    {
+        let mut stage = Stage::new(Vec2::ZERO, CIRCLE)
+            .with(TopDown::default().speed(100.0).acceleration(300.0));
+        stage.edit::<TopDown>().run(input.into());
+        stage.run(6);
+        assert_near(stage.velocity().length(), 30.0, 0.001);
+        stage.run(60);
+        assert_close(stage.velocity(), velocity.into(), 0.001);
+    }
+}
+
+#[test]
+fn top_down_slides_along_every_surface_as_a_wall() {
+    let mut stage = Stage::new(FEET, CIRCLE).with(TopDown::default().speed(100.0));
+    stage.terrain(vec2(0.0, 30.0), Terrain::segment(vec2(-400.0, -300.0), vec2(400.0, 300.0)));
+    stage.edit::<TopDown>().run(Vec2::Y);
+    stage.run(120);
+    // The part of (0, 100) that lies along (0.8, 0.6).
+    assert_close(stage.velocity(), vec2(48.0, 36.0), 0.1);
+    assert!(stage.character().wall().is_some() && !stage.character().is_grounded());
+}
