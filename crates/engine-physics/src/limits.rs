@@ -27,7 +27,6 @@ pub(crate) const DURATION: Limit = Limit(0.0, 1e6);
 pub(crate) const JUMP_TIME: Limit = Limit(1e-3, 1e3);
 pub(crate) const NORMAL: Limit = Limit(-1.001, 1.001);
 pub(crate) const PACE: Limit = Limit(0.0, 1e9);
-pub(crate) const SHARE: Limit = Limit(0.0, 1.0);
 pub(crate) const SLOPE: Limit = Limit(0.0, 1.5);
 pub(crate) const SHARE: Limit = Limit(0.0, 1.0);
 pub(crate) const TILE_SIZE: Limit = Limit(1e-3, 1e5);

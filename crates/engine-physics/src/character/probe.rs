@@ -187,12 +187,18 @@ impl<S: Solids> Probe<'_, S> {
         (room(far) <= drop + skin).then_some((drop, Touching { normal: Vec3::Y, ..on }))
     }
 
+    /// Whether what it touches after it has risen by `rise` is within its step height of where its
+    /// feet were. A circle touches a corner above its feet, and its core does so at another angle.
+    pub(super) fn can_step(&self, rise: f32, on: Touching<Vec3, S::Id>) -> bool {
+        let height = rise + self.hull.radius * (1.0 - on.normal.y);
+        height <= self.rules.step_height + self.skin() / on.normal.y
+    }
+
     /// Whether a circle at `offset` is touching the corner of a floor, no higher than it can step.
     /// The normal there is steep, though neither side of the corner is a slope.
     pub(super) fn is_ledge(&self, offset: Vec3, on: Touching<Vec3, S::Id>) -> bool {
         let (radius, skin) = (self.hull.radius, self.skin());
-        let is_low = radius * (1.0 - on.normal.y) <= self.rules.step_height + skin;
-        if radius == 0.0 || self.rules.floating || on.normal.y < LEDGE || !is_low {
+        if radius == 0.0 || self.rules.floating || on.normal.y < LEDGE || !self.can_step(0.0, on) {
             return false;
         }
         let beyond =

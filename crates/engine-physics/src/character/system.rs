@@ -4,25 +4,19 @@ use engine_core::{Component, Ctx, Entity, Game, Offset, Position, Teleported, Ve
 
 use super::error::Cause;
 use super::{Character, Character3, CharacterError, Platformer, TopDown};
+use crate::plugin::name;
 use crate::{Body, Collider, Space};
 
 /// Names and checks the components.
 pub(crate) fn register(game: Game) -> Game {
-    macro_rules! each {
-        ($($Component:ty: $name:literal),*) => {
-            game$(
-                .register::<$Component>($name)
-                .simulation_only::<$Component>()
-                .validate(|it: &$Component| it.check().map_err(|error| error.to_string()))
-            )*
-        };
-    }
-    each!(
-        Character: "engine.character",
-        Character3: "engine.character3",
-        Platformer: "engine.platformer",
-        TopDown: "engine.top_down"
-    )
+    let game = name::<Character>(game, "engine.character");
+    let game = name::<Character3>(game, "engine.character3");
+    let game = name::<Platformer>(game, "engine.platformer");
+    name::<TopDown>(game, "engine.top_down")
+        .validate(|it: &Character| it.check().map_err(|error| error.to_string()))
+        .validate(|it: &Character3| it.check().map_err(|error| error.to_string()))
+        .validate(|it: &Platformer| it.check().map_err(|error| error.to_string()))
+        .validate(|it: &TopDown| it.check().map_err(|error| error.to_string()))
 }
 
 /// Scratch.
@@ -31,6 +25,13 @@ struct Walkers(Vec<Entity>);
 
 /// Moves every character. The step calls it first, in a tick that is not frozen.
 pub(crate) fn run(world: &mut World, ctx: &mut Ctx) {
+    let runners = world.read::<Entity>().with::<Platformer>().without::<Character3>();
+    let walkers = world.read::<Entity>().with::<TopDown>().without::<Character>();
+    for entity in runners.without::<Character>().into_iter().chain(walkers) {
+        ctx.faults.report(format_args!(
+            "entity {entity} has a motor and nothing for it to drive. Give it a `Character`."
+        ));
+    }
     if world.read::<&Character>().is_empty() {
         return;
     }

@@ -211,7 +211,7 @@ impl<S: Solids> Walk<'_, S> {
             }
             let Some((drop, ground)) = probe.ground(raised.y - start.y) else { continue };
             let rise = raised.y - start.y - drop.max(0.0);
-            if rise > 0.5 * skin && rise + radius * (1.0 - ground.normal.y) <= height + skin {
+            if rise > 0.5 * skin && probe.can_step(rise, ground) {
                 probe.offset = raised + inwards * if radius > 0.0 { toehold } else { 0.0 };
                 probe.advance(Vec3::NEG_Y * drop.max(0.0), 0.0);
                 self.stand_on(ground);

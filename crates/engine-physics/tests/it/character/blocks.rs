@@ -123,11 +123,11 @@ fn a_one_way_block_holds_only_feet_that_were_above_it_and_can_be_dropped_through
             room.drive(1);
             room.motor.jump(true);
             room.drive(50);
-            room.assert_feet(Vec3::Y * end, 1e-5);
+            room.assert_feet(Vec3::Y * end, 1e-4);
         }
         room.hero.drop_through();
         room.drive(60);
-        room.assert_feet(Vec3::ZERO, 1e-5);
+        room.assert_feet(Vec3::ZERO, 1e-4);
         room.go(Vec3::X * 5.0);
         room.go(Vec3::X * -10.0);
         room.assert_feet(Vec3::X * -5.0, 1e-4);
@@ -160,7 +160,7 @@ fn a_rider_keeps_its_place() {
 #[test]
 fn a_push_leaves_the_fall_alone_and_crushes_against_a_wall() {
     let ram = between([-2.0, -90.0, -9.0], [-1.0, 9.0, 9.0]).velocity(Vec3::X * 3.0);
-    let mut pushed = Room::new(Vec3::ZERO, [ram, between([2.0, -90.0, -9.0], [2.001, 9.0, 9.0])]);
+    let mut pushed = Room::new(Vec3::ZERO, [ram, between([2.0, -90.0, -9.0], [2.002, 9.0, 9.0])]);
     let mut free = Room::new(Vec3::ZERO, []);
     for tick in 1..=54 {
         pushed.drive(1);

@@ -162,7 +162,8 @@ fn bad_settings_are_refused_where_they_enter() {
 #[test]
 fn a_mistake_in_one_character_is_reported_and_stops_only_that_one() {
     type Spoiler = fn(&mut World, Entity);
-    let cases: [(Spoiler, &str); 5] = [
+    let cases: [(Spoiler, &str); 6] = [
+        (|world, it| _ = world.remove::<Character>(it), "Give it a `Character`"),
         (|world, it| _ = world.remove::<Collider>(it), "it needs a `Collider`"),
         (
             |world, it| _ = world.insert(it, TopDown::default()),

@@ -74,7 +74,26 @@ impl Cave {
                 }
             }
         }
+        cave.scatter_tiles(rng);
         cave
+    }
+
+    /// Its grid lies clear of the middle, where a character starts.
+    fn scatter_tiles(&mut self, rng: &mut Rng) {
+        let mut grid = TileGrid::new(Vec2::splat(16.0), uvec2(8, 8)).unwrap();
+        for cell in (1..64).map(|n| ivec2(n % 8, n / 8)) {
+            let corner = |x, y| (cell + ivec2(x, y)).as_vec2() * 16.0;
+            let [a, b, c, d] = [corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)];
+            let (tile, corners) = match rng.range(0..9) {
+                0 | 1 => (Tile::Solid, vec![a, b, c, d]),
+                2 => (Tile::Slope { left: 0.0, right: 1.0 }, vec![b, c, d]),
+                3 => (Tile::Slope { left: 1.0, right: 0.0 }, vec![a, c, d]),
+                _ => continue,
+            };
+            grid.set(cell, tile).unwrap();
+            self.rocks.push(corners);
+        }
+        self.terrains.push(Terrain::tiles(grid));
     }
 
     fn obstacles(&self) -> Vec<Obstacle<'_>> {
@@ -135,7 +154,7 @@ fn roam(seed: u64, with_movers: bool) -> [u32; 4] {
 
 fn roam_all(with_movers: bool) -> [u32; 4] {
     let add = |sum: [u32; 4], seen: [u32; 4]| std::array::from_fn(|n| sum[n] + seen[n]);
-    (0..200).map(|seed| roam(seed, with_movers)).fold([0; 4], add)
+    (0..4000).map(|seed| roam(seed, with_movers)).fold([0; 4], add)
 }
 
 #[test]
@@ -150,7 +169,37 @@ fn nor_does_a_platform_ever_force_it_into_one() {
 }
 
 #[test]
-fn nor_in_three_dimensions() {
+fn no_walkable_ground_ever_slows_it_drops_it_or_lets_it_through() {
+    for seed in 0..400 {
+        let mut rng = Rng::new(seed);
+        let (outline, longest) = ([BOX, CIRCLE][seed as usize % 2], rng.range(3.0..60.0));
+        let mut line = vec![vec2(-400.0, 0.0)];
+        while let Some(&last) = line.last().filter(|last| last.x < 400.0) {
+            line.push(last + vec2(1.0, rng.range(-1.15..1.15)) * rng.range(1.0..longest));
+        }
+        let chain = Terrain::chain(line.iter().copied()).unwrap();
+        let chain = if seed % 4 < 2 { chain } else { chain.one_way() };
+        let level = [Obstacle::terrain(Vec2::ZERO, &chain)];
+        let (mut hero, mut at, mut pace) = (Character::default(), vec2(0.0, -1000.0), 0.0);
+        for tick in 0..300 {
+            let (from, mut velocity) = (at, vec2(pace, 2000.0) * 60.0);
+            hero.step_among(&mut at, &mut velocity, &outline, &level, DT).unwrap();
+            let sunk = line.windows(2).map(|ends| depth(at, outline, [ends[0], ends[1]]));
+            let sunk = sunk.fold(f32::MIN, f32::max);
+            let is_right = (at.x - from.x - pace).abs() < 0.01 && sunk.abs() < 0.05;
+            assert!(
+                is_right && hero.is_grounded(),
+                "seed {seed}, tick {tick}: {from} + {pace} to {at}, {sunk}"
+            );
+            if rng.chance(0.1) || at.x.abs() > 300.0 {
+                pace = math::powf(10.0, rng.range(-1.5..1.3)) * if at.x > 0.0 { -1.0 } else { 1.0 };
+            }
+        }
+    }
+}
+
+#[test]
+fn in_three_dimensions_it_never_ends_inside_or_beyond_a_block() {
     let mut crushed = 0;
     for seed in 0..100 {
         let mut rng = Rng::new(seed);
