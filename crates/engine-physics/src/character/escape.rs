@@ -27,8 +27,11 @@ impl<S: Solids> Probe<'_, S> {
             return Room::Clear;
         }
         self.offset = Vec3::ZERO;
-        let mut is_buried = false;
-        self.overlaps(Hull::cube(self.skin()), &mut |_, _, _| is_buried = true);
+        // In a narrow wedge it can sink a skin into each side, and neither push has room.
+        if !self.is_inside(self.hull.shrunk(2.0 * self.skin())) {
+            return Room::Clear;
+        }
+        let is_buried = self.is_inside(Hull::cube(self.skin()));
         if is_buried && was_crushed {
             return Room::Buried;
         }
@@ -54,6 +57,12 @@ impl<S: Solids> Probe<'_, S> {
                 }
             }
         });
+    }
+
+    fn is_inside(&self, hull: Hull) -> bool {
+        let mut is_inside = false;
+        self.overlaps(hull, &mut |_, _, _| is_inside = true);
+        is_inside
     }
 
     /// Leaves the deepest overlap first, which also clears the neighbour that it only clips and
