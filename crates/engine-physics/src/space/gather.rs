@@ -3,7 +3,7 @@
 use engine_core::{Entity, Offset, Position, Rotation, Scale, Vec2, Velocity, View};
 
 use super::error::{Cause, QueryError};
-use super::family::Family;
+use super::family::{Family, Member};
 use super::index::{Index, Item, Motion};
 use crate::geometry::RoundBox;
 use crate::limits;
@@ -20,7 +20,7 @@ pub(super) struct Survey {
 }
 
 /// Beside a collider or a terrain.
-type Parts<'a> = (Entity, &'a Position, Option<&'a Rotation>, Option<&'a Body>, Option<&'a Offset>);
+type Parts<'a> = (Entity, &'a Position, Option<&'a Rotation>, Option<&'a Body>);
 
 /// Where an entity is, and what it moves with.
 struct Placing {
@@ -48,34 +48,27 @@ pub(super) fn check_sight(view: View) -> Result<(), QueryError> {
 }
 
 impl Survey {
-    /// Leaves out what has a bad value. The step reports those.
+    /// Leaves out what has a bad outline or pose, and misplaced terrain. The step reports those.
     pub(super) fn update(&mut self, view: View) {
         let Self { index, family, terrains } = self;
         index.begin();
         family.clear();
         terrains.clear();
 
-        let mut give = |character, (parts, collider): (Parts, &Collider)| {
-            if let Some(placing) = Placing::of(view, family, parts, character)
-                && collider.check().is_ok()
-            {
-                let shape = collider.placed(placing.position, placing.rotation);
-                index.give(placing.item(shape, collider.surface(), None));
-            }
-        };
-        // Told apart by a filter, which works even if the view hides the component.
-        let colliders = || view.read::<(Parts, &Collider)>();
-        let others = colliders().without::<Character>().into_iter().map(|it| (false, it));
-        for (character, collider) in
-            others.chain(colliders().with::<Character>().into_iter().map(|it| (true, it)))
-        {
-            give(character, collider);
+        // Most colliders are neither children nor characters, and have a loop with no such branches.
+        let colliders = || view.read::<(Parts, &Collider)>().without::<Terrain>();
+        let plain = colliders().without::<Offset>().without::<Character>();
+        for (parts, collider) in plain {
+            Placing::plain(view, parts).give(index, collider);
+        }
+        let characters = colliders().without::<Offset>().with::<Character>();
+        for (parts, collider) in colliders().with::<Offset>().into_iter().chain(characters) {
+            Placing::any(view, family, parts).give(index, collider);
         }
 
         for (parts, terrain) in view.read::<(Parts, &Terrain)>().without::<Collider>() {
-            if let Some(placing) = Placing::of(view, family, parts, false)
-                && terrain.check().is_ok()
-            {
+            let placing = Placing::any(view, family, parts);
+            if placing.is_valid() && !placing.motion.dynamic && terrain.check().is_ok() {
                 let (bounds, at) = (terrain.bounds(), placing.position);
                 let shape = RoundBox { min: bounds.min + at, max: bounds.max + at, radius: 0.0 };
                 index.give(placing.item(shape, terrain.surface(), Some(terrains.len() as u32)));
@@ -87,27 +80,40 @@ impl Survey {
 }
 
 impl Placing {
+    /// Of an entity that is neither a child nor a character.
     #[inline(always)]
-    fn of(view: View, family: &mut Family, parts: Parts, character: bool) -> Option<Self> {
-        let (entity, &Position(position), rotation, body, offset) = parts;
-        let placing = if offset.is_some() {
-            Self::of_child(view, family, entity)
-        } else {
-            let rotation = rotation.map_or(0.0, |rotation| rotation.0);
-            let motion = motion(view, entity, body, character);
-            Self { entity, position, rotation, body: entity, motion, member: None }
-        };
-        let in_range = limits::COORDINATE.check_pair(["", ""], placing.position).is_ok();
-        (in_range && placing.rotation.is_finite()).then_some(placing)
+    fn plain(view: View, (entity, &Position(position), rotation, body): Parts) -> Self {
+        let (rotation, motion) = (rotation.map_or(0.0, |it| it.0), motion(view, entity, body));
+        Self { entity, position, rotation, body: entity, motion, member: None }
     }
 
-    #[inline(never)]
-    fn of_child(view: View, family: &mut Family, entity: Entity) -> Self {
-        let (number, member) = family.add(view, entity);
-        let (Offset { position, rotation, .. }, body) =
-            (member.pose, member.body.unwrap_or(entity));
-        let motion = motion(view, body, view.get(body), view.has::<Character>(body));
-        Self { entity, position, rotation, body, motion, member: Some(number) }
+    fn any(view: View, family: &mut Family, parts: Parts) -> Self {
+        let (mut it, entity) = (Self::plain(view, parts), parts.0);
+        if view.has::<Offset>(entity) {
+            let (number, Member { pose, body, .. }) = family.add(view, entity);
+            (it.position, it.rotation, it.member) = (pose.position, pose.rotation, Some(number));
+            it.body = body.unwrap_or(entity);
+            it.motion = motion(view, it.body, view.get(it.body));
+        }
+        if view.has::<Character>(it.body) {
+            it.motion = Motion { character: true, ..Motion::default() };
+            it.rotation = if it.body == entity { 0.0 } else { it.rotation };
+        }
+        it
+    }
+
+    #[inline(always)]
+    fn is_valid(&self) -> bool {
+        let position = limits::COORDINATE.check_pair(["", ""], self.position);
+        position.is_ok() && limits::ANGLE.check("", self.rotation).is_ok()
+    }
+
+    #[inline(always)]
+    fn give(&self, index: &mut Index, collider: &Collider) {
+        if self.is_valid() && collider.check().is_ok() {
+            let shape = collider.placed(self.position, self.rotation);
+            index.give(self.item(shape, collider.surface(), None));
+        }
     }
 
     #[inline(always)]
@@ -118,7 +124,7 @@ impl Placing {
 }
 
 #[inline(always)]
-fn motion(view: View, entity: Entity, body: Option<&Body>, character: bool) -> Motion {
+fn motion(view: View, entity: Entity, body: Option<&Body>) -> Motion {
     let mut velocity = Vec2::ZERO;
     if body.is_some_and(Body::is_kinematic)
         && let Some(&Velocity(given)) = view.get(entity)
@@ -126,5 +132,5 @@ fn motion(view: View, entity: Entity, body: Option<&Body>, character: bool) -> M
     {
         velocity = given;
     }
-    Motion { velocity, dynamic: body.is_some_and(Body::is_dynamic), character }
+    Motion { velocity, dynamic: body.is_some_and(Body::is_dynamic), character: false }
 }

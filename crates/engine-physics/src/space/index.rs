@@ -102,33 +102,44 @@ impl Index {
         self.movers.clear();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn give(&mut self, item: Item) {
         self.given += 1;
-        let mut number = self.numbers.get(item.entity.index() as usize).map_or(u32::MAX, |it| *it);
-        match self.entries.get_mut(number as usize) {
-            Some(entry) if entry.item.entity == item.entity && entry.home != Home::Vacant => {
-                if !item.has_extent_of(&entry.item) {
-                    self.trees[entry.home as usize].set(entry.seat, item.extent());
-                }
-                (entry.item, entry.round) = (item, self.round);
+        let number = match self.find(item.entity) {
+            Some((number, entry)) if item.has_extent_of(&entry.item) => number,
+            Some((number, &Entry { home, seat, .. })) => {
+                self.trees[home as usize].set(seat, item.extent());
+                number
             }
-            _ => number = self.add(item),
-        }
+            None => self.add(item.entity),
+        };
+        let entry = &mut self.entries[number as usize];
+        (entry.item, entry.round) = (item, self.round);
         if item.motion.velocity != Vec2::ZERO {
             self.movers.push(number);
         }
     }
 
+    #[inline(always)]
+    fn find(&self, entity: Entity) -> Option<(u32, &Entry)> {
+        let number = *self.numbers.get(entity.index() as usize)?;
+        let entry = self.entries.get(number as usize)?;
+        (entry.item.entity == entity && entry.home != Home::Vacant).then_some((number, entry))
+    }
+
+    /// Makes a blank entry. Passing the item here would put each on the stack, even the old ones.
     #[inline(never)]
-    fn add(&mut self, item: Item) -> u32 {
-        let entry = Entry { item, home: Home::New, seat: Seat::default(), round: self.round };
+    fn add(&mut self, entity: Entity) -> u32 {
+        let (shape, motion, terrain, member, seat) = Default::default();
+        let item =
+            Item { entity, body: entity, shape, surface: Surface::PLAIN, motion, terrain, member };
+        let entry = Entry { item, home: Home::New, seat, round: self.round };
         let number = self.vacant.pop().unwrap_or(self.entries.len() as u32);
         match self.entries.get_mut(number as usize) {
             Some(vacant) => *vacant = entry,
             None => self.entries.push(entry),
         }
-        let slot = item.entity.index() as usize;
+        let slot = entity.index() as usize;
         if slot >= self.numbers.len() {
             self.numbers.resize(slot + 1, u32::MAX);
         }
@@ -151,8 +162,8 @@ impl Index {
         self.lost += wear * std::mem::take(self.searches.get_mut()) as f32;
         let overdue = wear > WORN_OUT || self.lost > SEARCHES_AN_ITEM * self.given as f32;
         let small_room = self.given / 8 + 16;
-        if overdue || self.recent.len() > small_room {
-            self.recent.clear();
+        if overdue || self.recent.len() > small_room || self.vacant.len() > self.given + 16 {
+            self.close_up();
             self.rebuild(Home::Small);
             self.rebuild(Home::Large);
             self.lost = 0.0;
@@ -164,6 +175,8 @@ impl Index {
         self.trees[0].reserve(self.given);
         self.trees[1].reserve(small_room);
         self.seeds.reserve(self.given);
+        self.entries.reserve((self.given + small_room).saturating_sub(self.entries.len()));
+        self.vacant.reserve(small_room.saturating_sub(self.vacant.len()));
         self.recent.reserve((2 * small_room).saturating_sub(self.recent.len()));
     }
 
@@ -178,16 +191,27 @@ impl Index {
         self.recent.retain(|&number| self.entries[number as usize].home != Home::Vacant);
     }
 
+    /// Numbers the entries afresh, so that a level that has gone costs nothing from here on.
+    fn close_up(&mut self) {
+        self.entries.retain(|entry| entry.home != Home::Vacant);
+        [&mut self.vacant, &mut self.recent, &mut self.movers].into_iter().for_each(Vec::clear);
+        for (number, Entry { item, .. }) in (0..).zip(&self.entries) {
+            self.numbers[item.entity.index() as usize] = number;
+            if item.motion.velocity != Vec2::ZERO {
+                self.movers.push(number);
+            }
+        }
+    }
+
     /// The small tree takes the recent entries, and the large one takes all.
     fn rebuild(&mut self, home: Home) {
         let seed = |number: u32| {
-            let Entry { item: Item { shape, .. }, home, .. } = &self.entries[number as usize];
-            let centre = (shape.min + shape.max) * 0.5;
-            (*home != Home::Vacant).then_some(Seed { centre, item: number })
+            let shape = &self.entries[number as usize].item.shape;
+            Seed { centre: (shape.min + shape.max) * 0.5, item: number }
         };
         match home {
-            Home::Small => self.seeds.extend(self.recent.iter().copied().filter_map(seed)),
-            _ => self.seeds.extend((0..self.entries.len() as u32).filter_map(seed)),
+            Home::Small => self.seeds.extend(self.recent.iter().copied().map(seed)),
+            _ => self.seeds.extend((0..self.entries.len() as u32).map(seed)),
         }
         self.trees[home as usize].rebuild(&mut self.seeds, &mut |number, seat| {
             let entry = &mut self.entries[number as usize];
@@ -226,5 +250,63 @@ impl Index {
         for tree in &self.trees {
             tree.search(gauge, mask, &mut limit, &mut visit);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use engine_core::{Position, Rng, World, vec2};
+    use wide::f32x4;
+
+    use super::super::tree::Around;
+    use super::*;
+    use crate::{Collider, Space};
+
+    struct Counting(Around, Cell<u32>);
+
+    impl Gauge for Counting {
+        fn measure(&self, sides: &[[f32; 4]; 4], limit: f32x4) -> (f32x4, u32) {
+            self.1.set(self.1.get() + 1);
+            self.0.measure(sides, limit)
+        }
+    }
+
+    /// 4,096 items make a tree of six levels, and over 1,365 nodes.
+    #[test]
+    fn a_search_stays_short_through_drift_scrambling_and_turnover_beside_outliers() {
+        let (mut world, mut rng) = (World::new(), Rng::new(1));
+        let anywhere = |rng: &mut Rng| vec2(rng.unit(), rng.unit()) * 2_000.0;
+        let ball = Collider::circle(4.0);
+        (0..4_096).for_each(|_| _ = world.spawn((Position(anywhere(&mut rng)), ball)));
+        world.spawn((Position(vec2(1e9, 0.0)), ball));
+        world.spawn((Position(vec2(0.0, -1e9)), Collider::rect(vec2(1e10, 1e9))));
+        for round in 0..120 {
+            let balls = world.read::<Entity>().into_iter().take(4_096).collect::<Vec<_>>();
+            for entity in balls {
+                let at = &mut world.get_mut::<Position>(entity).unwrap().0;
+                match round / 40 {
+                    0 => *at += Rng::new(entity.to_bits()).direction() * 10.0,
+                    1 if round % 10 == 0 => *at = anywhere(&mut rng),
+                    2 if rng.chance(0.02) => {
+                        world.despawn(entity);
+                        world.spawn((Position(anywhere(&mut rng)), ball));
+                    }
+                    _ => {}
+                }
+            }
+            let (space, mut nodes) = (Space::of(&world), 0);
+            for _ in 0..200 {
+                let at = anywhere(&mut rng);
+                let around = Around::new(&RoundBox { min: at, max: at, radius: 0.0 });
+                let gauge = Counting(around, Cell::new(0));
+                space.survey().index.search(&gauge, u32::MAX, 0.0, |_, _, _| {});
+                nodes += gauge.1.get();
+            }
+            assert!(nodes < 200 * 6 * 6, "{} nodes a search in round {round}", nodes / 200);
+        }
+        world.clear();
+        assert!(Space::of(&world).survey().index.entries.is_empty());
     }
 }

@@ -27,6 +27,8 @@ struct Axis {
     back: f32x4,
     /// The distance travelled for each pixel on this axis.
     slowness: f32x4,
+    /// A little less.
+    least_slowness: f32x4,
 }
 
 impl Sweep {
@@ -42,6 +44,7 @@ impl Sweep {
                 front: f32x4::splat(ends[backwards]),
                 back: f32x4::splat(ends[1 - backwards]),
                 slowness: f32x4::splat(slowness),
+                least_slowness: f32x4::splat(slowness) * SHORT,
             }
         }))
     }
@@ -51,10 +54,10 @@ impl Gauge for Sweep {
     #[inline(always)]
     fn measure(&self, sides: &[[f32; 4]; 4], limit: f32x4) -> (f32x4, u32) {
         let side = |side: usize| f32x4::from_array(sides[side % 4]);
-        let enters = |axis: &Axis| (side(axis.side) - axis.front) * axis.slowness;
+        let enters = |axis: &Axis| (side(axis.side) - axis.front) * axis.least_slowness;
         let leaves = |axis: &Axis| (side(axis.side ^ 2) - axis.back) * axis.slowness;
         let [x, y] = &self.0;
-        let near = enters(x).fast_max(enters(y)).fast_max(f32x4::ZERO) * SHORT;
+        let near = enters(x).fast_max(enters(y)).fast_max(f32x4::ZERO);
         (near, near.simd_le(leaves(x).fast_min(leaves(y)).fast_min(limit)).to_bitmask())
     }
 }

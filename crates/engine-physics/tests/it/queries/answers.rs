@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
 use engine_core::{Offset, Position, Rect, Rotation, Vec2, World, ivec2, uvec2, vec2};
-use engine_physics::{Body, Collider, Space, Terrain, Tile, TileGrid};
+use engine_physics::{Body, Character, Collider, Space, Terrain, Tile, TileGrid};
 
 use super::{found, hit, put, square};
 use crate::{assert_close, assert_near};
@@ -110,11 +110,13 @@ fn a_child_is_hit_as_part_of_its_body_and_is_ignored_with_it() {
 }
 
 #[test]
-fn a_rotated_box_is_found_as_its_bounds() {
+fn a_rotated_box_is_found_as_its_bounds_unless_it_is_a_character() {
     let mut world = World::new();
-    world.spawn((Position(vec2(100.0, 0.0)), Rotation(FRAC_PI_4), square(20.0)));
-    let hit = hit(Space::of(&world).ray(vec2(0.0, 13.0), Vec2::X));
-    assert_near(hit.distance, 100.0 - 10.0 * SQRT_2, 1e-4);
+    let turned = world.spawn((Position(vec2(100.0, 0.0)), Rotation(FRAC_PI_4), square(20.0)));
+    let corner = hit(Space::of(&world).ray(vec2(0.0, 13.0), Vec2::X));
+    assert_near(corner.distance, 100.0 - 10.0 * SQRT_2, 1e-4);
+    world.insert(turned, Character::default());
+    assert_eq!(hit(Space::of(&world).ray(Vec2::ZERO, Vec2::X)).distance, 90.0);
 }
 
 #[test]

@@ -29,6 +29,8 @@ fn meddle(world: &mut World, ctx: &mut Ctx) {
     world.remove::<Collider>(body);
     assert_eq!(ahead(world), None);
     world.insert(body, Terrain::segment(vec2(1.0, -5.0), vec2(1.0, 5.0)));
+    assert_eq!(ahead(world), None, "a dynamic body cannot have terrain");
+    world.remove::<Body>(body);
     assert_eq!(ahead(world), Some(5_001.0));
     world.despawn(body);
     let heir = put(world, 20.0, 0.0, square(10.0));
