@@ -8,6 +8,8 @@ mod cast;
 mod hull;
 mod precise;
 mod separation;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use engine_core::{Rect, Vec2, vec2};
 

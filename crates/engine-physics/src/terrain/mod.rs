@@ -7,6 +7,8 @@ mod grid;
 mod line;
 mod rows;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod tile;
 
 use engine_core::{Rect, Rng, Vec2, vec2};
