@@ -80,6 +80,12 @@ impl Side {
     pub(super) fn gap(&self) -> f64 {
         -self.from.dot(self.normal)
     }
+
+    /// How far beyond its nearer end the origin is, along its line. Negative between the ends.
+    pub(super) fn aside(&self) -> f64 {
+        let tangent = self.normal.turned();
+        self.from.dot(tangent).max(-self.to.dot(tangent))
+    }
 }
 
 pub(super) struct Hull {

@@ -3,7 +3,7 @@
 use engine_core::Vec2;
 
 use super::Convex;
-use super::hull::{AXES, Feature, Hull};
+use super::hull::{AXES, Feature, Hull, Side};
 use super::precise::Precise;
 use crate::geometry::RoundBox;
 
@@ -37,7 +37,7 @@ struct Axis {
 }
 
 /// The exact distance when they are apart. In an overlap, the shortest way out that does not lead
-/// into a neighbour; if there is none, the shortest of all, marked `hidden`.
+/// into a neighbour; if this piece has none to give, the shortest of all, marked `hidden`.
 #[inline]
 pub(crate) fn separation(shape: &RoundBox, convex: &Convex) -> Separation {
     let quick = if convex.is_box { from_box(shape, convex) } else { None };
@@ -74,11 +74,15 @@ fn from_polygon(shape: &RoundBox, convex: &Convex) -> Separation {
     let is_hidden = |axis: &Axis| axis.feature.is_hidden(convex, axis.normal);
     let mut axis = nearest(&hull);
     if axis.gap <= radius && is_hidden(&axis) {
-        axis = way_out(&hull, convex).unwrap_or(axis);
+        axis = way_out(&hull, shape, convex, radius - axis.gap).unwrap_or(axis);
     }
     let is_lone = convex.onward[usize::from(axis.feature.index)] == Vec2::ZERO;
     if !axis.feature.is_edge && is_lone && axis.gap <= (TOUCH - radius).max(0.0) {
-        let faces = axes(&hull).filter(|face| face.feature.is_edge && !is_hidden(face));
+        let faces = hull
+            .sides()
+            .iter()
+            .map(Axis::from)
+            .filter(|face| face.feature.is_edge && !is_hidden(face));
         if let Some(face) = widest(faces).filter(|face| face.gap > axis.gap - FACE_BIAS) {
             axis = Axis { gap: if axis.gap > radius { axis.gap } else { face.gap }, ..face };
         }
@@ -92,12 +96,10 @@ fn from_polygon(shape: &RoundBox, convex: &Convex) -> Separation {
     }
 }
 
-fn axes(hull: &Hull) -> impl Iterator<Item = Axis> {
-    hull.sides().iter().map(|side| Axis {
-        normal: side.normal,
-        gap: side.gap(),
-        feature: side.feature,
-    })
+impl From<&Side> for Axis {
+    fn from(side: &Side) -> Self {
+        Self { normal: side.normal, gap: side.gap(), feature: side.feature }
+    }
 }
 
 /// The first of those with the greatest gap.
@@ -117,38 +119,39 @@ fn nearest(hull: &Hull) -> Axis {
             corner = other;
         }
     }
-    let tangent = side.normal.turned();
-    if side.gap() <= 0.0 || (side.from.dot(tangent) <= 0.0 && side.to.dot(tangent) >= 0.0) {
-        return Axis { normal: side.normal, gap: side.gap(), feature: side.feature };
+    if side.gap() <= 0.0 || side.aside() <= 0.0 {
+        return side.into();
     }
     let feature = Feature::corner(corner.feature.index);
     Axis { normal: -corner.from.unit(), gap: corner.from.length(), feature }
 }
 
-/// The shortest way out into the open: by a side that is not hidden, or square to the neighbour's
-/// outline where that falls away from a corner.
-fn way_out(hull: &Hull, convex: &Convex) -> Option<Axis> {
-    let corners = convex.corners();
-    let reach = |normal: Precise| {
-        let reaches = corners.iter().map(|&point| normal.dot(point.into()));
-        reaches.fold(f64::NEG_INFINITY, f64::max)
+/// The shortest way out into the open that is this piece's to give, for a shape that is `depth`
+/// into it by a hidden way.
+fn way_out(hull: &Hull, shape: &RoundBox, convex: &Convex, depth: f64) -> Option<Axis> {
+    let centre = (Precise::from(shape.min) + shape.max.into()) * 0.5;
+    let height = |corner: Vec2, normal: Precise| (centre - corner.into()).dot(normal);
+    let is_under =
+        |side: &Side| height(convex.points[usize::from(side.feature.index)], side.normal) <= 0.0;
+    let holds_centre = hull.sides().iter().all(is_under);
+    // A shape that is behind the whole piece only clips it, and must not be pulled through.
+    let is_open = |side: &&Side| {
+        convex.corners().iter().any(|&corner| height(corner, side.normal) >= 0.0)
+            && !side.feature.is_hidden(convex, side.normal)
     };
-    let joints = (0..corners.len()).filter(|&n| convex.onward[n] != Vec2::ZERO).flat_map(|n| {
-        let across = Precise::from(convex.onward[n]).unit().turned();
-        let axis = move |normal| Axis {
-            normal,
-            gap: -hull.support(normal),
-            feature: Feature::corner(n as u8),
-        };
-        let is_at_corner = move |normal: &Precise| normal.dot(corners[n].into()) >= reach(*normal);
-        [across, -across].into_iter().filter(is_at_corner).map(axis)
-    });
-    // A shape whose centre is behind the whole piece is only clipping it from a neighbour, and must
-    // not be pulled through. The hull is wider than the piece by the width of the shape.
-    let is_open = |axis: &Axis| {
-        let (piece, behind) =
-            (reach(axis.normal) + reach(-axis.normal), hull.support(-axis.normal));
-        !axis.feature.is_hidden(convex, axis.normal) && -axis.gap - behind <= piece
+    let open = hull.sides().iter().filter(is_open);
+    let side = open.reduce(|best, side| if side.gap() > best.gap() { side } else { best })?;
+    // The shape may be on a neighbour, far under the line of this side. Then it is off to one end,
+    // or it has a shorter way out that is square to the neighbour.
+    let is_shorter = |corner: usize, normal: Precise| {
+        let own = height(convex.points[corner], normal);
+        let is_outermost = convex.corners().iter().all(|&other| height(other, normal) >= own);
+        is_outermost && hull.support(normal) < -side.gap() - TOUCH
     };
-    widest(axes(hull).chain(joints).filter(is_open))
+    let is_neighbours = side.aside() > depth
+        || (0..convex.corners().len()).any(|corner| {
+            let across = Precise::from(convex.onward[corner]).turned();
+            across != Precise::ZERO && (is_shorter(corner, across) || is_shorter(corner, -across))
+        });
+    (holds_centre || !is_neighbours).then(|| side.into())
 }

@@ -104,7 +104,7 @@ fn knowing_their_neighbours_lets_nothing_through_the_pieces() {
 fn a_shape_that_has_just_sunk_in_is_always_pushed_out_and_never_far() {
     let rng = &mut Rng::new(2);
     let mut hits = 0;
-    for n in 0..400 {
+    for n in 0..2_000 {
         let terrain = any_terrain(rng, false);
         let all = pieces(&terrain, Vec2::ZERO, EVERYWHERE);
         for _ in 0..100 {
@@ -130,6 +130,23 @@ fn a_shape_that_has_just_sunk_in_is_always_pushed_out_and_never_far() {
         }
     }
     assert!(hits > 5_000, "{hits}");
+}
+
+#[test]
+fn a_shape_that_is_deep_in_a_curve_always_has_a_way_out() {
+    let rng = &mut Rng::new(5);
+    for _ in 0..200 {
+        let (size, pitch) = (rng.range(1.0..30.0), rng.range(3.0..30.0));
+        let height = |x: f32| size * math::sin(x / pitch);
+        let all = pieces(&Terrain::curve(160.0, 40.0, height).unwrap(), Vec2::ZERO, EVERYWHERE);
+        for _ in 0..100 {
+            let x = rng.range(20.0..140.0);
+            let centre = vec2(x, rng.range(0.1..30.0) - height(x));
+            let shape = any_shape(rng, centre, false);
+            let mut pushes = all.iter().map(|piece| separation(&shape, piece));
+            assert!(pushes.any(|push| !push.hidden && push.gap < 0.0), "{shape:?} {size} {pitch}");
+        }
+    }
 }
 
 /// Straight surfaces through the origin that are made of many pieces, and their directions.
