@@ -37,6 +37,12 @@ mod limits;
 mod narrow;
 mod plugin;
 mod print;
+#[cfg(feature = "rapier2d")]
+#[path = "rapier/two/mod.rs"]
+pub mod rapier2d;
+#[cfg(feature = "rapier3d")]
+#[path = "rapier/three/mod.rs"]
+pub mod rapier3d;
 mod sensors;
 mod sleep;
 mod solver;

@@ -6,7 +6,7 @@ use engine_core::Vec2;
 
 /// The values that one quantity may take, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Limit(f32, f32);
+pub(crate) struct Limit(pub(crate) f32, pub(crate) f32);
 
 pub(crate) const COORDINATE: Limit = Limit(-1e12, 1e12);
 pub(crate) const SPEED: Limit = Limit(-1e9, 1e9);

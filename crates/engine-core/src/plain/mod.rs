@@ -14,7 +14,10 @@ use std::fmt::Display;
 pub use camera::{Camera, Screen, ScreenView};
 pub use color::Color;
 pub use image::{Image, ImageError};
-pub use pose::{Offset, OnScreen, Position, Rotation, Scale, Teleported, Velocity};
+pub use pose::{
+    Offset, OnScreen, Position, Position3, Rotation, Rotation3, Scale, Teleported, Velocity,
+    Velocity3,
+};
 pub use rect::{Rect, Region};
 pub use shape::{Geometry, Shape, Stroke};
 pub use sprite::{Filter, Sprite};

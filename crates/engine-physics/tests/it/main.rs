@@ -19,6 +19,7 @@ mod one_way;
 mod parts;
 mod quality;
 mod queries;
+mod rapier;
 mod rollback;
 mod scale;
 mod scenes;
