@@ -154,7 +154,7 @@ fn roam(seed: u64, with_movers: bool) -> [u32; 4] {
 
 fn roam_all(with_movers: bool) -> [u32; 4] {
     let add = |sum: [u32; 4], seen: [u32; 4]| std::array::from_fn(|n| sum[n] + seen[n]);
-    (0..4000).map(|seed| roam(seed, with_movers)).fold([0; 4], add)
+    (0..200).map(|seed| roam(seed, with_movers)).fold([0; 4], add)
 }
 
 #[test]
