@@ -64,5 +64,6 @@ pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/characters.md")]
 #[doc = include_str!("../../../docs/queries.md")]
 struct Manual;

@@ -5,7 +5,9 @@ mod digest;
 mod fair;
 mod files;
 mod output;
+mod range;
 mod swarm;
+mod walkers;
 
 type Scene = (&'static str, fn() -> u64);
 
@@ -16,6 +18,10 @@ const SCENES: &[Scene] = &[
     ("swarm-saved", || files::saved(swarm::game)),
     ("fair-saved", || files::saved(fair::game)),
     ("fair-replayed", || files::replayed(fair::game)),
+    ("range", range::hash),
+    ("range-saved", || files::saved(range::game)),
+    ("walkers", || walkers::hash(walkers::flat())),
+    ("walkers-3d", || walkers::hash(walkers::solid())),
 ];
 
 fn main() {
@@ -35,6 +41,9 @@ mod tests {
     fn the_engines_own_games_pass_the_check_of_saves() {
         for game in [swarm::game(), fair::game(), fair::game().headless(false)] {
             Harness::new(game).check_saves(1000).unwrap();
+        }
+        for game in [range::game(), walkers::flat(), walkers::solid()] {
+            Harness::new(game).check_saves(300).unwrap();
         }
     }
 }

@@ -89,7 +89,7 @@ fn age(world: &mut World, ctx: &mut Ctx) {
             deaths += 1;
         }
     }
-    let contacts = world.resource::<Contacts>().iter().len() as u64;
+    let contacts = world.resource::<Contacts>().iter().count() as u64;
     let tally = world.resource_mut::<Tally>();
     tally.deaths += deaths;
     tally.contacts += contacts;

@@ -61,7 +61,7 @@ pub(crate) fn run(world: &mut World, ctx: &mut Ctx) {
 /// ```
 /// # use engine_core::*;
 /// # use engine_physics::*;
-/// /// Goes through the inputs that a server has not yet confirmed.
+/// /// Goes through the inputs that a server has not yet confirmed, in a level that stands still.
 /// fn catch_up(world: &mut World, hero: Entity, inputs: &[f32]) -> Result<(), CharacterError> {
 ///     let space = Space::of(world);
 ///     for &axis in inputs {
