@@ -10,7 +10,7 @@ use crate::narrow::{NarrowPhase, Scene};
 use crate::sensors::{Moves, Sensors};
 use crate::sleep::{Alarm, Islands, Sleepers, is_idle};
 use crate::solver::Solver;
-use crate::{Body, Contacts, Gravity, character};
+use crate::{Body, ContactBegan, ContactEnded, Contacts, Gravity, character};
 
 /// Bodies that wake can wake more. After this many rounds of that, the rest wait for the next step.
 const MAX_WAKINGS: usize = 4;
@@ -130,6 +130,8 @@ impl Scratch {
                  other. Spawn them further apart, or slow them down.",
             );
         }
+        ctx.events.reserve::<ContactBegan>(bodies.active);
+        ctx.events.reserve::<ContactEnded>(bodies.active);
         solids.settle(&mut contacts.awake, false, covered(world), &mut ctx.events);
         sensed.settle(&mut contacts.sensed, true, covered(world), &mut ctx.events);
 

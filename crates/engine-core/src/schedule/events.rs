@@ -19,6 +19,11 @@ struct Track<E> {
 }
 
 impl<E> Track<E> {
+    fn reserve(&mut self, room: usize) {
+        self.events.reserve(room);
+        self.turns.reserve(room);
+    }
+
     fn first_since(&self, turn: u64) -> usize {
         self.turns.partition_point(|&sent| sent < turn)
     }
@@ -54,6 +59,9 @@ impl<E: Component> AnyTrack for Track<E> {
 
     fn move_to(&mut self, log: &mut EventLog) {
         let target = log.track::<E>().1;
+        // The log holds what was sent a tick ago too.
+        let room = self.events.capacity().min(self.turns.capacity());
+        target.reserve((2 * room).saturating_sub(target.events.len()));
         target.events.append(&mut self.events);
         target.turns.append(&mut self.turns);
     }
@@ -160,6 +168,14 @@ pub(crate) struct Unsent {
 }
 
 impl Unsent {
+    fn track<E: Component>(&mut self) -> &mut Track<E> {
+        let (index, track) = self.log.track::<E>();
+        if track.events.is_empty() && !self.used.contains(&index) {
+            self.used.push(index);
+        }
+        track
+    }
+
     pub(crate) fn copy_to(&self, log: &mut EventLog) {
         log.append(&self.log, 0);
     }
@@ -205,11 +221,13 @@ impl<'a> Events<'a> {
 
     /// Sends an event.
     pub fn send<E: Component>(&mut self, event: E) {
-        let (index, track) = self.unsent.log.track::<E>();
-        if track.events.is_empty() {
-            self.unsent.used.push(index);
-        }
+        let track = self.unsent.track();
         track.events.push(event);
         track.turns.push(self.turn);
+    }
+
+    /// Makes room to send this many events in a turn, so that a busier tick allocates nothing.
+    pub fn reserve<E: Component>(&mut self, count: usize) {
+        self.unsent.track::<E>().reserve(count);
     }
 }
