@@ -4,7 +4,6 @@ use engine_core::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{self, OutOfRange};
-use crate::print::Print;
 
 /// Puts an entity with a `Position` under physics. To touch others it needs a
 /// [`Collider`](crate::Collider) too, on itself or on its children.
@@ -127,13 +126,6 @@ impl Body {
     /// Whether it was made by [`Body::kinematic`].
     pub const fn is_kinematic(&self) -> bool {
         matches!(self.kind, Kind::Kinematic)
-    }
-
-    /// Of one that sleeps. A push wakes it by itself.
-    #[inline]
-    pub(crate) fn print(&self, velocity: Vec2) -> Print {
-        let motion = [self.gravity_scale, self.mass.unwrap_or(0.0), velocity.x, velocity.y];
-        Print(Print::of(motion).0 ^ u64::from(self.damping.abs().to_bits()))
     }
 
     #[inline]

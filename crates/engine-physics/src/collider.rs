@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::RoundBox;
 use crate::limits::{self, OutOfRange};
-use crate::print::Print;
 use crate::surface::{Surface, default_layer, default_mask, surface_builders};
 
 /// A circle or a box around the entity's `Position`. Without a [`Body`](crate::Body) it is fixed,
@@ -109,12 +108,8 @@ impl Collider {
     }
 
     #[inline]
-    pub(crate) fn print(&self) -> Print {
-        let (size, radius) = match self.outline {
-            Outline::Circle { radius } => (Vec2::ZERO, radius),
-            Outline::Rect { size } => (size, 0.0),
-        };
-        Print::of([size.x, size.y, radius, 0.0]).and(self.surface().print(self.offset.into()))
+    pub(crate) fn is_circle(&self) -> bool {
+        matches!(self.outline, Outline::Circle { .. })
     }
 
     #[inline]

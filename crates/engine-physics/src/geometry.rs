@@ -113,6 +113,12 @@ impl Obstacles {
     }
 }
 
+/// Unlike `f32::min`, one instruction.
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 #[inline(always)]
 pub(crate) fn dot(a: Vectors, b: Vectors) -> f32x4 {
     a[0] * b[0] + a[1] * b[1]

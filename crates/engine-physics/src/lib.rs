@@ -36,7 +36,6 @@ mod guard;
 mod limits;
 mod narrow;
 mod plugin;
-mod print;
 #[cfg(feature = "rapier2d")]
 #[path = "rapier/two/mod.rs"]
 pub mod rapier2d;

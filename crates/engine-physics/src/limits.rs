@@ -3,6 +3,7 @@
 use std::fmt;
 
 use engine_core::Vec2;
+use wide::f32x4;
 
 /// The values that one quantity may take, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +59,13 @@ impl Limit {
     pub(crate) fn clamp_pair(self, pair: Vec2) -> Vec2 {
         pair.map(|value| self.clamp(value))
     }
+}
+
+/// The lanes whose values are within their limits.
+#[inline(always)]
+pub(crate) fn within(limits: [Limit; 4], values: [f32; 4]) -> f32x4 {
+    let values = f32x4::from_array(values);
+    values.simd_ge(f32x4::from(limits.map(|it| it.0))) & values.simd_le(f32x4::from(limits.map(|it| it.1)))
 }
 
 /// A value outside its limit. It holds no text, so reporting it every tick allocates nothing.

@@ -1,7 +1,6 @@
 //! How a collider or a terrain meets others: what it is made of, and what it notices.
 
 use crate::limits::{self, OutOfRange};
-use crate::print::Print;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Surface {
@@ -27,14 +26,6 @@ impl Surface {
     pub(crate) fn check(&self) -> Result<(), OutOfRange> {
         limits::FRICTION.check("the friction", self.friction)?;
         limits::RESTITUTION.check("the restitution", self.restitution)
-    }
-
-    /// With two more numbers, for which there is room.
-    #[inline]
-    pub(crate) fn print(&self, [x, y]: [f32; 2]) -> Print {
-        let flags = u64::from(self.sensor) | u64::from(self.one_way) << 1;
-        let filter = u64::from(self.layer) << 32 | u64::from(self.mask);
-        Print(Print::of([self.friction, self.restitution, x, y]).0 ^ flags).and(Print(filter))
     }
 }
 

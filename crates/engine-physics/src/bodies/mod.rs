@@ -2,6 +2,7 @@
 
 mod load;
 mod parts;
+mod print;
 mod solid;
 mod source;
 mod stills;

@@ -5,7 +5,7 @@ use engine_core::{Entity, Rect, Vec2, World};
 use crate::Terrain;
 use crate::broad::Proxy;
 use crate::convex::Convex;
-use crate::geometry::RoundBox;
+use crate::geometry::{RoundBox, lesser};
 use crate::surface::Surface;
 
 /// Even at rest a dynamic body looks this far around it for contacts, in pixels.
@@ -49,12 +49,18 @@ impl Solid {
     /// Has a motion move it.
     #[inline]
     pub(crate) fn set_moving(&mut self, body: u32, travel: Vec2, inverse_mass: f32) {
-        (self.body, self.travel, self.inverse_mass) = (body, travel, inverse_mass);
-        if self.is_dynamic() {
-            // A fast crowd with more reach would have a contact between any two of its members.
-            self.reach = MARGIN + travel.length().min(self.half_width());
-            self.one_way = false;
+        (self.body, self.travel) = (body, travel);
+        if inverse_mass != 0.0 {
+            self.set_dynamic(body, travel, inverse_mass);
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_dynamic(&mut self, body: u32, travel: Vec2, inverse_mass: f32) {
+        (self.body, self.travel, self.inverse_mass) = (body, travel, inverse_mass);
+        // A fast crowd with more reach would have a contact between any two of its members.
+        self.reach = MARGIN + lesser(travel.length(), self.half_width());
+        self.one_way = false;
     }
 
     #[inline]

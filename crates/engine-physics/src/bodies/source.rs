@@ -3,11 +3,11 @@
 use std::fmt;
 
 use engine_core::{Entity, Faults, Position, Rect, Rotation, Vec2, Velocity};
+use wide::f32x4;
 
 use super::Solid;
 use crate::geometry::RoundBox;
 use crate::limits::{self, OutOfRange};
-use crate::print::Print;
 use crate::{Body, Character, Collider, Terrain};
 
 pub(crate) type Terms<'a> = (
@@ -19,11 +19,11 @@ pub(crate) type Terms<'a> = (
 pub(crate) struct Source<'a> {
     pub(crate) entity: Entity,
     pub(crate) position: Vec2,
-    rotation: f32,
+    pub(super) rotation: f32,
     pub(crate) velocity: Option<Vec2>,
     pub(crate) body: Option<&'a Body>,
     pub(crate) collider: Option<&'a Collider>,
-    terrain: Option<&'a Terrain>,
+    pub(super) terrain: Option<&'a Terrain>,
     character: Option<&'a Character>,
 }
 
@@ -92,22 +92,25 @@ impl<'a> Source<'a> {
         Some((Solid::new(origin, terrain.surface(), true, owner), bounds))
     }
 
-    /// Changes with anything that would change a step for it, while it is in this role.
-    #[inline]
-    pub(crate) fn print(&self, role: Role, owner: Entity) -> u64 {
-        let pose = [self.position.x, self.position.y, self.rotation, owner.index() as f32];
-        let mut print = Print::of(pose);
-        if let Some(collider) = self.collider {
-            print = print.and(collider.print());
+    /// Its parts, if it is the usual kind of dynamic body: awake, valid, solid, neither turned nor
+    /// offset, and moved by gravity alone. One test covers all of those numbers.
+    #[inline(always)]
+    pub(crate) fn ordinary(&self) -> Option<(&'a Body, &'a Collider, Vec2)> {
+        use limits::{COORDINATE, FRICTION, LENGTH, MASS, RESTITUTION, SPEED, within};
+        let (body, collider, velocity) = (self.body?, self.collider?, self.velocity?);
+        if self.role() != Role::Dynamic || collider.sensor || self.terrain.is_some() {
+            return None;
         }
-        if let Some(terrain) = self.terrain {
-            print = print.and(terrain.surface().print([0.0; 2]).and(Print(terrain.print())));
-        }
-        if let Some(body) = self.body.filter(|_| role == Role::Sleeping) {
-            let velocity = self.velocity.unwrap_or(Vec2::MAX);
-            print = print.and(body.print(velocity));
-        }
-        print.0
+        let (at, size, mass) = (self.position, collider.size(), body.mass.unwrap_or(1.0));
+        let is_zero = |numbers: [f32; 4]| f32x4::from_array(numbers).simd_eq(f32x4::ZERO);
+        // A circle's limit is on its radius.
+        let sizes = [size.x, size.y * 0.5, collider.friction, collider.restitution];
+        let usual = within([COORDINATE, COORDINATE, SPEED, SPEED], [at.x, at.y, velocity.x, velocity.y])
+            & within([LENGTH, LENGTH, FRICTION, RESTITUTION], sizes)
+            & within([LENGTH, LENGTH, MASS, MASS], [size.x * 0.5, size.y, mass, mass])
+            & is_zero([body.force.x, body.force.y, body.impulse.x, body.impulse.y])
+            & is_zero([collider.offset.x, collider.offset.y, body.damping, body.gravity_scale - 1.0]);
+        (usual.all() && self.rotation == 0.0).then_some((body, collider, velocity))
     }
 
     /// The world checks components as they enter, but not what is written through `&mut`. What is

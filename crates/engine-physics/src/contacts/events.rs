@@ -35,10 +35,10 @@ macro_rules! event {
                 (entity == a).then(|| Contact::of_a(&touch, sensor)).or(as_b)
             }
 
-            fn new(touches: &[Touch], sensor: bool) -> Option<Self> {
-                let touch = strongest(touches)?;
+            fn new(touches: &[Touch], sensor: bool) -> Self {
+                let touch = strongest(touches).unwrap_or(&touches[0]);
                 let Contact { other, point, normal, impulse, .. } = Contact::of_a(touch, sensor);
-                Some(Self { entity: touch.a, other, point, normal, impulse, sensor })
+                Self { entity: touch.a, other, point, normal, impulse, sensor }
             }
         }
     };
@@ -90,16 +90,27 @@ impl Ledger {
         events: &mut Events,
     ) {
         let (mut old, mut new) = (list.all(), &self.fresh[..]);
-        let first = |rest: &[Touch]| rest.first().map_or(u128::MAX, |it| Touch::key(it.pair()));
-        while !old.is_empty() || !new.is_empty() {
-            let (was, is) = (first(old), first(new));
-            let (before, now) = (take_pair(&mut old, was <= is), take_pair(&mut new, is <= was));
-            if was > is {
-                ContactBegan::new(now, sensor).into_iter().for_each(|began| events.send(began));
-            } else if was < is && covered(before[0].a) {
-                self.waiting.extend(before.iter().map(|&touch| Touch { impulse: 0.0, ..touch }));
-            } else if was < is {
-                ContactEnded::new(before, sensor).into_iter().for_each(|ended| events.send(ended));
+        loop {
+            // Most contacts go on, and some of those have more or fewer places than they had.
+            let alike = old.iter().zip(new).take_while(|(was, is)| was.pair() == is.pair()).count();
+            if let Some(last) = alike.checked_sub(1) {
+                (old, new) = (&old[last..], &new[last..]);
+                take_pair(&mut old);
+                take_pair(&mut new);
+                continue;
+            }
+            let begins = match (old.first(), new.first()) {
+                (None, None) => break,
+                (Some(was), Some(is)) => Touch::key(is.pair()) < Touch::key(was.pair()),
+                (was, _) => was.is_none(),
+            };
+            if begins {
+                events.send(ContactBegan::new(take_pair(&mut new), sensor));
+            } else if covered(old[0].a) {
+                let paused = take_pair(&mut old).iter();
+                self.waiting.extend(paused.map(|&touch| Touch { impulse: 0.0, ..touch }));
+            } else {
+                events.send(ContactEnded::new(take_pair(&mut old), sensor));
             }
         }
         merge(&mut self.fresh, &self.waiting);
@@ -112,14 +123,11 @@ impl Ledger {
     }
 }
 
-/// Splits off the contacts of the first pair, if they are wanted.
+/// Splits off the contacts of the first pair, and there has to be one.
 #[inline]
-fn take_pair<'a>(rest: &mut &'a [Touch], wanted: bool) -> &'a [Touch] {
-    let mut count = usize::from(wanted && !rest.is_empty());
-    while count > 0 && rest.get(count).is_some_and(|next| next.pair() == rest[0].pair()) {
-        count += 1;
-    }
+fn take_pair<'a>(rest: &mut &'a [Touch]) -> &'a [Touch] {
+    let more = rest[1..].iter().take_while(|next| next.pair() == rest[0].pair()).count();
     let taken;
-    (taken, *rest) = rest.split_at(count);
+    (taken, *rest) = rest.split_at(1 + more);
     taken
 }

@@ -11,7 +11,7 @@ use wide::f32x4;
 use crate::bodies::{Bodies, Solid};
 use crate::contacts::List;
 use crate::convex::separation;
-use crate::geometry::{Obstacles, Vectors, dot};
+use crate::geometry::{Obstacles, Vectors, dot, lesser};
 use crate::limits::USUAL_CONTACTS;
 
 /// Only bodies heaped on one spot average this many contacts.
@@ -157,12 +157,6 @@ impl NarrowPhase {
             keep
         });
     }
-}
-
-/// Unlike `f32::min`, one instruction.
-#[inline(always)]
-fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
 }
 
 /// Four pairs, side by side.

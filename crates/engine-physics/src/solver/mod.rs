@@ -170,13 +170,22 @@ fn seek<'a>(
     pair: (Entity, Entity),
     normal: Vec2,
 ) -> Option<&'a Touch> {
+    let slots = |(a, b): (Entity, Entity)| u64::from(a.index()) << 32 | u64::from(b.index());
     while let [touch, later @ ..] = *rest
-        && Touch::key(touch.pair()) < Touch::key(pair)
+        && slots(touch.pair()) < slots(pair)
     {
         (*rest, *taken) = (later, 0);
     }
     // A box that has slipped round a corner rests on another face, with another force.
     let (mut best, mut likeness) = (None, 0.5);
+    if let [touch, next, ..] = *rest
+        && slots(next.pair()) != slots(pair)
+        && *taken == 0
+    {
+        let goes_on = touch.pair() == pair && touch.normal.dot(normal) > likeness;
+        *rest = &rest[usize::from(goes_on)..];
+        return goes_on.then_some(touch);
+    }
     for (touch, place) in
         rest.iter().zip(0..u64::BITS).take_while(|(touch, _)| touch.pair() == pair)
     {
