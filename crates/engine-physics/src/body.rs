@@ -132,7 +132,11 @@ impl Body {
     pub(crate) fn check(&self) -> Result<(), OutOfRange> {
         self.mass.map_or(Ok(()), |mass| limits::MASS.check("the mass", mass))?;
         limits::DAMPING.check("the damping", self.damping)?;
-        limits::GRAVITY_SCALE.check("the gravity scale", self.gravity_scale)?;
+        limits::GRAVITY_SCALE.check("the gravity scale", self.gravity_scale)
+    }
+
+    /// Apart from the rest, because a game has no way to take a push back.
+    pub(crate) fn check_push(&self) -> Result<(), OutOfRange> {
         limits::PUSH.check_pair(["the force's x", "the force's y"], self.force)?;
         limits::PUSH.check_pair(["the impulse's x", "the impulse's y"], self.impulse)
     }

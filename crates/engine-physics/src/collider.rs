@@ -43,21 +43,49 @@ pub struct Collider {
     pub(crate) one_way: bool,
 }
 
+/// Not an enum, whose spare bytes the compiler would multiply ahead of the branch: as denormal
+/// numbers those cost more than all the rest of loading a body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Outline {
+#[serde(from = "Stored", into = "Stored")]
+struct Outline {
+    /// Zero for a circle.
+    size: Vec2,
+    /// Zero for a box.
+    radius: f32,
+    is_circle: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Outline")]
+enum Stored {
     Circle { radius: f32 },
     Rect { size: Vec2 },
+}
+
+impl From<Stored> for Outline {
+    fn from(stored: Stored) -> Self {
+        match stored {
+            Stored::Circle { radius } => Collider::circle(radius).outline,
+            Stored::Rect { size } => Collider::rect(size).outline,
+        }
+    }
+}
+
+impl From<Outline> for Stored {
+    fn from(Outline { size, radius, is_circle }: Outline) -> Self {
+        if is_circle { Self::Circle { radius } } else { Self::Rect { size } }
+    }
 }
 
 impl Collider {
     /// A circle, with no friction and no bounce.
     pub const fn circle(radius: f32) -> Self {
-        Self::new(Outline::Circle { radius })
+        Self::new(Outline { size: Vec2::ZERO, radius, is_circle: true })
     }
 
     /// An axis-aligned box of this full width and height, with no friction and no bounce.
     pub const fn rect(size: Vec2) -> Self {
-        Self::new(Outline::Rect { size })
+        Self::new(Outline { size, radius: 0.0, is_circle: false })
     }
 
     const fn new(outline: Outline) -> Self {
@@ -75,28 +103,20 @@ impl Collider {
     /// Its width and height, before any rotation.
     #[inline]
     pub fn size(&self) -> Vec2 {
-        match self.outline {
-            Outline::Circle { radius } => Vec2::splat(2.0 * radius),
-            Outline::Rect { size } => size,
-        }
+        self.outline.size + 2.0 * self.outline.radius
     }
 
     /// Its area in square pixels, which is the mass of a body that is given none.
     #[inline]
     pub fn area(&self) -> f32 {
-        match self.outline {
-            Outline::Circle { radius } => PI * radius * radius,
-            Outline::Rect { size } => size.x * size.y,
-        }
+        let Outline { size, radius, .. } = self.outline;
+        PI * radius * radius + size.x * size.y
     }
 
     /// Its shape on an entity with this position and rotation.
     #[inline]
     pub(crate) fn placed(&self, position: Vec2, rotation: f32) -> RoundBox {
-        let (mut half, radius) = match self.outline {
-            Outline::Circle { radius } => (Vec2::ZERO, radius),
-            Outline::Rect { size } => (size * 0.5, 0.0),
-        };
+        let (mut half, radius) = (self.outline.size * 0.5, self.outline.radius);
         let mut offset = self.offset;
         if rotation != 0.0 && (radius == 0.0 || offset != Vec2::ZERO) {
             let (sin, cos) = math::sin_cos(rotation);
@@ -109,14 +129,14 @@ impl Collider {
 
     #[inline]
     pub(crate) fn is_circle(&self) -> bool {
-        matches!(self.outline, Outline::Circle { .. })
+        self.outline.is_circle
     }
 
     #[inline]
     pub(crate) fn check(&self) -> Result<(), OutOfRange> {
-        match self.outline {
-            Outline::Circle { radius } => limits::LENGTH.check("the radius", radius)?,
-            Outline::Rect { size } => {
+        match self.outline.into() {
+            Stored::Circle { radius } => limits::LENGTH.check("the radius", radius)?,
+            Stored::Rect { size } => {
                 limits::LENGTH.check_pair(["the width", "the height"], size)?
             }
         }

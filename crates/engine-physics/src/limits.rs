@@ -65,7 +65,8 @@ impl Limit {
 #[inline(always)]
 pub(crate) fn within(limits: [Limit; 4], values: [f32; 4]) -> f32x4 {
     let values = f32x4::from_array(values);
-    values.simd_ge(f32x4::from(limits.map(|it| it.0))) & values.simd_le(f32x4::from(limits.map(|it| it.1)))
+    values.simd_ge(f32x4::from(limits.map(|it| it.0)))
+        & values.simd_le(f32x4::from(limits.map(|it| it.1)))
 }
 
 /// A value outside its limit. It holds no text, so reporting it every tick allocates nothing.

@@ -58,15 +58,15 @@ impl Plugin for Physics {
         let game = name::<Sleepers>(game, "engine.sleepers");
         let game = name::<Gravity>(game, "engine.gravity");
         let (game, sleeping) = (character::register(game), self.sleeping);
-        game.validate(|body: &Body| body.check().map_err(|error| error.to_string()))
-            .validate(|collider: &Collider| collider.check().map_err(|error| error.to_string()))
-            .validate(|terrain: &Terrain| terrain.check().map_err(|error| error.to_string()))
-            .resource(self.gravity)
-            .resource(Contacts::default())
-            .resource(Sleepers::default())
-            .system_named(Phase::Physics, Self::SYSTEM, move |world, ctx| {
-                step(world, ctx, sleeping)
-            })
+        game.validate(|body: &Body| {
+            body.check().and(body.check_push()).map_err(|error| error.to_string())
+        })
+        .validate(|collider: &Collider| collider.check().map_err(|error| error.to_string()))
+        .validate(|terrain: &Terrain| terrain.check().map_err(|error| error.to_string()))
+        .resource(self.gravity)
+        .resource(Contacts::default())
+        .resource(Sleepers::default())
+        .system_named(Phase::Physics, Self::SYSTEM, move |world, ctx| step(world, ctx, sleeping))
     }
 }
 

@@ -101,7 +101,12 @@ impl Moves<'_> {
             self.path(Some(self.bodies.solids[solid as usize].body)).map(|leg| leg.at(leg.end));
         let (min, max) =
             ends.fold((Vec2::ZERO, Vec2::ZERO), |(min, max), end| (min.min(end), max.max(end)));
-        Proxy { min: bounds.min + min, max: bounds.max + max, solid }
+        Proxy {
+            min: bounds.min + min,
+            max: bounds.max + max,
+            solid,
+            clan: self.bodies.solids[solid as usize].clan(),
+        }
     }
 
     fn sense(&self, sensor: Party, other: Party) -> Option<Touch> {

@@ -1,6 +1,6 @@
 //! Reads the world: what moves goes into flat arrays, and of the rest only a fingerprint is taken.
 
-use engine_core::{Entity, Faults, Position, Rect, Vec2, World, math};
+use engine_core::{Entity, Faults, Position, Rect, Vec2, World};
 use wide::f32x4;
 
 use super::parts::Parts;
@@ -39,7 +39,7 @@ impl Bodies {
                 && self.parts.area_of(source.entity) == 0.0
             {
                 self.add_ordinary(&source, body, collider, velocity, gravity, dt);
-continue;
+                continue;
             }
             let part = self.parts.list.get(next_part).filter(|part| part.entity == source.entity);
             let (role, owner) =
@@ -75,14 +75,26 @@ continue;
 
     /// What [`Bodies::add`] would do, in a third of the time.
     #[inline(always)]
-    fn add_ordinary(&mut self, source: &Source, body: &Body, collider: &Collider, velocity: Vec2, gravity: Vec2, dt: f32) {
+    fn add_ordinary(
+        &mut self,
+        source: &Source,
+        body: &Body,
+        collider: &Collider,
+        velocity: Vec2,
+        gravity: Vec2,
+        dt: f32,
+    ) {
         let number = self.solids.len() as u32;
         let shape = collider.placed(source.position, 0.0);
         let mut solid = Solid::new(shape, collider.surface(), false, source.entity);
         let inverse_mass = 1.0 / body.mass.unwrap_or(collider.area());
         solid.set_dynamic(number, (velocity + gravity * dt) * dt, inverse_mass);
         self.dynamic_proxies.push(solid.proxy(number, shape.bounds()));
-        self.dynamic.push(Dynamic { number, leeway: solid.reach + solid.slop(), used: body.idle != 0.0 });
+        self.dynamic.push(Dynamic {
+            number,
+            leeway: solid.reach + solid.slop(),
+            used: body.idle != 0.0,
+        });
         self.push(source.entity, solid, velocity, gravity);
     }
 
@@ -95,7 +107,14 @@ continue;
     }
 
     #[inline(never)]
-    fn add(&mut self, terms: Terms, (role, owner): (Role, Entity), gravity: Vec2, dt: f32, faults: &mut Faults) {
+    fn add(
+        &mut self,
+        terms: Terms,
+        (role, owner): (Role, Entity),
+        gravity: Vec2,
+        dt: f32,
+        faults: &mut Faults,
+    ) {
         let source = Source::new(terms);
         if !source.is_valid(role, faults) {
             return;
@@ -114,13 +133,18 @@ continue;
                     let area = own + self.parts.area_of(owner);
                     let inverse_mass =
                         1.0 / body.mass.unwrap_or(if area > 0.0 { area } else { 1.0 });
-                    (velocity, acceleration) = (source.velocity.unwrap_or_default(), gravity);
                     let pushed = body.force != Vec2::ZERO || body.impulse != Vec2::ZERO;
-                    if pushed || body.damping != 0.0 || body.gravity_scale != 1.0 {
-                        (velocity, acceleration) =
-                            launch(body, velocity, gravity, inverse_mass, dt);
-                        self.all_fall_alike &= acceleration == gravity;
+                    if let Err(error) = body.check_push() {
+                        faults.report(format_args!(
+                            "physics has dropped a push on entity {owner}: {error}"
+                        ));
                     }
+                    if body.damping != 0.0 {
+                        self.damped.push((number, body.damping));
+                    }
+                    let start = source.velocity.unwrap_or_default();
+                    (velocity, acceleration) = launch(body, start, gravity, inverse_mass);
+                    self.all_fall_alike &= acceleration == gravity;
                     solid.set_moving(number, (velocity + acceleration * dt) * dt, inverse_mass);
                     let leeway = if own > 0.0 { solid.reach + solid.slop() } else { f32::INFINITY };
                     let used = pushed || body.idle != 0.0;
@@ -187,11 +211,12 @@ continue;
 }
 
 /// The velocity that a body starts the step with, and its acceleration throughout.
-fn launch(body: &Body, velocity: Vec2, gravity: Vec2, inverse_mass: f32, dt: f32) -> (Vec2, Vec2) {
-    let velocity = limits::SPEED.clamp_pair(velocity + body.impulse * inverse_mass);
-    let acceleration = gravity * body.gravity_scale + body.force * inverse_mass;
-    let kept = if body.damping == 0.0 { 1.0 } else { math::exp(-body.damping * dt) };
-    (velocity * kept, limits::ACCELERATION.clamp_pair(acceleration))
+fn launch(body: &Body, velocity: Vec2, gravity: Vec2, inverse_mass: f32) -> (Vec2, Vec2) {
+    let is_sound = body.check_push().is_ok();
+    let [force, impulse] = if is_sound { [body.force, body.impulse] } else { [Vec2::ZERO; 2] };
+    let acceleration = gravity * body.gravity_scale + force * inverse_mass;
+    let velocity = velocity + impulse * inverse_mass;
+    (limits::SPEED.clamp_pair(velocity), limits::ACCELERATION.clamp_pair(acceleration))
 }
 
 /// Takes a solid that has made its move back to where it began.

@@ -43,6 +43,8 @@ pub(crate) struct Bodies {
     pub(crate) all_fall_alike: bool,
 
     pub(crate) dynamic: Vec<Dynamic>,
+    /// The numbers of those that have damping, with that.
+    pub(crate) damped: Vec<(u32, f32)>,
     kinematic: Vec<u32>,
     pub(crate) dynamic_proxies: Vec<Proxy>,
     /// Those of kinematic bodies and characters that are on the move.
@@ -68,6 +70,7 @@ impl Bodies {
         self.accelerations.clear();
         self.all_fall_alike = true;
         self.dynamic.clear();
+        self.damped.clear();
         self.kinematic.clear();
         self.dynamic_proxies.clear();
         self.mover_proxies.clear();

@@ -79,6 +79,12 @@ impl Solid {
         (self.mask & other.layer != 0) & (self.owner != other.owner)
     }
 
+    /// See [`Proxy::clan`].
+    #[inline]
+    pub(crate) fn clan(&self) -> u32 {
+        if self.mask & self.layer == 0 { self.layer } else { 0 }
+    }
+
     /// Across its narrower side.
     #[inline]
     fn half_width(&self) -> f32 {
@@ -104,7 +110,7 @@ impl Solid {
     pub(crate) fn proxy(&self, number: u32, bounds: Rect) -> Proxy {
         let min = bounds.min + self.travel.min(Vec2::splat(-self.reach));
         let max = bounds.max + self.travel.max(Vec2::splat(self.reach));
-        Proxy { min, max, solid: number }
+        Proxy { min, max, solid: number, clan: self.clan() }
     }
 
     /// Visits its convex pieces, where they start the step. Those of a terrain are the ones that

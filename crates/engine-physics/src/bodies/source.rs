@@ -105,11 +105,17 @@ impl<'a> Source<'a> {
         let is_zero = |numbers: [f32; 4]| f32x4::from_array(numbers).simd_eq(f32x4::ZERO);
         // A circle's limit is on its radius.
         let sizes = [size.x, size.y * 0.5, collider.friction, collider.restitution];
-        let usual = within([COORDINATE, COORDINATE, SPEED, SPEED], [at.x, at.y, velocity.x, velocity.y])
-            & within([LENGTH, LENGTH, FRICTION, RESTITUTION], sizes)
-            & within([LENGTH, LENGTH, MASS, MASS], [size.x * 0.5, size.y, mass, mass])
-            & is_zero([body.force.x, body.force.y, body.impulse.x, body.impulse.y])
-            & is_zero([collider.offset.x, collider.offset.y, body.damping, body.gravity_scale - 1.0]);
+        let usual =
+            within([COORDINATE, COORDINATE, SPEED, SPEED], [at.x, at.y, velocity.x, velocity.y])
+                & within([LENGTH, LENGTH, FRICTION, RESTITUTION], sizes)
+                & within([LENGTH, LENGTH, MASS, MASS], [size.x * 0.5, size.y, mass, mass])
+                & is_zero([body.force.x, body.force.y, body.impulse.x, body.impulse.y])
+                & is_zero([
+                    collider.offset.x,
+                    collider.offset.y,
+                    body.damping,
+                    body.gravity_scale - 1.0,
+                ]);
         (usual.all() && self.rotation == 0.0).then_some((body, collider, velocity))
     }
 

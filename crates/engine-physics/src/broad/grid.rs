@@ -24,18 +24,26 @@ pub(super) struct Layout {
     cell: f64,
     cells_per_pixel: f64,
     mean_size: Vec2,
+    /// That of all its members, or zero.
+    clan: u32,
 }
 
 impl Layout {
     /// For `count` bodies, none larger than `largest`.
-    pub(super) fn new(first_key: usize, count: usize, largest: f32, mean_size: Vec2) -> Self {
+    pub(super) fn new(
+        first_key: usize,
+        count: usize,
+        largest: f32,
+        mean_size: Vec2,
+        clan: u32,
+    ) -> Self {
         let keys = (2 * count).next_power_of_two().max(MIN_KEYS);
         // Steps of the golden ratio spread the rows evenly, whatever the shape of the crowd.
         let stride = (keys as f64 * 0.618_033_988_75) as u32 | 1;
         // A little over, so that rounding cannot put bodies that touch two cells apart.
         let cell = f64::from(largest) * 1.002;
         let (first_key, mask) = (first_key as u32, keys as u32 - 1);
-        Self { first_key, mask, stride, cell, cells_per_pixel: 1.0 / cell, mean_size }
+        Self { first_key, mask, stride, cell, cells_per_pixel: 1.0 / cell, mean_size, clan }
     }
 
     /// The most keys that this many bodies can need in this many grids.
@@ -87,6 +95,9 @@ impl<'a> Grid<'a> {
     /// Finds the pairs of its own members. Each looks right and at the three cells below, so each
     /// pair is met once.
     pub(super) fn pair_within(&self, pairs: &mut Pairs) {
+        if self.layout.clan != 0 {
+            return;
+        }
         pairs.begin(self.members.len());
         for (member, place) in self.members.iter().zip(self.starts[0]..) {
             let key = member.key - self.layout.first_key;
@@ -104,6 +115,9 @@ impl<'a> Grid<'a> {
 
     /// Finds the pairs of one of its members, which comes first, and one of `other`'s.
     pub(super) fn pair_with(&self, other: &Self, pairs: &mut Pairs) {
+        if self.layout.clan != 0 && self.layout.clan == other.layout.clan {
+            return;
+        }
         let start = pairs.begin(self.members.len() + other.members.len());
         if self.cost_of_asking(other) <= other.cost_of_asking(self) {
             self.members.iter().for_each(|member| other.answer(member, pairs));

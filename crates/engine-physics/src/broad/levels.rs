@@ -16,10 +16,14 @@ const MAX_WASTE: f32 = 6.0;
 /// Nor do a few large bodies coarsen the cells of more than this many times as many small ones.
 const MAX_MAJORITY: f32 = 16.0;
 
-/// Grids from the finest to the coarsest. They share their memory, which therefore depends on the
+/// So many clans get grids of their own, counting those of no clan. Any more go with those.
+const CLANS: usize = 5;
+
+/// For each clan, grids from the finest to the coarsest. They share their memory, which therefore depends on the
 /// number of bodies alone, and one counting sort fills them all.
 #[derive(Default)]
 pub(crate) struct Levels {
+    clans: Clans,
     layouts: Vec<Layout>,
     /// In the order of their grids, and then of their keys.
     members: Vec<Member>,
@@ -51,13 +55,14 @@ impl Levels {
     pub(crate) fn build(&mut self, proxies: &[Proxy]) {
         let level_of = self.plan(proxies);
         self.starts.clear();
-        self.starts.reserve(Layout::most_keys(proxies.len(), OCTAVES) + 1);
+        self.starts.reserve(Layout::most_keys(proxies.len(), OCTAVES * self.clans.count) + 1);
         self.starts.resize(self.layouts.last().map_or(0, Layout::end) + 1, 0);
         let starts = &mut self.starts[..];
 
         self.cells.clear();
         self.cells.extend(proxies.iter().map(|proxy| {
-            let cell = self.layouts[level_of[measure(proxy).0]].locate(proxy.min);
+            let level = level_of[self.clans.place(proxy.clan)][measure(proxy).0];
+            let cell = self.layouts[usize::from(level)].locate(proxy.min);
             starts[cell.0 as usize] += 1;
             cell
         }));
@@ -75,42 +80,74 @@ impl Levels {
         }
     }
 
-    /// Lays out the grids, and returns the one for each octave.
-    fn plan(&mut self, proxies: &[Proxy]) -> [usize; OCTAVES] {
-        let mut octaves = [Crowd::default(); OCTAVES];
+    /// Lays out the grids, and returns the one for each clan and octave.
+    fn plan(&mut self, proxies: &[Proxy]) -> [[u8; OCTAVES]; CLANS] {
+        self.clans.count = 1;
+        let mut octaves = [[Crowd::default(); OCTAVES]; CLANS];
         for proxy in proxies {
             let (octave, largest) = measure(proxy);
-            octaves[octave].add(Crowd { count: 1, largest, total_size: proxy.max - proxy.min });
+            let one = Crowd { count: 1, largest, total_size: proxy.max - proxy.min };
+            octaves[self.clans.place(proxy.clan)][octave].add(one);
         }
-
         self.layouts.clear();
-        self.layouts.reserve(OCTAVES);
+        self.layouts.reserve(OCTAVES * self.clans.count);
+        let mut level_of = [[0; OCTAVES]; CLANS];
+        for place in 0..self.clans.count {
+            level_of[place] = self.plan_clan(&octaves[place], self.clans.list[place]);
+        }
+        level_of
+    }
+
+    fn plan_clan(&mut self, octaves: &[Crowd; OCTAVES], clan: u32) -> [u8; OCTAVES] {
         let mut level_of = [0; OCTAVES];
         // The level being filled, and the sum of 1 / size² over its members.
         let (mut level, mut fineness) = (Crowd::default(), 0.0);
-        for (octave, crowd) in octaves.into_iter().enumerate().filter(|(_, crowd)| crowd.count > 0)
+        for (octave, crowd) in
+            octaves.iter().copied().enumerate().filter(|(_, crowd)| crowd.count > 0)
         {
             let (members, joining) = (level.count as f32, crowd.count as f32);
             let area = crowd.largest * crowd.largest;
             if members > joining * MAX_MAJORITY
                 || fineness * area + joining > (members + joining) * MAX_WASTE
             {
-                self.close(level);
+                self.close(level, clan);
                 (level, fineness) = (Crowd::default(), 0.0);
             }
             level.add(crowd);
             fineness += joining / area;
-            level_of[octave] = self.layouts.len();
+            level_of[octave] = self.layouts.len() as u8;
         }
         if level.count > 0 {
-            self.close(level);
+            self.close(level, clan);
         }
         level_of
     }
 
-    fn close(&mut self, Crowd { count, largest, total_size }: Crowd) {
+    fn close(&mut self, Crowd { count, largest, total_size }: Crowd, clan: u32) {
         let first_key = self.layouts.last().map_or(0, Layout::end);
-        self.layouts.push(Layout::new(first_key, count, largest, total_size / count as f32));
+        self.layouts.push(Layout::new(first_key, count, largest, total_size / count as f32, clan));
+    }
+}
+
+/// Those that have been met, after zero.
+#[derive(Default)]
+struct Clans {
+    list: [u32; CLANS],
+    count: usize,
+}
+
+impl Clans {
+    #[inline]
+    fn place(&mut self, clan: u32) -> usize {
+        if clan == 0 {
+            return 0;
+        }
+        let known = self.list[..self.count].iter().position(|&known| known == clan);
+        if known.is_none() && self.count < CLANS {
+            (self.list[self.count], self.count) = (clan, self.count + 1);
+            return self.count - 1;
+        }
+        known.unwrap_or(0)
     }
 }
 

@@ -20,6 +20,9 @@ pub(crate) struct Proxy {
     pub(crate) min: Vec2,
     pub(crate) max: Vec2,
     pub(crate) solid: u32,
+    /// Its layers if its mask has none of them, or else zero. Those of one clan ignore each other,
+    /// as the bullets of a volley do, and are never paired.
+    pub(crate) clan: u32,
 }
 
 #[derive(Default)]

@@ -133,8 +133,8 @@ impl NarrowPhase {
     pub(crate) fn point(&self, manifold: &Manifold, solids: &[Solid]) -> Vec2 {
         let (a, b) = (&solids[manifold.a as usize], &solids[manifold.b as usize]);
         let closing = (a.travel - b.travel).dot(manifold.normal);
-        let hits = manifold.gap > 0.0 && closing > manifold.gap;
-        let time = if hits { manifold.gap / closing } else { 0.0 };
+        let hits = (manifold.gap > 0.0) & (closing > manifold.gap);
+        let time = std::hint::select_unpredictable(hits, manifold.gap / closing, 0.0);
         let (own, shift) = (a.shape.moved(a.travel * time), b.travel * time);
         if let Some(piece) = self.pieces.get(manifold.piece as usize) {
             return separation(&own.moved(-shift), &piece.convex).point + shift;

@@ -80,7 +80,7 @@ impl Alarm {
             let Ok(place) = fixed.proxies.binary_search_by_key(&entity, entity_of) else {
                 continue;
             };
-            let Proxy { min, max, solid } = fixed.proxies[place];
+            let Proxy { min, max, solid, .. } = fixed.proxies[place];
             let area = Rect { min: min - MARGIN, max: max + MARGIN };
             sleeping.grid.each_in(area, |b| approach(&fixed.solids[solid as usize], entity, b));
         }

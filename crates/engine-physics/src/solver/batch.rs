@@ -68,12 +68,10 @@ impl Batch {
         set(&mut self.restitution, from.restitution);
     }
 
-    /// If the lane's bodies touched: the step's impulse, and the last substep's along and across.
+    /// A lane's impulse over the step, and the last substep's along the normal and across it.
     #[inline]
-    pub(super) fn outcome(&self, lane: usize) -> Option<[f32; 3]> {
-        let [total, along, across, gap] =
-            [&self.total, &self.along, &self.across, &self.gap].map(|field| field.as_array()[lane]);
-        (total > 0.0 || gap <= 0.0).then_some([total, along, across])
+    pub(super) fn outcome(&self, lane: usize) -> [f32; 3] {
+        [&self.total, &self.along, &self.across].map(|field| field.as_array()[lane])
     }
 
     pub(super) fn is_bouncy(&self) -> bool {

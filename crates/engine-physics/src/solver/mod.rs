@@ -10,7 +10,7 @@ mod substep;
 
 use batch::{Batch, LANES};
 use colour::{COLOURS, Colouring};
-use engine_core::{Entity, Vec2, vec2};
+use engine_core::{Entity, Vec2, math, vec2};
 use substep::Substep;
 pub(crate) use substep::min_bounce_speed;
 use wide::f32x4;
@@ -36,6 +36,10 @@ pub(crate) struct Solver {
     /// is a warm start, with no pass over the contacts. During a substep it holds what the motion
     /// would be without contacts.
     pushes: Vec<f32x4>,
+    /// For each body with damping, what a substep multiplies its motion by, and then takes from it.
+    drags: Vec<(u32, [f32x4; 2])>,
+    /// The manifolds that have touched.
+    touching: Vec<u32>,
     /// For each body, the last pass in this substep in which it bounced, counted from 1.
     bounced: Vec<u8>,
 }
@@ -79,8 +83,14 @@ impl Solver {
         self.touched.reserve(bodies.active * USUAL_CONTACTS);
         let mut taken = 0;
         for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
-            let touch =
-                seek(&mut old, &mut taken, bodies.pair(manifold.a, manifold.b), manifold.normal);
+            // In a sparse crowd most bodies touched nothing, and `b` need not be fetched.
+            let a = bodies.entities[manifold.a as usize].index();
+            while old.first().is_some_and(|touch| touch.a.index() < a) {
+                (old, taken) = (&old[1..], 0);
+            }
+            let touch = old.first().filter(|touch| touch.a.index() == a).and_then(|_| {
+                seek(&mut old, &mut taken, bodies.pair(manifold.a, manifold.b), manifold.normal)
+            });
             let force = touch.map_or(Vec2::ZERO, |touch| touch.force);
             let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
             self.batches[batch].set(lane, manifold, force * step.seconds);
@@ -97,6 +107,13 @@ impl Solver {
         let (motions, accelerations) = (&mut bodies.motions[..], &bodies.accelerations[..]);
         let bouncy = self.batches.iter().any(Batch::is_bouncy);
         let velocity_only = f32x4::from_array([1.0, 1.0, 0.0, 0.0]);
+        self.drags.clear();
+        self.drags.extend(bodies.damped.iter().map(|&(body, damping)| {
+            // What gravity adds in a substep is damped for half of it.
+            let half = math::exp(-0.5 * damping * substep.seconds);
+            let lost = accelerations[body as usize] * (substep.seconds * (1.0 - half));
+            (body, [[half * half, half * half, 1.0, 1.0].into(), [lost.x, lost.y, 0.0, 0.0].into()])
+        }));
         for _ in 0..substep.count {
             if bouncy {
                 self.bounce(
@@ -105,7 +122,10 @@ impl Solver {
                     Some(accelerations).filter(|_| !bodies.all_fall_alike),
                 );
             }
-            let Self { batches, pushes, .. } = self;
+            let Self { batches, pushes, drags, .. } = self;
+            for &(body, [kept, lost]) in &*drags {
+                motions[body as usize] = motions[body as usize] * kept - lost;
+            }
             for ((motion, push), falls) in motions.iter_mut().zip(&mut *pushes).zip(accelerations) {
                 let free =
                     *motion + f32x4::from_array([falls.x, falls.y, 0.0, 0.0]) * substep.seconds;
@@ -143,20 +163,37 @@ impl Solver {
         }
     }
 
-    fn report(&self, bodies: &Bodies, narrow: &NarrowPhase, step: &Substep, to: &mut Vec<Touch>) {
-        let seats = self.colouring.seats().iter().zip(&self.touched);
-        for (manifold, (&seat, &touched)) in narrow.manifolds.iter().zip(seats) {
-            let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
-            let lingers = || touched && manifold.gap.max(manifold.final_gap(bodies)) < PARTED;
-            let outcome =
-                self.batches[batch].outcome(lane).or_else(|| lingers().then_some([0.0; 3]));
-            if let Some([impulse, along, across]) = outcome {
-                let (pair, point) =
-                    (bodies.pair(manifold.a, manifold.b), narrow.point(manifold, &bodies.solids));
-                let force = vec2(along, across) * step.rate + 0.0;
-                to.push(Touch { force, ..Touch::new(pair, point, manifold.normal, impulse) });
+    /// The first pass has no branch on the outcome, so that the second's cache misses overlap.
+    fn report(
+        &mut self,
+        bodies: &Bodies,
+        narrow: &NarrowPhase,
+        step: &Substep,
+        to: &mut Vec<Touch>,
+    ) {
+        let (manifolds, seats) = (&narrow.manifolds[..], self.colouring.seats());
+        let lane = |seat: u32| (&self.batches[seat as usize / LANES], seat as usize % LANES);
+        self.touching.resize(narrow.manifolds.capacity(), 0);
+        let mut count = 0;
+        for (((manifold, &seat), &touched), n) in
+            manifolds.iter().zip(seats).zip(&self.touched).zip(0..)
+        {
+            let (batch, lane) = lane(seat);
+            let mut touches = (batch.outcome(lane)[0] > 0.0) | (manifold.gap <= 0.0);
+            if touched & !touches & (manifold.gap < PARTED) {
+                touches = manifold.final_gap(bodies) < PARTED;
             }
+            self.touching[count] = n;
+            count += usize::from(touches);
         }
+        to.extend(self.touching[..count].iter().map(|&n| {
+            let (manifold, (batch, lane)) = (&manifolds[n as usize], lane(seats[n as usize]));
+            let [impulse, along, across] = batch.outcome(lane);
+            let (pair, point) =
+                (bodies.pair(manifold.a, manifold.b), narrow.point(manifold, &bodies.solids));
+            let force = vec2(along, across) * step.rate + 0.0;
+            Touch { force, ..Touch::new(pair, point, manifold.normal, impulse) }
+        }));
     }
 }
 
