@@ -137,7 +137,7 @@ impl<'a> Source<'a> {
         if let (Role::Dynamic | Role::Kinematic, Some(velocity)) = (role, self.velocity) {
             limits::SPEED.check_pair(["its velocity's x", "its velocity's y"], velocity)?;
         }
-        self.body.map_or(Ok(()), Body::check)?;
+        self.body.filter(|_| role == Role::Dynamic).map_or(Ok(()), Body::check)?;
         self.collider.map_or(Ok(()), Collider::check)?;
         self.terrain.map_or(Ok(()), Terrain::check)
     }

@@ -50,8 +50,8 @@ fn a_bad_value_in_any_kind_of_body_is_reported_once_and_does_not_spread() {
     for (what, spoil) in cases {
         for (kind, ticks) in [(Body::dynamic(), 3), (Body::dynamic(), 90), (Body::kinematic(), 90)]
         {
-            // Only a dynamic body takes a push.
-            if kind.is_kinematic() && matches!(what, "force" | "impulse") {
+            // Only a dynamic body takes a push, or has damping.
+            if kind.is_kinematic() && matches!(what, "force" | "impulse" | "damping") {
                 continue;
             }
             let mut lab = Lab::new();
