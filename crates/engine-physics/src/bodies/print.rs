@@ -7,6 +7,7 @@ use engine_core::{Entity, Vec2};
 use wide::f32x4;
 
 use super::{Role, Source};
+use crate::Collider;
 use crate::surface::Surface;
 
 /// Both halves of each are NaNs, so no two numbers cancel one.
