@@ -1,5 +1,6 @@
 //! Circles and axis-aligned boxes that fall, bounce and stack, with the same bits on every
-//! platform. Bodies do not rotate.
+//! platform; [`Terrain`] for them to land on, a [`Space`] to cast rays in, and a [`Character`] that
+//! walks. Bodies that rotate, joints and 3D bodies are behind the features `rapier2d` and `rapier3d`.
 //!
 //! Add the [`Physics`] plugin. Then a [`Body`] and a [`Collider`] beside a `Position` are all that
 //! an entity needs, and removing them or despawning it is all the clean-up.
@@ -64,5 +65,6 @@ pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/characters.md")]
+#[doc = include_str!("../../../docs/physics.md")]
 #[doc = include_str!("../../../docs/queries.md")]
 struct Manual;
