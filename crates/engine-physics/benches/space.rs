@@ -21,20 +21,17 @@ fn main() {
 
 /// The rebuilds that come now and then are part of each mean.
 fn updates(criterion: &mut Criterion) {
-    let changes: [(_, fn(&mut Simulation)); 3] = [
-        ("of/gas_10k/unchanged", |_| {}),
-        ("of/gas_10k/after_a_tick", |simulation| simulation.run(1)),
-        ("of/gas_10k/after_a_respawn", |simulation| {
-            let world = simulation.world_mut();
-            let (old, &at) =
-                world.read::<(Entity, &Position)>().without::<Velocity>().first().unwrap();
-            let collider = *world.get::<Collider>(old).unwrap();
-            world.despawn(old);
-            world.spawn((at, collider));
-        }),
+    let [rest, tick]: [fn(&mut Simulation); 2] = [|_| {}, |simulation| simulation.run(1)];
+    let gas = Scene::gas(10_000);
+    let cases = [
+        ("of/stack_20/unchanged", &Scene::stack(20), rest),
+        ("of/pile_1k/after_a_tick", &Scene::pile(1_000), tick),
+        ("of/gas_10k/unchanged", &gas, rest),
+        ("of/gas_10k/after_a_tick", &gas, tick),
+        ("of/gas_10k/after_a_respawn", &gas, respawn_a_wall),
     ];
-    for (name, change) in changes {
-        let mut simulation = Scene::gas(10_000).simulation();
+    for (name, scene, change) in cases {
+        let mut simulation = scene.simulation();
         let mut once = || {
             change(&mut simulation);
             let start = WallTime.start();
@@ -45,11 +42,19 @@ fn updates(criterion: &mut Criterion) {
             bencher.iter_custom(|count| (0..count).map(|_| once()).sum::<Duration>());
         });
     }
-    let simulation = Scene::gas(10_000).simulation();
+    let simulation = gas.simulation();
     criterion.bench_function("of/gas_10k/first", |bencher| {
         let copy = || simulation.world().clone();
         bencher.iter_batched_ref(copy, |world| Space::of(world), BatchSize::LargeInput);
     });
+}
+
+fn respawn_a_wall(simulation: &mut Simulation) {
+    let world = simulation.world_mut();
+    let walls = world.read::<(Entity, &Position, &Collider)>().without::<Velocity>();
+    let (old, &at, &collider) = walls.first().expect("the scene has walls");
+    world.despawn(old);
+    world.spawn((at, collider));
 }
 
 fn queries(criterion: &mut Criterion) {
