@@ -238,10 +238,17 @@ fn the_extremes_of_every_range_give_a_finite_result() {
 
 #[test]
 fn a_prefab_needs_only_the_settings_that_it_changes() {
+    let hero =
+        Prefab::new().with(Character::default()).set("engine.platformer", "jump_height", 30.0_f32);
+    let game = Game::new("Plan").plugin(Physics::default());
+    let mut simulation =
+        Simulation::new(game.prefabs(PrefabPack::new("all").prefab("hero", hero))).unwrap();
+    let hero = simulation.world_mut().spawn_prefab("hero", (Position::default(),));
+    assert_eq!(simulation.world().get(hero), Some(&Character::default()));
+    assert_eq!(simulation.world().get(hero), Some(&Platformer::default().jump_height(30.0)));
+
     let character: Character = serde_json::from_str(r#"{"step_height": 8}"#).unwrap();
     assert_eq!(character, Character::default().step_height(8.0));
-    let motor: Platformer = serde_json::from_str(r#"{"speed": 90, "jump_height": 30}"#).unwrap();
-    assert_eq!(motor, Platformer::default().speed(90.0).jump_height(30.0));
     assert_eq!(serde_json::from_str::<TopDown>("{}").unwrap(), TopDown::default());
 }
 
