@@ -32,6 +32,7 @@ mod character;
 mod collider;
 mod contacts;
 mod convex;
+mod debug;
 mod geometry;
 mod guard;
 mod limits;
@@ -58,6 +59,7 @@ pub use character::{
 };
 pub use collider::Collider;
 pub use contacts::{Contact, ContactBegan, ContactEnded, Contacts};
+pub use debug::PhysicsDebug;
 pub use plugin::{Gravity, Physics};
 pub use space::{Hit, Hits, Probe, QueryError, Space};
 pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
@@ -67,4 +69,5 @@ pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
 #[doc = include_str!("../../../docs/characters.md")]
 #[doc = include_str!("../../../docs/physics.md")]
 #[doc = include_str!("../../../docs/queries.md")]
+#[doc = include_str!("../../../docs/terrain.md")]
 struct Manual;

@@ -131,7 +131,7 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    fn check(&self, role: Role) -> Result<(), OutOfRange> {
+    pub(crate) fn check(&self, role: Role) -> Result<(), OutOfRange> {
         limits::COORDINATE.check_pair(["its position's x", "its position's y"], self.position)?;
         limits::ANGLE.check("its rotation", self.rotation)?;
         if let (Role::Dynamic | Role::Kinematic, Some(velocity)) = (role, self.velocity) {

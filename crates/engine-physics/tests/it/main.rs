@@ -7,6 +7,7 @@ mod brute_force;
 mod character;
 mod closed_box;
 mod contacts;
+mod debug;
 mod determinism;
 mod events;
 mod forces;
@@ -25,6 +26,7 @@ mod scale;
 mod scenes;
 mod sensors;
 mod sleep;
+mod terrain;
 mod tunnelling;
 mod waking;
 
