@@ -15,7 +15,7 @@ use engine_core::{Rect, Vec2, vec2};
 
 pub(crate) use self::cast::{Impact, cast};
 use self::precise::Precise;
-pub(crate) use self::separation::{Separation, separation};
+pub(crate) use self::separation::separation;
 use crate::geometry::RoundBox;
 
 /// The points within `radius` of a polygon of up to four corners, or of a segment.
@@ -109,19 +109,6 @@ impl Convex {
         let grow = |(min, max): (Vec2, Vec2), &point| (min.min(point), max.max(point));
         let (min, max) = self.corners().iter().fold(first, grow);
         Rect { min: min - self.radius, max: max + self.radius }
-    }
-
-    #[inline]
-    pub(crate) fn moved(&self, by: Vec2) -> Self {
-        if self.is_box {
-            return Self { points: self.points.map(|point| point + by), ..*self };
-        }
-        // Rounding can merge corners, so the polygon is made afresh.
-        let corner =
-            |n| Corner { at: self.points[n] + by, onward: self.onward[n], hidden: self.hides(n) };
-        let corners: [Corner; 4] = std::array::from_fn(corner);
-        let moved = Self::polygon(&corners[..usize::from(self.count)]);
-        Self { radius: self.radius, one_way: self.one_way, ..moved }
     }
 
     /// The greatest `point.dot(direction)` of any of its points.

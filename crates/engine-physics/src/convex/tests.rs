@@ -236,7 +236,7 @@ fn degenerate_input_gives_no_nan_and_nan_gives_no_panic() {
             let [a, b, c, d, e, motion, by] =
                 [(); 7].map(|()| vec2(*rng.pick(values).unwrap(), *rng.pick(values).unwrap()));
             let shape = RoundBox { min: d.min(e), max: d.max(e), radius: rng.range(0..2) as f32 };
-            let convex = polygon(&[a, b, c][..rng.range(1..4)]).moved(by);
+            let convex = polygon(&[a, b, c].map(|corner| corner + by)[..rng.range(1..4)]);
             let (found, impact) =
                 (separation(&shape, &convex), cast(&shape, motion, f32::INFINITY, &convex));
             if values.iter().all(|value| value.is_finite()) {
