@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::{Command, Output};
 use std::time::Instant;
 
+use crate::platform::Platform;
 use crate::shell::{Run, cargo, command};
-use crate::workspace::{Workspace, read, rust_files};
+use crate::workspace::{Package, Workspace, read, rust_files};
 use crate::{Result, hashes, isolation};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +26,8 @@ const USUAL: &[Step] = &[
     ("demos", demos),
 ];
 
-const SLOW: &[Step] = &[("features", each_feature_alone), ("peers", peers)];
+const SLOW: &[Step] =
+    &[("features", each_feature_alone), ("wasm", rapier_on_wasm), ("peers", peers)];
 
 pub(crate) fn run(workspace: &Workspace, extent: Extent) -> Result {
     let slow = if extent == Extent::Full { SLOW } else { &[] };
@@ -117,6 +119,18 @@ fn each_feature_alone(workspace: &Workspace) -> Result {
         for feature in &library.features {
             clippy(&workspace.root, &format!("{bare} --features {feature}"))?;
         }
+    }
+    Ok(())
+}
+
+/// The scenes of `hashes` cover the rest of the simulation there. They leave Rapier out, which
+/// would be built four times more.
+fn rapier_on_wasm(workspace: &Workspace) -> Result {
+    let has_rapier =
+        |library: &&Package| library.features.iter().any(|it| it.starts_with("rapier"));
+    for library in workspace.libraries().filter(has_rapier) {
+        let cargo = Platform::WASM.prepare(workspace)?;
+        cargo(&format!("check --package {} --all-features", library.name)).run()?;
     }
     Ok(())
 }

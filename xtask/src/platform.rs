@@ -32,13 +32,15 @@ impl Platform {
             ],
             packages: || setup::AARCH64,
         },
-        Self {
-            name: "wasm32 (node)",
-            target: Some("wasm32-unknown-unknown"),
-            settings: &[("RUNNER", "node xtask/hashes/run.mjs")],
-            packages: || if has_node() { &[] } else { setup::NODE },
-        },
+        Self::WASM,
     ];
+
+    pub(crate) const WASM: Self = Self {
+        name: "wasm32 (node)",
+        target: Some("wasm32-unknown-unknown"),
+        settings: &[("RUNNER", "node xtask/hashes/run.mjs")],
+        packages: || if has_node() { &[] } else { setup::NODE },
+    };
 
     pub(crate) fn is_native(&self) -> bool {
         self.target.is_none()

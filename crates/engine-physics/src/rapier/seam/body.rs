@@ -189,6 +189,15 @@ impl RigidBody {
         self.kind == Kind::Kinematic
     }
 
+    /// A force lasts a tick, stepped or not, so that one that is applied in every tick cannot pile
+    /// up. An impulse waits for a step, unless it is so bad that there would never be one.
+    pub(super) fn end_tick(&mut self) {
+        self.force = Push::default();
+        if self.impulse.check([""; 2]).is_err() {
+            self.impulse = Push::default();
+        }
+    }
+
     /// The body without what changes from tick to tick.
     pub(super) fn settings(&self) -> Self {
         Self { force: Push::default(), impulse: Push::default(), asleep: false, ..*self }

@@ -11,14 +11,12 @@ use engine_core::{Entity, View};
 use super::body::{Kind, RigidBody};
 use super::cache::Sets;
 use super::find;
-use super::parts::Part;
+use super::parts::{Part, Placed};
 use super::rapier::parry::bounding_volume::{Aabb, BoundingVolume};
 use super::rapier::parry::partitioning::Bvh;
 
-/// The most colliders over one point.
+/// The most colliders over one point, if none meets another.
 const ROOM: u32 = 1024;
-/// How many of those one counts as, if it moves and the newcomer would meet it.
-const RIVAL: u32 = 16;
 /// What Rapier adds around bounds, in length units.
 const MARGIN: f32 = 0.05;
 
@@ -34,7 +32,7 @@ pub(super) fn held_back(view: View, sets: &Sets, parts: &[Part], unit: f32) -> B
 
         let mut taken = 0;
         let is_full = newcomers.chain(settled.filter(|other| other.settled)).any(|other| {
-            taken += if is_rival(view, part, other) { RIVAL } else { 1 };
+            taken += room_taken(view, &part.placed, &other.placed);
             taken >= ROOM
         });
         if is_full {
@@ -46,13 +44,16 @@ pub(super) fn held_back(view: View, sets: &Sets, parts: &[Part], unit: f32) -> B
     held
 }
 
-fn is_rival(
-    view: View,
-    Part { placed: part, .. }: &Part,
-    Part { placed: other, .. }: &Part,
-) -> bool {
+/// By what the pair will cost: a contact to solve, an overlap to test, or a look at their masks.
+fn room_taken(view: View, newcomer: &Placed, other: &Placed) -> u32 {
     let body = || other.body.and_then(|body| view.get::<RigidBody>(body));
-    part.collider.meets(other.collider)
-        && !part.shares_body_with(other)
-        && (other.collider.sensor || body().is_some_and(|body| body.kind != Kind::Fixed))
+    if !newcomer.collider.meets(other.collider) || newcomer.shares_body_with(other) {
+        1
+    } else if newcomer.collider.sensor || other.collider.sensor {
+        ROOM / 256
+    } else if body().is_some_and(|body| body.kind != Kind::Fixed) {
+        ROOM / 64
+    } else {
+        1
+    }
 }

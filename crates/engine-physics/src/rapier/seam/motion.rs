@@ -51,12 +51,12 @@ impl Motion {
     }
 }
 
-/// Writes what the step did to the components, and spends their pushes.
+/// Writes what the step did to the components, and spends their impulses.
 pub(super) fn store(world: &mut World, sets: &mut Sets, faults: &mut Faults) {
     for (&entity, link) in &mut sets.body_links {
         let (stepped, seen) = (&sets.bodies[link.handle], &mut link.motion);
         let Some(body) = world.get_mut::<RigidBody>(entity) else { continue };
-        (body.force, body.impulse) = (Push::default(), Push::default());
+        body.impulse = Push::default();
         let was_asleep = body.asleep;
         body.asleep = body.is_dynamic() && stepped.is_sleeping();
         if body.kind == Kind::Fixed || was_asleep && body.asleep {

@@ -6,7 +6,6 @@ use engine_core::{Component, Ctx, Entity, Game, Phase, Plugin, World};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::body::Push;
 use super::cache::{Cache, Sets};
 use super::contacts::Touch;
 use super::public::{
@@ -129,8 +128,7 @@ impl Rapier {
         restore::<Cache>(world);
         let is_covering = ctx.scenes.stack().len() > 1;
         if ctx.time.dt() == 0.0 || is_covering && is_all_covered(world) {
-            // A force lasts a tick, so one that is applied in every tick must not pile up.
-            world.query::<&mut RigidBody>().for_each(|body| body.force = Push::default());
+            world.query::<&mut RigidBody>().for_each(RigidBody::end_tick);
             return world.resource_mut::<RigidContacts>().freeze();
         }
         let mut gravity = world.get_resource().copied().unwrap_or(RigidGravity(Vector::ZERO));
@@ -155,6 +153,7 @@ impl Rapier {
             sense::sensors(world.view(), sets, &bullets, &mut touches);
         });
         world.resource_mut::<RigidContacts>().replace(touches, &mut ctx.events);
+        world.query::<&mut RigidBody>().for_each(RigidBody::end_tick);
         dimension::release_children(world, ctx.commands);
     }
 

@@ -55,7 +55,7 @@ fn a_nan_written_into_a_body_leaves_it_out_until_it_is_mended_and_does_not_sprea
         |world, it| world.get_mut::<Position>(it).unwrap().x = f32::NAN,
         |world, it| world.get_mut::<Velocity>(it).unwrap().x = f32::INFINITY,
         |world, it| world.get_mut::<Rotation>(it).unwrap().0 = turn(f32::NAN),
-        |world, it| world.get_mut::<RigidBody>(it).unwrap().apply_force(Vector::NAN),
+        |world, it| *world.get_mut::<RigidBody>(it).unwrap() = RigidBody::dynamic().mass(f32::NAN),
         |world, it| *world.get_mut::<RigidCollider>(it).unwrap() = ball(f32::NAN),
     ];
     for spoil in spoilers {
@@ -76,6 +76,18 @@ fn a_nan_written_into_a_body_leaves_it_out_until_it_is_mended_and_does_not_sprea
         lab.world().insert_all(bad, (RigidBody::dynamic(), block(1.0, 1.0)));
         lab.run(60);
         assert_near(lab.at(bad).y, 1.5, 0.02);
+    }
+}
+
+#[test]
+fn a_push_that_is_not_finite_is_dropped_and_costs_its_body_one_step() {
+    for push in [RigidBody::apply_force, RigidBody::apply_impulse] {
+        let mut lab = Lab::new();
+        let stone = lab.dynamic(Vector::ZERO, ball(0.1));
+        push(lab.body(stone), Vector::NAN);
+        lab.run(61);
+        assert_close(lab.velocity(stone), xy(0.0, -10.0), 1e-3);
+        assert!(lab.faults()[0].contains("is NaN"));
     }
 }
 
@@ -171,7 +183,7 @@ fn wild_shape(rng: &mut Rng) -> RigidCollider {
 
 #[test]
 fn any_mix_of_values_within_the_limits_stays_finite() {
-    for seed in 0..SEEDS {
+    for seed in 0..40 {
         let (mut lab, rng, mut bodies) = (Lab::new(), &mut Rng::new(seed), Vec::new());
         for _ in 0..25 {
             let kinds = [RigidBody::fixed(), RigidBody::kinematic(), RigidBody::dynamic().ccd()];
@@ -210,4 +222,3 @@ fn any_mix_of_values_within_the_limits_stays_finite() {
         }
     }
 }
-const SEEDS: u64 = 40;

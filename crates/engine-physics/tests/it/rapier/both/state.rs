@@ -102,7 +102,7 @@ fn a_cache_that_is_damaged_missing_or_of_another_version_is_dropped_and_the_game
     type Harm = (fn(&mut Record), usize);
     let harms: [Harm; 6] = [
         (|record| _ = cache(record).set("version", "0.1.0+1"), 0),
-        (|record| record.resources.retain(|(name, _)| !name.as_str().ends_with(".cache")), 0),
+        (|record| record.remove_type(&format!("{NAME}.cache")), 0),
         (|record| bytes(record)[900] ^= 1, 1),
         (|record| bytes(record).truncate(500), 1),
         (|record| _ = cache(record).remove("checksum"), 1),
