@@ -66,8 +66,11 @@ fn clippy(folder: &Path, scope: &str) -> Result {
     cargo(folder, &format!("clippy {scope} --keep-going -- --deny warnings")).run()
 }
 
+/// `--examples` has features resolved with the dev-dependencies, as for clippy. Otherwise Rapier and
+/// wgpu would be checked a second time.
 fn docs(workspace: &Workspace) -> Result {
-    let mut doc = cargo(&workspace.root, "doc --workspace --all-features --no-deps --keep-going");
+    let scope = "--workspace --all-features --lib --bins --examples";
+    let mut doc = cargo(&workspace.root, &format!("doc {scope} --no-deps --keep-going"));
     doc.env("RUSTDOCFLAGS", "--deny warnings --deny missing_docs").run()
 }
 

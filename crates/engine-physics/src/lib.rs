@@ -71,3 +71,7 @@ pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
 #[doc = include_str!("../../../docs/queries.md")]
 #[doc = include_str!("../../../docs/terrain.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "rapier2d", feature = "rapier3d"))]
+#[doc = include_str!("../../../docs/rapier.md")]
+struct RapierManual;
