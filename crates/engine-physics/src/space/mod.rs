@@ -18,7 +18,6 @@ use engine_core::{Rect, ScratchLoan, Vec2, View, World};
 pub use error::QueryError;
 use gather::Survey;
 pub use hit::{Hit, Hits};
-pub(crate) use pieces::Piece;
 pub use probe::Probe;
 use spare::Spares;
 

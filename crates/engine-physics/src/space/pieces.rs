@@ -9,12 +9,10 @@ use crate::convex::Convex;
 use crate::geometry::RoundBox;
 use crate::surface::Surface;
 
-/// A collider, or a convex part of a terrain.
+/// A collider, or a convex part of a terrain. The last three fields are of the body that it follows.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece {
     pub(crate) entity: Entity,
-    /// The body or character that it is part of, or else `entity`. The last three are of this.
-    pub(crate) body: Entity,
     pub(crate) convex: Convex,
     pub(crate) surface: Surface,
     /// Zero unless it is kinematic, or if the space's view hid `Velocity`.
@@ -47,10 +45,10 @@ impl Space {
         found.list.sort_unstable_by_key(|&number| survey.index.item(number).entity);
         found.list.dedup();
         for item in found.list.iter().map(|&number| survey.index.item(number)) {
-            let (entity, body, surface) = (item.entity, item.body, item.surface);
+            let (entity, surface) = (item.entity, item.surface);
             let Motion { velocity, dynamic, character } = item.motion;
             let mut visit = |convex| {
-                visit(Piece { entity, body, convex, surface, velocity, dynamic, character });
+                visit(Piece { entity, convex, surface, velocity, dynamic, character });
             };
             match item.terrain.map(|number| &survey.terrains[number as usize]) {
                 Some((terrain, at)) => terrain.pieces(*at, upstream(item), &mut visit),
