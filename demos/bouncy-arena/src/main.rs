@@ -139,7 +139,7 @@ fn blow(world: &mut World, _: &mut Ctx) {
 
 fn bump(world: &mut World, ctx: &mut Ctx) {
     for (entity, Flash(timer, ..)) in world.query::<(Entity, &mut Flash)>() {
-        if timer.tick(&ctx.time) {
+        if timer.tick(ctx.time) {
             ctx.commands.despawn(entity);
         }
     }

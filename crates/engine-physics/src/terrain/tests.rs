@@ -92,7 +92,7 @@ fn knowing_their_neighbours_lets_nothing_through_the_pieces() {
             assert!(
                 is_right,
                 "{found} {times:?} {n} {shape:?} {motion} {position} {:?}",
-                terrain.grid().map(|grid| serde_json::to_string(grid))
+                terrain.grid().map(serde_json::to_string)
             );
             hits += u32::from(found.is_finite());
         }
@@ -124,7 +124,7 @@ fn a_shape_that_has_just_sunk_in_is_always_pushed_out_and_never_far() {
             assert!(
                 (-0.3..0.0).contains(&deepest.gap),
                 "{deepest:?} {n} {sunk:?} {:?}",
-                terrain.grid().map(|grid| serde_json::to_string(grid))
+                terrain.grid().map(serde_json::to_string)
             );
             hits += 1;
         }
