@@ -75,7 +75,7 @@ impl Sensors {
         self.grid.build(&self.proxies);
 
         self.proxies.clear();
-        self.proxies.reserve(bodies.dynamic_proxies.len());
+        self.proxies.reserve(2 * bodies.dynamic_proxies.len());
         let proxy = |solid: u32| moves.proxy(solid, bodies.solids[solid as usize].shape.bounds());
         for filed in &bodies.dynamic_proxies {
             let solid = &bodies.solids[filed.solid as usize];
@@ -85,6 +85,7 @@ impl Sensors {
             }
         }
         self.proxies.extend(moves.guard.swept().flat_map(|body| bodies.solids_of(body)).map(proxy));
+        self.strays.reserve(2 * bodies.dynamic_proxies.len());
         self.strays.build(&self.proxies);
     }
 }
@@ -97,16 +98,9 @@ impl Moves<'_> {
 
     /// The bounds of its whole path.
     fn proxy(&self, solid: u32, bounds: Rect) -> Proxy {
-        let ends =
-            self.path(Some(self.bodies.solids[solid as usize].body)).map(|leg| leg.at(leg.end));
-        let (min, max) =
-            ends.fold((Vec2::ZERO, Vec2::ZERO), |(min, max), end| (min.min(end), max.max(end)));
-        Proxy {
-            min: bounds.min + min,
-            max: bounds.max + max,
-            solid,
-            clan: self.bodies.solids[solid as usize].clan(),
-        }
+        let path = self.path(Some(self.bodies.solids[solid as usize].body));
+        let Rect { min, max } = Leg::cover(path, bounds);
+        Proxy { min, max, solid, clan: self.bodies.solids[solid as usize].clan() }
     }
 
     fn sense(&self, sensor: Party, other: Party) -> Option<Touch> {
@@ -121,24 +115,16 @@ impl Moves<'_> {
 
     /// Tries each stretch of time in which both go straight.
     fn first_overlap(&self, shape: Party, pieces: Party) -> Option<Impact> {
-        let theirs = self.path(pieces.2);
-        self.path(shape.2).find_map(|own| {
-            theirs.clone().find_map(|other| {
-                let (start, end) = (own.start.max(other.start), own.end.min(other.end));
-                let from =
-                    (start < end).then(|| shape.0.shape.moved(own.at(start) - other.at(start)))?;
-                let (motion, mut first) = ((own.pace - other.pace) * (end - start), None::<Impact>);
-                pieces.0.pieces_near((self.world, pieces.1), (&from, motion, 0.0), |piece| {
-                    let impact = cast(&from, motion, 1.0, &piece);
-                    first = impact
-                        .filter(|it| first.is_none_or(|first| it.time < first.time))
-                        .or(first);
-                });
-                first.map(|it| Impact {
-                    point: it.point + other.at(start + it.time * (end - start)),
-                    ..it
-                })
-            })
+        Leg::relative(self.path(shape.2), self.path(pieces.2)).find_map(|(leg, other)| {
+            let (from, length) = (shape.0.shape.moved(leg.from), leg.end - leg.start);
+            let (motion, mut first) = (leg.pace * length, None::<Impact>);
+            pieces.0.pieces_near((self.world, pieces.1), (&from, motion, 0.0), |piece| {
+                let impact = cast(&from, motion, 1.0, &piece);
+                first =
+                    impact.filter(|it| first.is_none_or(|first| it.time < first.time)).or(first);
+            });
+            first
+                .map(|it| Impact { point: it.point + other.at(leg.start + it.time * length), ..it })
         })
     }
 }

@@ -90,11 +90,7 @@ impl Bodies {
         let inverse_mass = 1.0 / body.mass.unwrap_or(collider.area());
         solid.set_dynamic(number, (velocity + gravity * dt) * dt, inverse_mass);
         self.dynamic_proxies.push(solid.proxy(number, shape.bounds()));
-        self.dynamic.push(Dynamic {
-            number,
-            leeway: solid.reach + solid.slop(),
-            used: body.idle != 0.0,
-        });
+        self.dynamic.push(Dynamic { number, slop: solid.slop(), used: body.idle != 0.0 });
         self.push(source.entity, solid, velocity, gravity);
     }
 
@@ -146,9 +142,9 @@ impl Bodies {
                     (velocity, acceleration) = launch(body, start, gravity, inverse_mass);
                     self.all_fall_alike &= acceleration == gravity;
                     solid.set_moving(number, (velocity + acceleration * dt) * dt, inverse_mass);
-                    let leeway = if own > 0.0 { solid.reach + solid.slop() } else { f32::INFINITY };
+                    let slop = if own > 0.0 { solid.slop() } else { f32::INFINITY };
                     let used = pushed || body.idle != 0.0;
-                    self.dynamic.push(Dynamic { number, leeway, used });
+                    self.dynamic.push(Dynamic { number, slop, used });
                     if source.velocity.is_none() {
                         self.without_velocity.push(owner);
                     }
@@ -198,8 +194,7 @@ impl Bodies {
             }
             if role == Role::Dynamic && !solid.sensor {
                 let place = self.dynamic.partition_point(|body| body.number < solid.body);
-                let leeway = &mut self.dynamic[place].leeway;
-                *leeway = leeway.min(solid.reach + solid.slop());
+                self.dynamic[place].slop = self.dynamic[place].slop.min(solid.slop());
                 self.attached.push([solid.body, number]);
             }
             self.file(number, &solid, bounds);

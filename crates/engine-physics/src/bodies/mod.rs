@@ -21,8 +21,8 @@ use crate::{Body, limits};
 #[derive(Clone, Copy)]
 pub(crate) struct Dynamic {
     pub(crate) number: u32,
-    /// Up to this distance, a move in any direction has been provided for by its contacts.
-    pub(crate) leeway: f32,
+    /// The least of its solids'.
+    pub(crate) slop: f32,
     /// Whether its `Body` holds a push or an idle time.
     used: bool,
 }

@@ -52,6 +52,17 @@ impl Levels {
         tested
     }
 
+    /// Empties it, and makes room for this many solids.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.layouts.clear();
+        self.members.clear();
+        self.members.reserve(count);
+        self.starts.clear();
+        self.starts.reserve(Layout::most_keys(count, OCTAVES) + 1);
+        self.cells.clear();
+        self.cells.reserve(count);
+    }
+
     pub(crate) fn build(&mut self, proxies: &[Proxy]) {
         let level_of = self.plan(proxies);
         self.starts.clear();

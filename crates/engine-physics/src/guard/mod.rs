@@ -3,30 +3,27 @@
 //! The solver has planes for all that lies along a body's first path. A body that is struck or
 //! deflected goes elsewhere, and one that is crushed is pushed through its planes. Such a body's
 //! core is swept along the way that it went. At a wall it bounces or slides there and then, and goes
-//! on. At another body both stop for the rest of the tick, and the next step has their collision.
+//! on. Then the paths are tried against each other. Two bodies that meet both stop for the rest of
+//! the tick, and the next step has their collision.
 
+mod meetings;
 mod path;
 mod search;
 
 use engine_core::{Vec2, World};
+use meetings::Meetings;
 pub(crate) use path::Leg;
+use path::{Paths, Trail};
 use search::{Hit, Search};
 
 use crate::bodies::{Bodies, Dynamic};
 use crate::broad::BroadPhase;
 use crate::contacts::{List, Touch, merge};
-use crate::narrow::{Manifold, NarrowPhase, Scene};
+use crate::narrow::{NarrowPhase, Scene};
 use crate::solver::min_bounce_speed;
 
 /// After this many walls in one tick, a body waits where it is for the next.
 const MAX_HITS: usize = 16;
-
-/// Once this many other bodies have been considered for each that is awake, only walls are.
-const TESTS_PER_BODY: usize = 64;
-const MIN_TESTS: usize = 1 << 16;
-
-/// Up to this many swept bodies are also tried against each other, wherever they went.
-const MAX_MUTUAL: usize = 64;
 
 /// What the guard reads, besides the bodies.
 pub(crate) struct Step<'a> {
@@ -41,34 +38,39 @@ pub(crate) struct Step<'a> {
 #[derive(Default)]
 pub(crate) struct Guard {
     suspects: Vec<u32>,
-    /// Those that another body has stopped, somewhere on a path that was only an estimate.
-    stopped: Vec<u32>,
-    tests_left: usize,
+    paths: Paths,
+    meetings: Meetings,
+    /// The paths of those that were stopped, as they are rewritten.
+    shortened: Vec<Trail>,
+    /// Each with its body and its time.
+    rebounds: Vec<(u32, f32, Touch)>,
     touches: Vec<Touch>,
-    /// The legs of each body that met something, in order.
-    trails: Vec<(u32, Leg)>,
 }
 
 impl Guard {
     /// Corrects the motions, and adds its contacts to the `fresh` ones of the solver.
     pub(crate) fn run(&mut self, bodies: &mut Bodies, step: &Step, fresh: &mut Vec<Touch>) {
+        self.paths.clear(bodies);
+        self.rebounds.reserve(bodies.dynamic.len());
+        self.touches.reserve(bodies.dynamic.len());
         self.find_suspects(bodies, step);
-        self.tests_left = MIN_TESTS + TESTS_PER_BODY * bodies.dynamic.len();
+        let mut trails = std::mem::take(&mut self.paths.trails);
         for n in 0..self.suspects.len() {
             let body = self.suspects[n];
             let slop = bodies.solids_of(body).map(|n| bodies.solids[n as usize].slop());
-            let legs = Leg::pair(bodies, body, slop.fold(f32::INFINITY, f32::min), step.dt);
-            self.follow(body, legs, bodies, step);
+            let [first, second] =
+                Leg::pair(bodies, body, slop.fold(f32::INFINITY, f32::min), step.dt);
+            let (velocity, moved) = bodies.motion(body);
+            // The first leg is the path that the solver provided for, unless it was short of planes.
+            let is_clear = first.end > 0.0 && search(body, first, bodies, step).is_none();
+            trails.extend(is_clear.then_some(Trail { body, leg: first, velocity }));
+            let leg = if is_clear { second } else { Leg::straight(moved) };
+            self.follow(Trail { body, leg, velocity }, &mut trails, bodies, step);
         }
-        self.tests_left = 0;
-        for n in 0..self.stopped.len() {
-            let body = self.stopped[n];
-            self.trails.retain(|trail| trail.0 != body);
-            let straight = Leg::straight(bodies.motion(body).1);
-            self.follow(body, [Leg { end: 0.0, ..straight }, straight], bodies, step);
-        }
-        self.trails
-            .sort_unstable_by_key(|(body, leg)| (*body, leg.start.to_bits(), leg.end.to_bits()));
+        self.paths.trails = trails;
+        self.meetings.run(&self.suspects, &mut self.paths, bodies, step);
+        self.shorten(bodies, step);
+        self.touches.extend(self.rebounds.drain(..).map(|rebound| rebound.2));
         self.add_touches(fresh);
     }
 
@@ -79,109 +81,85 @@ impl Guard {
         body: u32,
         dt: f32,
     ) -> impl Iterator<Item = Leg> + Clone {
-        let from = &self.trails[self.trails.partition_point(|trail| trail.0 < body)..];
-        let trail = &from[..from.iter().take_while(|trail| trail.0 == body).count()];
-        let estimate = trail.is_empty().then(|| Leg::pair(bodies, body, 1.0, dt));
-        trail
-            .iter()
-            .map(|trail| trail.1)
-            .chain(estimate.into_iter().flatten())
-            .filter(|leg| leg.end > leg.start)
+        self.paths.whole(bodies, body, dt).map(|trail| trail.leg)
     }
 
     /// Those whose path may have left the bounds that they were filed under.
     pub(crate) fn swept(&self) -> impl Iterator<Item = u32> {
-        self.trails.chunk_by(|p, q| p.0 == q.0).map(|trail| trail[0].0)
+        self.paths.trails.chunk_by(|p, q| p.body == q.body).map(|trail| trail[0].body)
     }
 
+    /// A body that ends within its slop of where it was bound has had a plane for all that its core
+    /// came near. Unless it was pushed through one, it is safe.
     fn find_suspects(&mut self, bodies: &Bodies, step: &Step) {
         self.suspects.clear();
         self.suspects.reserve(bodies.dynamic.len());
-        self.stopped.clear();
-        self.trails.clear();
-        let blind = step.broad.pairs.overflowed();
-        for &Dynamic { number, leeway, .. } in &bodies.dynamic {
-            let moved = bodies.motion(number).1;
-            let strayed = || {
-                let mut solids = bodies.solids_of(number).map(|n| &bodies.solids[n as usize]);
-                solids.any(|solid| moved.distance(solid.travel) > solid.slop())
-            };
-            if blind || moved.length_squared() > leeway * leeway && strayed() {
+        let (blind, mut any_fast) = (step.broad.pairs.overflowed(), false);
+        for &Dynamic { number, slop, .. } in &bodies.dynamic {
+            let (moved, travel) = (bodies.motion(number).1, bodies.solids[number as usize].travel);
+            any_fast |= moved.length_squared() > slop * slop;
+            if blind || moved.distance_squared(travel) > slop * slop {
                 self.suspects.push(number);
             }
         }
-        let walls = step.narrow.manifolds.iter().filter(|manifold| manifold.against_fixed());
-        let crushed =
-            walls.filter(|it| it.final_gap(bodies) < -bodies.solids[it.a as usize].slop());
-        self.suspects.extend(crushed.map(|manifold| manifold.bodies[0]));
+        for manifold in step.narrow.manifolds.iter().filter(|it| any_fast || it.against_fixed()) {
+            let slop = |solid: u32| bodies.solids[solid as usize].slop();
+            let gap = manifold.final_gap(bodies);
+            if gap < -slop(manifold.a)
+                && (manifold.against_fixed() || gap < -slop(manifold.a) - slop(manifold.b))
+            {
+                self.suspects.push(manifold.bodies[0]);
+            }
+        }
         self.suspects.extend(&step.narrow.unsure);
         self.suspects.sort_unstable();
         self.suspects.dedup();
     }
 
-    /// Takes a body along its two legs, and on from each wall that it meets.
-    fn follow(&mut self, body: u32, [first, second]: [Leg; 2], bodies: &mut Bodies, step: &Step) {
-        // The first leg is the path that the solver provided for, unless it was short of planes.
-        let is_clear = first.end == 0.0 || self.search(body, first, None, bodies, step).is_none();
-        let mut leg = if is_clear { second } else { Leg::straight(bodies.motion(body).1) };
-        let mut velocity = bodies.motion(body).0;
-        for hits in 0..MAX_HITS {
-            let planes = if hits == 0 { &step.narrow.manifolds[..] } else { &[] };
-            let Some(hit) = self.search(body, leg, Some(planes), bodies, step) else {
-                if hits == 0 {
-                    return;
+    /// Takes a body along a last leg, and on from each wall that it meets.
+    fn follow(&mut self, mut trail: Trail, to: &mut Vec<Trail>, bodies: &mut Bodies, step: &Step) {
+        for hits in 0..=MAX_HITS {
+            let Trail { body, leg, velocity } = trail;
+            let Some(hit) = search(body, leg, bodies, step) else {
+                if hits > 0 {
+                    bodies.set_motion(body, velocity, leg.at(1.0));
                 }
-                self.trails.push((body, leg));
-                return bodies.set_motion(body, velocity, leg.at(1.0));
+                return to.push(trail);
             };
-            if hits == 0 && is_clear {
-                self.trails.push((body, first));
+            to.push(Trail { leg: Leg { end: hit.time, ..leg }, ..trail });
+            trail.leg = leg.halt(hit.time);
+            if hits < MAX_HITS {
+                (trail.leg.pace, trail.velocity) = self.rebound(&hit, leg.pace, velocity, step);
             }
-            self.trails.push((body, Leg { end: hit.time, ..leg }));
-            (leg.from, leg.start) = (leg.at(hit.time), hit.time);
-            if hit.is_body {
-                self.stop(&hit, bodies, step.dt);
-                break;
-            }
-            (leg.pace, velocity) = self.rebound(&hit, leg.pace, velocity, step);
         }
-        self.trails.push((body, Leg { pace: Vec2::ZERO, ..leg }));
-        bodies.set_motion(body, velocity, leg.from);
+        bodies.set_motion(trail.body, trail.velocity, trail.leg.from);
+        to.push(trail);
     }
 
-    /// Other bodies count only if `planes` are given.
-    fn search(
-        &mut self,
-        body: u32,
-        leg: Leg,
-        planes: Option<&[Manifold]>,
-        bodies: &Bodies,
-        step: &Step,
-    ) -> Option<Hit> {
-        let scene = Scene { world: step.world, bodies, touching: step.touching };
-        let mut search = Search { scene, broad: step.broad, leg, dt: step.dt, first: None };
-        let mutual = if self.suspects.len() <= MAX_MUTUAL { &self.suspects[..] } else { &[] };
-        for solid in bodies.solids_of(body) {
-            search.walls(solid);
-            if let Some(planes) = planes.filter(|_| self.tests_left > 0) {
-                self.tests_left =
-                    self.tests_left.saturating_sub(search.bodies(solid, planes, mutual));
-            }
+    /// Takes back what the stopped bodies did after they were stopped. A kinematic body can still
+    /// come and push them.
+    fn shorten(&mut self, bodies: &mut Bodies, step: &Step) {
+        let mut trails = std::mem::take(&mut self.shortened);
+        self.rebounds.retain(|&(body, time, _)| time <= self.paths.stops[body as usize]);
+        for n in 0..self.paths.stopped.len() {
+            let body = self.paths.stopped[n];
+            let stop = self.paths.stops[body as usize];
+            trails
+                .extend(self.paths.whole(bodies, body, step.dt).filter(|it| it.leg.start <= stop));
+            let Some(last) = trails.last_mut().filter(|last| last.body == body) else { continue };
+            let rest = Trail { leg: last.leg.halt(stop), ..*last };
+            last.leg.end = stop;
+            bodies.set_motion(body, rest.velocity, rest.leg.from);
+            self.follow(rest, &mut trails, bodies, step);
         }
-        search.first
-    }
-
-    /// Takes the body that was hit back to where it was then, unless that is near enough.
-    fn stop(&mut self, hit: &Hit, bodies: &mut Bodies, dt: f32) {
-        let other = &hit.solids[1];
-        if other.is_dynamic() {
-            let (velocity, moved) = bodies.motion(other.body);
-            let rest = velocity * (dt * (1.0 - hit.time));
-            if rest.length() > other.slop() {
-                bodies.set_motion(other.body, velocity, moved - rest);
-                self.stopped.push(other.body);
-            }
+        if !trails.is_empty() {
+            let Paths { trails: all, stops, .. } = &mut self.paths;
+            all.retain(|trail| stops[trail.body as usize] == 1.0);
+            all.append(&mut trails);
+            all.sort_unstable_by_key(|it| (it.body, it.leg.start.to_bits(), it.leg.end.to_bits()));
         }
+        trails.reserve(self.paths.trails.capacity());
+        self.shortened = trails;
     }
 
     /// The pace of the next leg, and the velocity. The two differ where a leg is only a chord.
@@ -194,7 +172,8 @@ impl Guard {
         let along = closing * (1.0 + restitution);
         let grip = along * (own.friction + wall.friction) * 0.5;
         let across = normal.perp() * (-relative.dot(normal.perp())).max(-grip).min(grip);
-        self.touches.push(Touch::new(hit.pair, hit.point, -normal, along / own.inverse_mass));
+        let touch = Touch::new(hit.pair, hit.point, -normal, along / own.inverse_mass);
+        self.rebounds.push((own.body, hit.time, touch));
         let turn = -(pace - wall.travel).dot(normal) * (1.0 + restitution);
         (pace + normal * turn + across * step.dt, velocity + normal * along + across)
     }
@@ -220,4 +199,12 @@ impl Guard {
         merge(fresh, &self.touches);
         self.touches.clear();
     }
+}
+
+/// The first wall along a leg.
+fn search(body: u32, leg: Leg, bodies: &Bodies, step: &Step) -> Option<Hit> {
+    let scene = Scene { world: step.world, bodies, touching: step.touching };
+    let mut search = Search { scene, broad: step.broad, leg, first: None };
+    bodies.solids_of(body).for_each(|solid| search.walls(solid));
+    search.first
 }

@@ -1,12 +1,12 @@
-//! What a body's core would meet first along one leg of its path.
+//! The wall that a body's core would meet first along one leg of its path.
 
 use engine_core::{Entity, Rect, Vec2};
 
 use super::Leg;
 use crate::bodies::{Solid, Stills};
 use crate::broad::BroadPhase;
-use crate::convex::{Convex, Impact, cast};
-use crate::narrow::{Manifold, Scene, footing};
+use crate::convex::{Impact, cast};
+use crate::narrow::{Scene, footing};
 
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
@@ -19,15 +19,13 @@ pub(super) struct Hit {
     pub(super) point: Vec2,
     pub(super) pair: (Entity, Entity),
     pub(super) solids: [Solid; 2],
-    /// Whether the other is a dynamic body, awake or not.
-    pub(super) is_body: bool,
 }
 
 pub(super) struct Search<'a> {
     pub(super) scene: Scene<'a>,
     pub(super) broad: &'a BroadPhase,
     pub(super) leg: Leg,
-    pub(super) dt: f32,
+
     pub(super) first: Option<Hit>,
 }
 
@@ -40,36 +38,6 @@ impl Search<'_> {
         broad.movers.each_in(area, |n| {
             self.wall(number, &bodies.solids[n as usize], bodies.entities[n as usize]);
         });
-    }
-
-    /// Looks at other dynamic bodies, but for those that a plane among `manifolds` has kept it from.
-    /// Returns how many it had to consider.
-    pub(super) fn bodies(&mut self, number: u32, manifolds: &[Manifold], strays: &[u32]) -> usize {
-        let (bodies, broad, area) = (self.scene.bodies, self.broad, self.area(number));
-        let kept_apart = |other: u32| {
-            let (a, b) = (number.min(other), number.max(other));
-            let from = &manifolds[manifolds.partition_point(|manifold| manifold.a < a)..];
-            from.iter().take_while(|manifold| manifold.a == a).any(|manifold| manifold.b == b)
-        };
-        let mut awake = |n: u32| {
-            let other = &bodies.solids[n as usize];
-            // Its last leg, drawn backwards from where it ended.
-            let (velocity, moved) = bodies.motion(other.body);
-            let pace = velocity * self.dt;
-            let path = Leg { from: moved - pace, ..Leg::straight(pace) };
-            if let Some(hit) = self.body(number, other, bodies.entities[n as usize], path) {
-                self.first = if kept_apart(n) { self.first } else { Some(hit) };
-            }
-        };
-        let tested = broad.dynamic.each_in(area, &mut awake);
-        // These have left the bounds that they are filed under.
-        strays.iter().flat_map(|&stray| bodies.solids_of(stray)).for_each(awake);
-        let Stills { list, solids, grid, .. } = &broad.sleeping;
-        let sleeping = grid.each_in(area, |n| {
-            let (other, entity) = (&solids[n as usize], list[n as usize].entity);
-            self.first = self.body(number, other, entity, Leg::straight(Vec2::ZERO)).or(self.first);
-        });
-        tested + sleeping + strays.len()
     }
 
     fn area(&self, number: u32) -> Rect {
@@ -91,7 +59,8 @@ impl Search<'_> {
             ((bodies.entities[number as usize], entity), self.leg.end - self.leg.start);
         wall.pieces_near((world, entity), (&core, pace * left, 0.0), |piece| {
             let impact = if piece.one_way {
-                let top = footing(&own.shape.moved(shift), wall, &piece, touching.with_pair(pair));
+                let own = Solid { shape: own.shape.moved(shift), ..*own };
+                let top = footing(&own, pace, wall, &piece, touching.with_pair(pair));
                 top.and_then(|(top, normal)| {
                     Some(Impact { normal, ..cast(&core, pace, left, &top)? })
                 })
@@ -102,17 +71,6 @@ impl Search<'_> {
                 impact.and_then(|impact| self.hit(impact, pace, own.slop(), pair, [*own, *wall]));
             self.first = hit.or(self.first);
         });
-    }
-
-    fn body(&self, number: u32, other: &Solid, entity: Entity, path: Leg) -> Option<Hit> {
-        let own = &self.scene.bodies.solids[number as usize];
-        let (start, pace) = (self.leg.start, self.leg.pace - path.pace);
-        let core = own.meets(other).then(|| own.core().moved(self.leg.from - path.at(start)))?;
-        let impact = cast(&core, pace, self.leg.end - start, &Convex::from(other.core()))?;
-        let pair = (self.scene.bodies.entities[number as usize], entity);
-        // Cores that overlap already are for the solver to part.
-        let hit = self.hit(impact, pace, own.slop() + other.slop(), pair, [*own, *other])?;
-        (impact.time > 0.0).then_some(Hit { is_body: true, ..hit })
     }
 
     /// `None` unless it is on its way in, and sooner than any before.
@@ -129,15 +87,7 @@ impl Search<'_> {
         let is_first = self.first.is_none_or(|first| deep_time < first.deep_time);
         (is_first && closing > pace.length() * 1e-6).then(|| {
             let time = self.leg.start + (deep_time - depth / closing).max(0.0);
-            Hit {
-                time,
-                deep_time,
-                normal,
-                point: point + solids[1].travel * time,
-                pair,
-                solids,
-                is_body: false,
-            }
+            Hit { time, deep_time, normal, point: point + solids[1].travel * time, pair, solids }
         })
     }
 }

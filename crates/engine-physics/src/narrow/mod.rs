@@ -1,5 +1,6 @@
 //! The narrow phase: a plane between each pair of bodies that touch, or may within the tick.
 
+mod foresight;
 mod joints;
 mod pieces;
 
@@ -70,7 +71,7 @@ pub(crate) struct Scene<'a> {
 pub(crate) struct NarrowPhase {
     /// In the order of the pairs.
     pub(crate) manifolds: Vec<Manifold>,
-    /// The bodies that have been denied a plane.
+    /// The bodies that have been denied a plane, some more than once.
     pub(crate) unsure: Vec<u32>,
     pieces: Vec<Piece>,
     joints: joints::Joints,
@@ -84,6 +85,7 @@ impl NarrowPhase {
         self.manifolds.reserve(scene.bodies.active * USUAL_CONTACTS);
         self.pieces.clear();
         self.unsure.clear();
+        self.unsure.reserve(scene.bodies.active);
         let mut fetched = [Four::default(); RUN / 4];
         let mut found = [Manifold::default(); RUN];
         for run in pairs.chunks(RUN) {
@@ -123,6 +125,7 @@ impl NarrowPhase {
             self.manifolds.extend_from_slice(&found[..count]);
         }
         self.joints.drop_hidden(&mut self.manifolds, solids, &self.pieces);
+        self.drop_unforeseeable(solids);
         if 2 * self.manifolds.len() > solids.len() * usize::from(CROWDED) {
             self.thin_out(solids.len());
         }

@@ -37,11 +37,14 @@ impl NarrowPhase {
         let [a, b] = [blank.a, blank.b].map(|solid| &scene.bodies.solids[solid as usize]);
         let pair = scene.bodies.pair(blank.a, blank.b);
         let (motion, first) = (a.travel - b.travel, self.manifolds.len());
+        let (is_fast, mut unsure) = (motion.length() > a.slop(), false);
         b.pieces_near((scene.world, pair.1), (&a.shape, motion, a.reach), |convex| {
             let plane = match convex.one_way {
-                true => onto_top(&a.shape, motion, b, &convex, scene.touching.with_pair(pair)),
-                false => against(&a.shape, motion, &convex),
+                true => onto_top(a, motion, b, &convex, scene.touching.with_pair(pair)),
+                false => against(a, motion, &convex),
             };
+            // A piece that a neighbour hides from a straight path may be in the way of a bent one.
+            unsure |= plane.is_none() && !convex.one_way && is_fast;
             let near = |plane: &Plane| plane.gap < a.reach.max(motion.dot(plane.normal));
             let Some(Plane { normal, gap, piece }) = plane.filter(near) else { return };
             let manifold = Manifold { normal, gap, piece: self.pieces.len() as u32, ..blank };
@@ -50,7 +53,7 @@ impl NarrowPhase {
             let mut rival = own.iter().position(|other| are_parallel(other.normal, normal));
             if rival.is_none() && own.len() == MAX_PLANES {
                 rival = (0..own.len()).max_by(|&p, &q| own[p].gap.total_cmp(&own[q].gap));
-                self.unsure.push(a.body);
+                unsure = true;
             }
             match rival.map(|rival| &mut own[rival]) {
                 Some(rival) if rival.gap <= gap => {
@@ -66,6 +69,7 @@ impl NarrowPhase {
                 }
             }
         });
+        self.unsure.extend(unsure.then_some(a.body));
         let order = |p: &Manifold, q: &Manifold| (p.gap + 0.0).total_cmp(&(q.gap + 0.0));
         self.manifolds[first..].sort_unstable_by(|p, q| order(p, q).then(p.piece.cmp(&q.piece)));
     }
@@ -83,18 +87,23 @@ pub(super) fn gap_along(shape: &RoundBox, convex: &Convex, normal: Vec2) -> f32 
 }
 
 /// The plane where the move would hit, or one that it does not cross.
-fn against(shape: &RoundBox, motion: Vec2, convex: &Convex) -> Option<Plane> {
+fn against(solid: &Solid, motion: Vec2, convex: &Convex) -> Option<Plane> {
+    let shape = &solid.shape;
     let nearest = separation(shape, convex);
     let (mut normal, mut gap, mut face) = (-nearest.normal, nearest.gap, nearest.face);
     if gap > ARRIVED && motion.dot(normal) > gap {
-        if let Some(impact) = cast(shape, motion, f32::INFINITY, convex) {
-            face = separation(&shape.moved(motion * impact.time), convex).face;
+        // An outline that has cut into one piece comes to the next by the joint, which is no hit.
+        // If the ground bends towards it there, the core still hits the face.
+        let hit = |shape: RoundBox| Some((shape, cast(&shape, motion, f32::INFINITY, convex)?));
+        if let Some((hitter, impact)) = hit(*shape).or_else(|| hit(solid.core())) {
+            face = separation(&hitter.moved(motion * impact.time), convex).face;
             normal = -impact.normal;
-        } else if nearest.hidden {
-            return None;
         } else {
             let across = motion.normalize_or_zero().perp();
             (normal, face) = (if across.dot(normal) >= 0.0 { across } else { -across }, false);
+            if nearest.hidden || gap_along(shape, convex, normal) < -ARRIVED {
+                return None;
+            }
         }
         gap = gap_along(shape, convex, normal).max(0.0);
     } else if nearest.hidden {
@@ -104,13 +113,14 @@ fn against(shape: &RoundBox, motion: Vec2, convex: &Convex) -> Option<Plane> {
 }
 
 fn onto_top(
-    shape: &RoundBox,
+    solid: &Solid,
     motion: Vec2,
     platform: &Solid,
     convex: &Convex,
     touches: &[Touch],
 ) -> Option<Plane> {
-    let (top, up) = footing(shape, platform, convex, touches)?;
+    let shape = &solid.shape;
+    let (top, up) = footing(solid, motion, platform, convex, touches)?;
     let gap = gap_along(shape, &top, -up);
     // It has to be over the top when its feet are level with it, and not merely near its end.
     let closing = -motion.dot(up);
@@ -122,9 +132,11 @@ fn onto_top(
     (is_over == [true; 2] && is_near).then_some(Plane { normal: -up, gap, piece })
 }
 
-/// The top of a one-way piece and its normal, if `shape` is above it or stood on it a step ago.
+/// The top of a one-way piece and its normal, if `solid` is above it, or stood on it a step ago
+/// and has sunk no further than a load can press it. So a game drops a body by moving it down.
 pub(crate) fn footing(
-    shape: &RoundBox,
+    solid: &Solid,
+    motion: Vec2,
     platform: &Solid,
     convex: &Convex,
     touches: &[Touch],
@@ -134,5 +146,9 @@ pub(crate) fn footing(
     let stood = |touch: &Touch| {
         touch.normal.dot(up) < -0.9 && (touch.point - top.corners()[0]).dot(up).abs() < level
     };
-    (gap_along(shape, &top, -up) > -FOOTING || touches.iter().any(stood)).then_some((top, up))
+    // Feet that are on their way up through it have not landed.
+    let lowest = if motion.dot(up) > 0.0 { 0.0 } else { -FOOTING };
+    let gap = gap_along(&solid.shape, &top, -up);
+    (gap > lowest || gap > -solid.slop() - FOOTING && touches.iter().any(stood))
+        .then_some((top, up))
 }

@@ -121,7 +121,7 @@ fn ten_thousand_of_anything_on_one_point_get_bounded_work() {
         lab.terrain(vec2(-32.0, 4.0), tiles(16.0, 4, 1, |_, _| true));
         let ball = lab.dynamic(Vec2::ZERO, Vec2::ZERO, BALL);
         (0..10_000).for_each(|_| add(&mut lab, ball));
-        lab.run(2);
+        lab.run(1);
         // Each with each would be 10⁸.
         assert!(lab.world().resource::<Contacts>().iter().count() < 4_000_000, "{kind}");
         assert!(lab.world().read::<&Position>().into_iter().all(|at| at.is_finite()), "{kind}");

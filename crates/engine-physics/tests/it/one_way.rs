@@ -78,10 +78,14 @@ fn a_hundred_jumps_onto_a_joint_give_a_hundred_landings() {
             // From inside the platform, and each a little higher than the last.
             lab.edit::<Position>(jumper).0 = vec2(0.0, 98.0);
             lab.edit::<Velocity>(jumper).0 = take_off(7.0 + jump as f32 * 0.13);
-            let news = lab.news(32);
-            let landings = Vec::from_iter(news.iter().filter(|it| it.began));
-            assert!(!landings.is_empty(), "jump {jump}");
-            assert!(landings.iter().all(|it| it.tick == landings[0].tick), "jump {jump}: {news:?}");
+            let (mut grounded, mut landings) = (false, 0);
+            for _ in 0..32 {
+                lab.run(1);
+                let was_grounded =
+                    std::mem::replace(&mut grounded, !lab.contacts(jumper).is_empty());
+                landings += u32::from(grounded && !was_grounded);
+            }
+            assert_eq!(landings, 1, "jump {jump}");
             assert_close(lab.at(jumper), vec2(0.0, 92.0), 0.01);
         }
     });
@@ -129,6 +133,17 @@ fn a_body_that_bounces_up_through_it_within_a_tick_is_not_stopped() {
         lab.run(1);
         // 3 px down and 97 up.
         assert_near(lab.at(ball).y, 24.0, 0.2);
+    });
+}
+
+#[test]
+fn a_body_that_a_game_moves_down_into_it_drops_through() {
+    each_platform(|mut lab, shape| {
+        let body = lab.dynamic(vec2(0.0, 92.0), Vec2::ZERO, shape);
+        lab.lull(&[body]);
+        lab.edit::<Position>(body).y += 5.0;
+        lab.run(30);
+        assert_near(feet(&lab, body), 130.0, 0.01);
     });
 }
 

@@ -119,6 +119,30 @@ fn beads_on_a_line_keep_their_order() {
 }
 
 #[test]
+fn a_convoy_piles_up_behind_a_wall() {
+    let mut lab = Lab::weightless();
+    lab.fixed(vec2(102.5, 0.0), Collider::rect(vec2(1.0, 100.0)));
+    let convoy = [0.0, 20.0, 40.0].map(|x| lab.dynamic(vec2(x, 0.0), vec2(9000.0, 0.0), BULLET));
+    lab.run(1);
+    for (bullet, x) in convoy.into_iter().zip([92.0, 96.0, 100.0]) {
+        assert_near(lab.at(bullet).x, x, 0.05);
+    }
+}
+
+#[test]
+fn a_body_that_is_deep_in_another_is_not_knocked_through_it() {
+    let (mut lab, shape) = (Lab::weightless(), Collider::rect(vec2(4.0, 40.0)).restitution(1.0));
+    _ = [-20.0, 60.0].map(|x| lab.fixed(vec2(x, 0.0), shape));
+    let beads = [(32.0, 3000.0), (36.0, 0.0), (38.0, -3000.0)];
+    let beads = beads.map(|(x, speed)| lab.dynamic(vec2(x, 0.0), vec2(speed, 0.0), shape));
+    for _ in 0..10 {
+        lab.run(1);
+        let places = beads.map(|bead| lab.at(bead).x);
+        assert!(places.is_sorted(), "{places:?}");
+    }
+}
+
+#[test]
 fn a_fast_kinematic_blade_sweeps_up_what_is_in_its_way() {
     for_seeds(100, |rng| {
         let (mut lab, speed) = (Lab::weightless(), any_scale(rng, 3e3, 1e6));
