@@ -22,7 +22,6 @@ pub(crate) struct Moves<'a> {
     pub(crate) world: &'a World,
     pub(crate) bodies: &'a Bodies,
     pub(crate) guard: &'a Guard,
-    pub(crate) dt: f32,
 }
 
 /// A solid, its entity, and the number of its motion unless it stands still.
@@ -92,7 +91,7 @@ impl Sensors {
 
 impl Moves<'_> {
     fn path(&self, motion: Option<u32>) -> impl Iterator<Item = Leg> + Clone {
-        let moving = motion.map(|body| self.guard.path(self.bodies, body, self.dt));
+        let moving = motion.map(|body| self.guard.path(self.bodies, body));
         moving.into_iter().flatten().chain(motion.is_none().then_some(Leg::straight(Vec2::ZERO)))
     }
 

@@ -123,7 +123,7 @@ impl Scratch {
         solver.solve(bodies, narrow, (touching.all(), &mut solids.fresh), gravity, dt);
         let step = guard::Step { world, touching, broad, narrow, gravity, dt };
         guard.run(bodies, &step, &mut solids.fresh);
-        let moves = Moves { world, bodies, guard, dt };
+        let moves = Moves { world, bodies, guard };
         if sensors.run(&moves, broad, &mut sensed.fresh) | broad.pairs.overflowed() {
             ctx.faults.report(
                 "physics is skipping some contacts: hundreds of bodies are within reach of each \

@@ -48,7 +48,7 @@ impl BroadPhase {
         pairs.within(&self.dynamic);
         pairs.between(&self.dynamic, &self.movers);
         self.fixed.lend(pairs.between(&self.dynamic, &self.fixed.grid), bodies);
-        pairs.sort(bodies.solids.len());
+        pairs.sort(bodies.solids.len(), bodies.active + self.fixed.list.len());
 
         // Fixed solids are numbered last, whatever their entities.
         let mut rest = pairs.since(0);

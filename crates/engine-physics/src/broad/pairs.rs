@@ -121,11 +121,13 @@ impl Pairs {
         self.list.resize(2 * (self.len + RUN), [0; 2]);
     }
 
-    /// Sorts by the second body and then, keeping that order, by the first.
-    pub(crate) fn sort(&mut self, bodies: usize) {
+    /// Sorts by the second body and then, keeping that order, by the first. There may be as many as
+    /// `most` bodies in a later step.
+    pub(crate) fn sort(&mut self, bodies: usize, most: usize) {
         self.spare.resize(self.list.len(), [0; 2]);
         let (list, spare) = (&mut self.list[..self.len], &mut self.spare[..self.len]);
         self.starts.clear();
+        self.starts.reserve(most);
         self.starts.resize(bodies, [0; 2]);
         let starts = &mut self.starts[..];
         for &[a, b] in &*list {

@@ -54,7 +54,7 @@ impl Meetings {
         self.proxies.clear();
         self.proxies.reserve(bodies.dynamic_proxies.len());
         for solid in suspects.iter().flat_map(|&body| bodies.solids_of(body)) {
-            let Rect { min, max } = area(&bodies.solids[solid as usize], paths, bodies, step.dt);
+            let Rect { min, max } = area(&bodies.solids[solid as usize], paths, bodies);
             self.proxies.push(Proxy { min, max, solid, clan: 0 });
         }
         self.strays.reserve(bodies.dynamic_proxies.len());
@@ -88,7 +88,7 @@ impl Meetings {
         step: &Step,
         tests_left: &mut usize,
     ) -> Option<Meeting> {
-        let (path, mut first) = (paths.of(bodies, body, step.dt), None::<Meeting>);
+        let (path, mut first) = (paths.of(bodies, body), None::<Meeting>);
         for own in bodies.solids_of(body).map(|number| &bodies.solids[number as usize]) {
             if *tests_left == 0 {
                 break;
@@ -96,7 +96,7 @@ impl Meetings {
             let mut consider = |other: &Solid, entity: Entity, body: Option<u32>| {
                 let times = match body {
                     _ if !own.meets(other) => None,
-                    Some(body) => meet(own, path.clone(), other, paths.of(bodies, body, step.dt)),
+                    Some(body) => meet(own, path.clone(), other, paths.of(bodies, body)),
                     None => meet(own, path.clone(), other, [Leg::straight(Vec2::ZERO)].into_iter()),
                 };
                 let meeting =
@@ -104,13 +104,20 @@ impl Meetings {
                 first =
                     meeting.filter(|it| first.is_none_or(|first| it.rank < first.rank)).or(first);
             };
-            let (area, mut tests) = (area(own, paths, bodies, step.dt), 0);
-            for awake in [&step.broad.dynamic, &self.strays] {
-                tests += awake.each_in(area, |n| {
-                    let other = &bodies.solids[n as usize];
-                    consider(other, bodies.entities[n as usize], Some(other.body));
-                });
-            }
+            let (area, mut tests) = (area(own, paths, bodies), 0);
+            let awake = |n: u32| (&bodies.solids[n as usize], bodies.entities[n as usize]);
+            tests += step.broad.dynamic.each_in(area, |n| {
+                // If it did not go straight, it is among the strays too.
+                let (other, entity) = awake(n);
+                let straight = Leg::straight(bodies.motion(other.body).1);
+                if Leg::cover([straight].into_iter(), other.core().bounds()).overlaps(area) {
+                    consider(other, entity, Some(other.body));
+                }
+            });
+            tests += self.strays.each_in(area, |n| {
+                let (other, entity) = awake(n);
+                consider(other, entity, Some(other.body));
+            });
             let Stills { list, solids, grid, .. } = &step.broad.sleeping;
             tests += grid
                 .each_in(area, |n| consider(&solids[n as usize], list[n as usize].entity, None));
@@ -121,32 +128,31 @@ impl Meetings {
 }
 
 /// The bounds of a solid's core along its whole path.
-fn area(solid: &Solid, paths: &Paths, bodies: &Bodies, dt: f32) -> Rect {
-    Leg::cover(paths.of(bodies, solid.body, dt), solid.core().bounds())
+fn area(solid: &Solid, paths: &Paths, bodies: &Bodies) -> Rect {
+    Leg::cover(paths.of(bodies, solid.body), solid.core().bounds())
 }
 
 /// When the outlines first touch and when the cores do, if they do.
 fn meet(
     own: &Solid,
-    path: impl Iterator<Item = Leg>,
+    path: impl Iterator<Item = Leg> + Clone,
     other: &Solid,
     its_path: impl Iterator<Item = Leg> + Clone,
 ) -> Option<(f32, f32)> {
-    let (mut legs, mut touched) = (Leg::relative(path, its_path), None);
-    while let Some((leg, _)) = legs.next() {
-        let hit = |shape: RoundBox, convex: Convex| {
-            cast(&shape.moved(leg.from), leg.pace, leg.end - leg.start, &convex)
-        };
-        touched = touched.or_else(|| Some(leg.start + hit(own.shape, other.convex())?.time));
-        let Some(time) = touched else { continue };
-        let Some(deep) = hit(own.core(), other.core().into()) else { continue };
-        if leg.start + deep.time > 0.0 {
-            return Some((time, leg.start + deep.time));
-        }
+    let legs = || Leg::relative(path.clone(), its_path.clone()).map(|(leg, _)| leg);
+    let first_hit = |shape: RoundBox, convex: Convex| {
+        legs().find_map(|leg| {
+            let impact = cast(&shape.moved(leg.from), leg.pace, leg.end - leg.start, &convex)?;
+            Some((leg.start + impact.time, impact.normal))
+        })
+    };
+    let (deep, normal) = first_hit(own.core(), other.core().into())?;
+    if deep == 0.0 {
         // Cores that overlap from the start are for the solver to part, unless one is about to go
         // right through the other.
-        let through = |leg: Leg| -leg.at(leg.end).dot(deep.normal) > own.slop() + other.slop();
-        return (through(leg) || legs.any(|(leg, _)| through(leg))).then_some((0.0, 0.0));
+        let through = |leg: Leg| -leg.at(leg.end).dot(normal) > own.slop() + other.slop();
+        return legs().any(through).then_some((0.0, 0.0));
     }
-    None
+    let (time, _) = first_hit(own.shape, other.convex())?;
+    Some((time, deep))
 }

@@ -75,13 +75,8 @@ impl Guard {
     }
 
     /// The way that a motion went in this step.
-    pub(crate) fn path(
-        &self,
-        bodies: &Bodies,
-        body: u32,
-        dt: f32,
-    ) -> impl Iterator<Item = Leg> + Clone {
-        self.paths.whole(bodies, body, dt).map(|trail| trail.leg)
+    pub(crate) fn path(&self, bodies: &Bodies, body: u32) -> impl Iterator<Item = Leg> + Clone {
+        self.paths.whole(bodies, body).map(|trail| trail.leg)
     }
 
     /// Those whose path may have left the bounds that they were filed under.
@@ -144,8 +139,7 @@ impl Guard {
         for n in 0..self.paths.stopped.len() {
             let body = self.paths.stopped[n];
             let stop = self.paths.stops[body as usize];
-            trails
-                .extend(self.paths.whole(bodies, body, step.dt).filter(|it| it.leg.start <= stop));
+            trails.extend(self.paths.whole(bodies, body).filter(|it| it.leg.start <= stop));
             let Some(last) = trails.last_mut().filter(|last| last.body == body) else { continue };
             let rest = Trail { leg: last.leg.halt(stop), ..*last };
             last.leg.end = stop;

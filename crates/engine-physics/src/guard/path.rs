@@ -57,7 +57,7 @@ impl Leg {
     /// The solver keeps no path, but one deflection shows in its result: with a pace of `before`
     /// until time `t` and `after` from then on, `moved = before × t + after × (1 - t)`. Where no
     /// `t` explains the move to within `slop`, the first leg is empty and the second is straight.
-    pub(crate) fn pair(bodies: &Bodies, body: u32, slop: f32, dt: f32) -> [Self; 2] {
+    pub(super) fn pair(bodies: &Bodies, body: u32, slop: f32, dt: f32) -> [Self; 2] {
         let (velocity, moved) = bodies.motion(body);
         let (before, after) = (bodies.solids[body as usize].travel, velocity * dt);
         let change = before - after;
@@ -105,35 +105,22 @@ impl Paths {
         time < before
     }
 
-    /// What a body's path would be if no other stopped it. That of one which was not swept is an
-    /// estimate.
-    pub(super) fn whole(
-        &self,
-        bodies: &Bodies,
-        body: u32,
-        dt: f32,
-    ) -> impl Iterator<Item = Trail> + Clone {
+    /// What a body's path would be if no other stopped it. One that was not swept went straight.
+    pub(super) fn whole(&self, bodies: &Bodies, body: u32) -> impl Iterator<Item = Trail> + Clone {
         let from = &self.trails[self.trails.partition_point(|trail| trail.body < body)..];
         let own = &from[..from.iter().take_while(|trail| trail.body == body).count()];
-        let trail = |leg| Trail { body, leg, velocity: bodies.motion(body).0 };
-        let estimate = own.is_empty().then(|| Leg::pair(bodies, body, 1.0, dt).map(trail));
-        own.iter()
-            .copied()
-            .chain(estimate.into_iter().flatten())
-            .filter(|it| it.leg.end > it.leg.start)
+        let (velocity, moved) = bodies.motion(body);
+        let straight = own.is_empty().then(|| Trail { body, leg: Leg::straight(moved), velocity });
+        own.iter().copied().filter(|it| it.leg.end > it.leg.start).chain(straight)
     }
 
-    pub(super) fn of(
-        &self,
-        bodies: &Bodies,
-        body: u32,
-        dt: f32,
-    ) -> impl Iterator<Item = Leg> + Clone {
+    pub(super) fn of(&self, bodies: &Bodies, body: u32) -> impl Iterator<Item = Leg> + Clone {
         let stop = self.stops[body as usize];
-        let legs = self.whole(bodies, body, dt).map(|trail| trail.leg);
-        legs.take_while(move |leg| leg.start <= stop).flat_map(move |leg| {
-            let halt = (leg.end > stop).then(|| leg.halt(stop));
-            [Leg { end: leg.end.min(stop), ..leg }].into_iter().chain(halt)
-        })
+        let legs = self.whole(bodies, body).map(|trail| trail.leg);
+        let halt = (stop < 1.0).then(|| legs.clone().find(|leg| leg.end > stop)).flatten();
+        let before = legs.take_while(move |leg| leg.start < stop);
+        before
+            .map(move |leg| Leg { end: leg.end.min(stop), ..leg })
+            .chain(halt.map(|leg| leg.halt(stop)))
     }
 }
