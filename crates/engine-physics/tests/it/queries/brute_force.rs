@@ -10,6 +10,7 @@ type Point = [f64; 2];
 pub(super) struct Figure {
     corners: Vec<Point>,
     radius: f64,
+    one_way: bool,
 }
 
 /// The distances at which a hit could be, given the rounding of an `f32`.
@@ -22,10 +23,12 @@ pub(super) struct Window {
 
 /// In pixels.
 pub(super) const ERROR: f64 = 0.002;
+/// How deep in a one-way top a cast may start, and still land on it.
+const ON_TOP: f64 = 0.25;
 
 impl Figure {
     pub(super) fn polygon(corners: &[Vec2]) -> Self {
-        Self { corners: corners.iter().map(|at| wide(*at)).collect(), radius: 0.0 }
+        Self { corners: corners.iter().map(|at| wide(*at)).collect(), radius: 0.0, one_way: false }
     }
 
     pub(super) fn circle(centre: Vec2, radius: f32) -> Self {
@@ -36,6 +39,25 @@ impl Figure {
         Self::polygon(&[min, min.with_x(max.x), max, max.with_x(min.x)])
     }
 
+    pub(super) fn one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
+    }
+
+    /// The part that can stop a cast. Of a one-way figure that is the top of its bounds.
+    pub(super) fn barrier(&self) -> Self {
+        if !self.one_way {
+            return self.clone();
+        }
+        let top = -self.reach([0.0, -1.0]) - self.radius;
+        let ends = [-1.0, 1.0].map(|side| side * (self.reach([side, 0.0]) + self.radius));
+        Self { corners: ends.map(|x| [x, top]).to_vec(), radius: 0.0, one_way: true }
+    }
+
+    /// How far its corners go along an axis.
+    fn reach(&self, axis: Point) -> f64 {
+        self.corners.iter().map(|&at| dot(at, axis)).fold(f64::MIN, f64::max)
+    }
+
     fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
         let corner = |n: usize| self.corners[n % self.corners.len()];
         (0..self.corners.len()).map(move |n| (corner(n), corner(n + 1)))
@@ -43,16 +65,13 @@ impl Figure {
 
     /// The gap to `other` once this has moved by `shift`, or minus the depth of their overlap.
     fn gap_after(&self, shift: Point, other: &Self) -> f64 {
-        let reach = |it: &Self, axis| {
-            it.corners.iter().map(move |&at| dot(at, axis)).fold(f64::MIN, f64::max)
-        };
         let mut apart = f64::MIN;
         let sides = self.edges().chain(other.edges()).map(|(a, b)| plus(b, a, -1.0));
         for side in sides.filter(|&side| side != [0.0; 2]).chain([[1.0, 0.0], [0.0, 1.0]]) {
             let length = dot(side, side).sqrt();
             let axis = [side[1] / length, -side[0] / length];
             for (axis, back) in [(axis, [-axis[0], -axis[1]]), ([-axis[0], -axis[1]], axis)] {
-                apart = apart.max(-reach(other, back) - reach(self, axis) - dot(shift, axis));
+                apart = apart.max(-other.reach(back) - self.reach(axis) - dot(shift, axis));
             }
         }
         if apart > 0.0 {
@@ -84,8 +103,31 @@ impl Figure {
         (gap - ERROR <= reach).then_some(Window { earliest: gap - ERROR, latest })
     }
 
-    /// The gap along a line is a convex function, so a search by thirds finds its least.
+    /// `other` is a [`barrier`](Self::barrier).
     pub(super) fn cast(&self, direction: Vec2, reach: f64, other: &Self) -> Option<Window> {
+        let window = self.sweep(direction, reach, other)?;
+        if !other.one_way {
+            return Some(window);
+        }
+        // How far below the top a box's bottom, or a circle's centre, is at that distance.
+        let (fall, down) = (f64::from(direction.normalize().y), [0.0, 1.0]);
+        let sunk = |distance: f64| self.reach(down) + fall * distance - other.reach(down);
+        let gap = self.gap(other);
+        if fall <= 0.0 || gap < -ON_TOP - ERROR || sunk(window.earliest) > ON_TOP + ERROR {
+            return None;
+        }
+        // Only a box that is over the top as it comes level with it lands for sure.
+        let level = direction.normalize() * (-sunk(0.0) / fall) as f32;
+        let lands = match self.radius {
+            0.0 => sunk(0.0) < 0.0 && self.moved(level).gap(other) < 1e-4,
+            _ => sunk(window.latest) < -ERROR,
+        };
+        let latest = if lands && gap > ERROR { window.latest } else { f64::INFINITY };
+        Some(Window { latest, ..window })
+    }
+
+    /// The gap along a line is a convex function, so a search by thirds finds its least.
+    fn sweep(&self, direction: Vec2, reach: f64, other: &Self) -> Option<Window> {
         let way = wide(direction);
         let way = way.map(|part| part / dot(way, way).sqrt());
         let gap = |time: f64, aside: f64| {

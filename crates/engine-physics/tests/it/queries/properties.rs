@@ -1,6 +1,6 @@
 //! Random queries in random worlds that keep changing, against brute force.
 
-use engine_core::{Entity, Position, Rect, Rng, Vec2, World, ivec2, uvec2, vec2};
+use engine_core::{Entity, Position, Rect, Rng, Vec2, World, ivec2, math, uvec2, vec2};
 use engine_physics::{Body, Collider, Hit, Probe, Space, Terrain, Tile, TileGrid};
 
 use super::brute_force::{ERROR, Figure, Window};
@@ -26,18 +26,34 @@ fn any_size(rng: &mut Rng) -> Vec2 {
     vec2(rng.range(0.5..most), rng.range(0.5..most))
 }
 
-fn any_collider(rng: &mut Rng) -> (Collider, Vec<Figure>) {
+fn any_collider(rng: &mut Rng, one_way: bool) -> (Collider, Vec<Figure>) {
     let (size, offset) = (any_size(rng), any_size(rng) * f32::from(rng.chance(0.3)));
     let (collider, figure) = match rng.chance(0.5) {
         true => (Collider::circle(size.x / 2.0), Figure::circle(offset, size.x / 2.0)),
         false => (Collider::rect(size), Figure::rect(offset - size / 2.0, offset + size / 2.0)),
     };
-    (collider.offset(offset), vec![figure])
+    let collider = if one_way { collider.one_way() } else { collider };
+    (collider.offset(offset), vec![figure.one_way(one_way)])
+}
+
+fn any_tile(rng: &mut Rng, size: Vec2) -> (Tile, Figure) {
+    let heights = [(0.0, 1.0), (1.0, 0.0), (0.0, 0.5), (0.5, 1.0), (0.75, 0.25), (0.5, 0.5)];
+    let (left, right) = *rng.pick(&heights).unwrap();
+    let between = |base: f32, left: f32, right: f32| {
+        let corners = [vec2(0.0, base), vec2(0.0, left), vec2(1.0, right), vec2(1.0, base)];
+        Figure::polygon(&corners.map(|corner| corner * size))
+    };
+    match rng.range(0..5) {
+        0 => (Tile::Slope { left, right }, between(1.0, 1.0 - left, 1.0 - right)),
+        1 => (Tile::Ceiling { left, right }, between(0.0, left, right)),
+        2 => (Tile::OneWay, Figure::polygon(&[Vec2::ZERO, size.with_y(0.0)]).one_way(true)),
+        _ => (Tile::Solid, Figure::rect(Vec2::ZERO, size)),
+    }
 }
 
 fn any_terrain(rng: &mut Rng) -> (Terrain, Vec<Figure>) {
     let (from, to) = (rng.direction() * 40.0, rng.direction() * 90.0);
-    match rng.range(0..4) {
+    match rng.range(0..6) {
         0 => (Terrain::segment(from, to), vec![Figure::polygon(&[from, to])]),
         1 => {
             let foot = vec2(if from.y < to.y { from.x } else { to.x }, from.y.max(to.y));
@@ -48,12 +64,27 @@ fn any_terrain(rng: &mut Rng) -> (Terrain, Vec<Figure>) {
             let parts = points.windows(2).map(Figure::polygon).collect();
             (Terrain::chain(points).unwrap(), parts)
         }
+        3 => {
+            let (height, length, depth) =
+                (rng.range(2.0..30.0), rng.range(15.0..40.0), to.length());
+            let curve = Terrain::curve(60.0, depth, |x| height * math::sin(x / length)).unwrap();
+            let points: Vec<_> = curve.points().collect();
+            let bottom = points.iter().map(|at| at.y).fold(f32::MIN, f32::max) + depth;
+            let strip = |top: &[Vec2]| {
+                Figure::polygon(&[top[0], top[1], top[1].with_y(bottom), top[0].with_y(bottom)])
+            };
+            let parts = points.windows(2).map(strip).collect();
+            (curve, parts)
+        }
         _ => {
             let (size, mut parts) = (vec2(rng.range(4.0..40.0), rng.range(4.0..40.0)), Vec::new());
             let (mut grid, fill) = (TileGrid::new(size, uvec2(6, 5)).unwrap(), rng.unit());
-            for cell in (0..30).map(|n| ivec2(n % 6, n / 6)).filter(|_| rng.chance(fill)) {
-                grid.set(cell, Tile::Solid).unwrap();
-                parts.push(Figure::rect(cell.as_vec2() * size, (cell + 1).as_vec2() * size));
+            for cell in (0..30).map(|n| ivec2(n % 6, n / 6)) {
+                if rng.chance(fill) {
+                    let (tile, figure) = any_tile(rng, size);
+                    grid.set(cell, tile).unwrap();
+                    parts.push(figure.moved(cell.as_vec2() * size));
+                }
             }
             (Terrain::tiles(grid), parts)
         }
@@ -63,19 +94,18 @@ fn any_terrain(rng: &mut Rng) -> (Terrain, Vec<Figure>) {
 fn spawn_any(world: &mut World, rng: &mut Rng) {
     let (layer, mask, sensor) = (rng.range(0..8), rng.range(0..8), rng.chance(0.2));
     let entity = world.spawn((Position(anywhere(rng)),));
-    let parts = if rng.chance(0.1) {
+    let parts = if rng.chance(0.15) {
         let (terrain, parts) = any_terrain(rng);
         let terrain = terrain.layer(layer).mask(mask);
         world.insert(entity, if sensor { terrain.sensor() } else { terrain });
         parts
     } else {
-        let (collider, parts) = any_collider(rng);
+        let body = [Body::dynamic(), Body::kinematic(), Body::fixed()][rng.range(0..3usize)];
+        let one_way = !body.is_dynamic() && rng.chance(0.3);
+        let (collider, parts) = any_collider(rng, one_way);
         let collider = collider.layer(layer).mask(mask);
         world.insert(entity, if sensor { collider.sensor() } else { collider });
-        world.insert(
-            entity,
-            [Body::dynamic(), Body::kinematic(), Body::fixed()][rng.range(0..3usize)],
-        );
+        world.insert(entity, body);
         parts
     };
     world.insert(entity, Known { parts, layer, sensor });
@@ -95,7 +125,7 @@ fn churn(world: &mut World, rng: &mut Rng) {
             2 => _ = world.disable(entity) || world.enable(entity),
             3 => _ = world.teleport(entity, anywhere(rng)),
             4 if world.has::<Collider>(entity) => {
-                let ((collider, parts), layer) = (any_collider(rng), rng.range(0..8));
+                let ((collider, parts), layer) = (any_collider(rng, false), rng.range(0..8));
                 world.insert_all(
                     entity,
                     (collider.layer(layer), Known { parts, layer, sensor: false }),
@@ -224,7 +254,11 @@ fn check(world: &World, space: &Space, ask: Ask) -> usize {
     assert!(hits.is_sorted_by(|a, b| (a.distance, a.entity) < (b.distance, b.entity)));
     let mut explained = 0;
     for (entity, at, known) in world.read::<(Entity, &Position, &Known)>() {
-        let parts: Vec<_> = known.parts.iter().map(|part| part.moved(at.0)).collect();
+        let parts = known.parts.iter().map(|part| part.moved(at.0));
+        let parts: Vec<_> = match ask.direction {
+            Some(_) => parts.map(|part| part.barrier()).collect(),
+            None => parts.collect(),
+        };
         let window = ask.window(entity, known, &parts);
         match hits.iter().find(|hit| hit.entity == entity) {
             Some(hit) => {
