@@ -129,7 +129,7 @@ impl Solids for Pieces<'_> {
         };
         match self.level {
             Level::Space(space) => space.pieces(area, self.dt, self.surface.mask, &mut |piece| {
-                let is_seen = !piece.character && (!piece.dynamic || self.stands_on_bodies);
+                let is_seen = !piece.dynamic || self.stands_on_bodies;
                 if is_seen && self.is_stopped_by(piece.surface) {
                     let one_way = piece.surface.one_way || piece.dynamic;
                     offer(piece.convex, piece.velocity, one_way, Some(piece.entity));

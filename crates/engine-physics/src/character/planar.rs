@@ -38,7 +38,7 @@ pub struct Character {
     max_slope: f32,
     snap: f32,
     pub(super) floating: bool,
-    stands_on_bodies: bool,
+    pub(super) stands_on_bodies: bool,
     pub(super) manual: bool,
     pub(super) state: State<Vec2, Option<Entity>>,
     /// How far its steps have taken it since the solver last looked, and what the solver then saw.

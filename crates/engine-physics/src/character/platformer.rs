@@ -54,8 +54,8 @@ struct Memory {
     /// The seconds for which a press has waited, and since the ground was left, while each counts.
     since_press: Option<f32>,
     since_ground: Option<f32>,
-    /// Whether to let go would shorten the jump.
-    rising: bool,
+    /// While to let go would shorten the jump, the upward speed that it last set.
+    rising: Option<f32>,
     jumped: bool,
 }
 
@@ -197,11 +197,14 @@ impl Platformer {
             return Ok(());
         }
         *floating = false;
+        // What the game has thrown higher is no longer a jump. A lift adds its speed at take-off.
+        let (old, took_off) = (velocity.lift(), self.state.jumped);
+        self.state.rising.take_if(|&mut own| old.y > own && !took_off);
         let is_grounded = character.ground.is_some();
         let drops = character.dropping && character.ground.is_some_and(|ground| ground.one_way);
         self.decide(is_grounded, drops, dt);
 
-        let (old, run) = (velocity.lift(), self.state.run * self.speed);
+        let run = self.state.run * self.speed;
         let control = if is_grounded { 1.0 } else { self.air_control };
         let run = approach(level(old), vec3(run.x, 0.0, run.y), self.acceleration * control * dt);
         *velocity = V::lower(run.with_y(self.rise(old.y, dt)).map(|x| limits::SPEED.clamp(x)));
@@ -222,7 +225,7 @@ impl Platformer {
         let may_jump = !drops && state.since_ground.is_some();
         state.jumped = state.forced || (may_jump && state.since_press.is_some());
         if state.jumped {
-            state.rising = state.held || !state.forced;
+            state.rising = (state.held || !state.forced).then_some(0.0);
         }
         if state.jumped || drops {
             (state.since_ground, state.since_press, state.forced) = (None, None, false);
@@ -239,15 +242,19 @@ impl Platformer {
         let half_step = 0.5 * dt * take_off / self.jump_time;
         let (state, mut speed) = (&mut self.state, last - half_step);
         if state.jumped {
+            // A press adds nothing to a stronger launch, and so cannot cut that short either.
+            state.rising.take_if(|_| speed > take_off);
             speed = speed.max(take_off);
         }
-        state.rising &= speed > 0.0;
-        if state.rising && !state.held {
+        state.rising.take_if(|_| speed <= 0.0);
+        if state.rising.is_some() && !state.held {
             // The height that is left goes with the square of the speed.
-            (speed, state.rising) = (speed * self.short_jump.sqrt(), false);
+            (speed, state.rising) = (speed * self.short_jump.sqrt(), None);
         }
         // Gravity stops at the top speed, but does not brake what the game threw down faster.
-        (speed - half_step).max(last.min(-self.fall_speed))
+        let mean = limits::SPEED.clamp((speed - half_step).max(last.min(-self.fall_speed)));
+        state.rising = state.rising.and(Some(mean));
+        mean
     }
 
     pub(super) fn check(&self) -> Result<(), OutOfRange> {
@@ -261,6 +268,7 @@ impl Platformer {
         limits::DURATION.check("the coyote time", self.coyote_time)?;
         limits::DURATION.check("the jump buffer", self.jump_buffer)?;
         check_each(limits::NORMAL, "a part of the input", self.state.run)?;
+        limits::SPEED.check("the speed of its jump", self.state.rising.unwrap_or(0.0))?;
         let mut ages = [self.state.since_press, self.state.since_ground].into_iter().flatten();
         ages.try_for_each(|age| limits::DURATION.check("a timer", age))
     }

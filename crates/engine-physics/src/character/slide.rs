@@ -72,6 +72,15 @@ impl Planes {
         self.count = (self.count + 1).min(self.planes.len());
     }
 
+    /// The level direction out of a wedge, if a floor and this ceiling form one and move as one.
+    pub(super) fn way_out_under(&self, ceiling: Vec3) -> Option<Vec3> {
+        let roof = self.all().iter().find(|plane| plane.normal == ceiling)?;
+        let floor =
+            self.all().iter().find(|it| it.kind == Kind::Floor && it.shift == roof.shift)?;
+        let opening = level(ceiling - floor.normal * (ceiling.y / floor.normal.y));
+        (opening.length() > 1e-3).then(|| opening.normalize())
+    }
+
     /// The move like `wanted` that closes on none by more than `slack`. There is none if they crush.
     pub(super) fn steer(&self, wanted: Vec3, slack: f32) -> Option<Vec3> {
         let planes = self.all();

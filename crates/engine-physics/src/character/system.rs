@@ -42,7 +42,8 @@ pub(crate) fn run(world: &mut World, ctx: &mut Ctx) {
         if walkers.is_empty() {
             return;
         }
-        let space = Space::of(world);
+        let with_dynamic = world.read::<&Character>().into_iter().any(|it| it.stands_on_bodies);
+        let space = Space::for_characters(world, with_dynamic);
         for &entity in walkers.iter() {
             if let Err(error) = step_character(world, entity, &space, ctx.time.dt()) {
                 ctx.faults.report(format_args!("in entity {entity}, {error}"));

@@ -134,6 +134,7 @@ impl<S: Solids> Walk<'_, S> {
 
     fn sweep(&mut self) {
         let (mut planes, mut descent, mut depth) = (Planes::default(), self.descent(), 0.0);
+        let heading = self.velocity;
         for _ in 0..MAX_HITS {
             let (skin, span) = (self.probe.skin(), 1.0 - self.probe.time);
             let wanted = (self.velocity + self.carry + descent) * self.probe.dt;
@@ -158,8 +159,22 @@ impl<S: Solids> Walk<'_, S> {
                 }
                 None => planes = Planes::default(),
             }
+            // Turned back by the two sides of a wide corner, it would rock between them for ever.
+            if self.probe.rules.floating && self.velocity.dot(heading) < 0.0 {
+                self.velocity = Vec3::ZERO;
+            }
         }
         (self.probe.time, self.probe.ignore) = (1.0, Ignore::Nothing);
+        self.stop_in_wedge(&planes);
+    }
+
+    /// Where a ceiling comes down to the floor, the two are a wall, though neither takes all its speed.
+    fn stop_in_wedge(&mut self, planes: &Planes) {
+        let Some(ceiling) = self.state.ceiling else { return };
+        if let Some(normal) = planes.way_out_under(ceiling.normal) {
+            self.velocity -= normal * self.velocity.dot(normal).min(0.0);
+            self.state.wall.get_or_insert(Touching { normal, ..ceiling });
+        }
     }
 
     /// Lands on a surface or is stopped by it, and says how to slide along it. None if it stepped up.

@@ -49,7 +49,8 @@ pub(super) fn check_sight(view: View) -> Result<(), QueryError> {
 
 impl Survey {
     /// Leaves out what has a bad outline or pose, and misplaced terrain. The step reports those.
-    pub(super) fn update(&mut self, view: View) {
+    /// Of the rest it takes what moves in a way that is `wanted`.
+    pub(super) fn update(&mut self, view: View, wanted: impl Fn(Motion) -> bool + Copy) {
         let Self { index, family, terrains } = self;
         index.begin();
         family.clear();
@@ -59,16 +60,17 @@ impl Survey {
         let colliders = || view.read::<(Parts, &Collider)>().without::<Terrain>();
         let plain = colliders().without::<Offset>().without::<Character>();
         for (parts, collider) in plain {
-            Placing::plain(view, parts).give(index, collider);
+            Placing::plain(view, parts).give(index, collider, wanted);
         }
         let characters = colliders().without::<Offset>().with::<Character>();
         for (parts, collider) in colliders().with::<Offset>().into_iter().chain(characters) {
-            Placing::any(view, family, parts).give(index, collider);
+            Placing::any(view, family, parts).give(index, collider, wanted);
         }
 
         for (parts, terrain) in view.read::<(Parts, &Terrain)>().without::<Collider>() {
             let placing = Placing::any(view, family, parts);
-            if placing.is_valid() && !placing.motion.dynamic && terrain.check().is_ok() {
+            let is_wanted = wanted(placing.motion) && !placing.motion.dynamic;
+            if is_wanted && placing.is_valid() && terrain.check().is_ok() {
                 let (bounds, at) = (terrain.bounds(), placing.position);
                 let shape = RoundBox { min: bounds.min + at, max: bounds.max + at, radius: 0.0 };
                 index.give(placing.item(shape, terrain.surface(), Some(terrains.len() as u32)));
@@ -109,8 +111,8 @@ impl Placing {
     }
 
     #[inline(always)]
-    fn give(&self, index: &mut Index, collider: &Collider) {
-        if self.is_valid() && collider.check().is_ok() {
+    fn give(&self, index: &mut Index, collider: &Collider, wanted: impl Fn(Motion) -> bool) {
+        if wanted(self.motion) && self.is_valid() && collider.check().is_ok() {
             let shape = collider.placed(self.position, self.rotation);
             index.give(self.item(shape, collider.surface(), None));
         }

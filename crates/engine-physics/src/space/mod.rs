@@ -66,8 +66,21 @@ pub struct Space {
 #[derive(Default)]
 struct Kept {
     survey: Survey,
+    /// The survey that is not in use. The characters' own has other members than a game's, and to
+    /// share one index would rebuild it in every tick.
+    shelved: Survey,
+    is_for_characters: bool,
     hits: Spares<Hit>,
     numbers: Spares<u32>,
+}
+
+impl Kept {
+    fn take_out(&mut self, for_characters: bool) {
+        if self.is_for_characters != for_characters {
+            std::mem::swap(&mut self.survey, &mut self.shelved);
+            self.is_for_characters = for_characters;
+        }
+    }
 }
 
 impl Space {
@@ -103,7 +116,16 @@ impl Space {
 
     fn surveying(view: View) -> Self {
         let mut kept = view.lend_scratch::<Kept>();
-        kept.survey.update(view);
+        kept.take_out(false);
+        kept.survey.update(view, |_| true);
+        Self { kept }
+    }
+
+    /// Only what can stop a character, so that a crowd in one place does not search through itself.
+    pub(crate) fn for_characters(world: &World, with_dynamic: bool) -> Self {
+        let mut kept = world.lend_scratch::<Kept>();
+        kept.take_out(true);
+        kept.survey.update(world.view(), |it| !it.character && (with_dynamic || !it.dynamic));
         Self { kept }
     }
 

@@ -135,3 +135,99 @@ fn top_down_slides_along_every_surface_as_a_wall() {
     assert_close(stage.velocity(), vec2(48.0, 36.0), 0.1);
     assert!(stage.character().wall().is_some() && !stage.character().is_grounded());
 }
+
+#[test]
+fn the_jump_button_does_not_cut_a_spring_short() {
+    // The spring fires at `sprung`, and the button is down during `held`.
+    for (sprung, held) in [(0, 1..2), (0, 0..1), (3, 0..5)] {
+        let (mut stage, _) = standing(60, Platformer::default().jump_height(50.0).jump_time(0.5));
+        let (mut start, mut top) = (0.0, f32::MAX);
+        for tick in 0..120 {
+            if tick == sprung {
+                (start, stage.edit::<Velocity>().y) = (stage.feet().y, -400.0);
+            }
+            stage.motor().jump(held.contains(&tick));
+            stage.run(1);
+            top = top.min(stage.feet().y);
+        }
+        // v² / 2g, where g is 400 and the first step has taken half its share from v.
+        assert_near(start - top, (400.0 - 200.0 * DT) * (400.0 - 200.0 * DT) / 800.0, 0.1);
+    }
+}
+
+#[test]
+fn a_jump_from_a_rising_platform_can_still_be_cut_short() {
+    let [short, full] = [4, 100].map(|held_for| {
+        let mut stage = Stage::new(vec2(0.0, 100.0), BOX).with(Platformer::default());
+        stage.mover(vec2(0.0, 105.0), vec2(0.0, -1.0), Collider::rect(vec2(60.0, 10.0)));
+        stage.run(2);
+        stage.feet().y - stage.jump(held_for)
+    });
+    assert!(full > 70.0 && short < 0.6 * full, "it rose {short} and {full}");
+}
+
+#[test]
+fn top_down_comes_to_rest_in_a_wide_corner() {
+    for outline in [BOX, CIRCLE] {
+        for lean in [0.1, 0.33, 0.41, 0.72, 0.9] {
+            let mut stage = Stage::new(vec2(-20.0, 20.0), outline).with(TopDown::default());
+            let wall = [vec2(-200.0, 0.0), Vec2::ZERO, vec2(200.0, 200.0)];
+            stage.terrain(Vec2::ZERO, Terrain::chain(wall).unwrap());
+            stage.edit::<TopDown>().run(vec2(lean, -1.0));
+            stage.run(180);
+            let corner = stage.feet();
+            for _ in 0..20 {
+                stage.run(1);
+                assert_close(stage.feet(), corner, 0.001);
+                assert_close(stage.velocity(), Vec2::ZERO, 0.001);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wedge_between_floor_and_ceiling_stops_a_run_as_a_wall_does() {
+    for outline in [BOX, CIRCLE] {
+        for (floor, ceiling) in [(100.0, 0.0), (150.0, 50.0), (150.0, 100.0 - 1e-3)] {
+            let mut stage =
+                Stage::new(vec2(-90.0, floor - 5.0), outline).with(Platformer::default());
+            let jaws = [vec2(-100.0, floor), vec2(100.0, 100.0), vec2(-100.0, ceiling)];
+            stage.terrain(Vec2::ZERO, Terrain::chain(jaws).unwrap());
+            stage.motor().run(1.0);
+            stage.run(120);
+            assert_close(stage.velocity(), Vec2::ZERO, 0.001);
+            assert_close(stage.character().wall().unwrap().normal, Vec2::NEG_X, 0.001);
+        }
+    }
+}
+
+#[test]
+fn a_ramp_into_a_passage_of_its_own_height_does_not_slow_a_run() {
+    for start in 0..8 {
+        let feet = vec2(8.0 + 0.33 * start as f32, 48.0);
+        let mut stage = Stage::new(feet, BOX).with(Platformer::default());
+        stage.tiles(Vec2::ZERO, &["34.", "34.", ".../30#", "34#"]);
+        stage.solid(Vec2::ZERO, vec2(500.0, 20.0));
+        stage.motor().run(1.0);
+        stage.run(10);
+        for _ in 0..40 {
+            stage.run(1);
+            assert!(stage.velocity().x > 159.0 && stage.character().wall().is_none());
+        }
+    }
+}
+
+#[test]
+fn ten_thousand_characters_on_one_point_all_land() {
+    let mut stage = Stage::new(vec2(0.0, 99.0), BOX).with(Platformer::default());
+    stage.floor();
+    for _ in 1..10_000 {
+        let at = Position(vec2(0.0, 93.0));
+        stage.world().spawn((at, BOX, Character::default(), Platformer::default()));
+    }
+    stage.run(4);
+    for (at, character) in stage.world().read::<(&Position, &Character)>() {
+        assert!(character.is_grounded());
+        assert_close(at.0 + FEET, vec2(0.0, 100.0), 0.001);
+    }
+}
