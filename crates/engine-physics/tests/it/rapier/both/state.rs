@@ -33,12 +33,13 @@ fn build(world: &mut World, _: &mut Ctx) {
 
 fn meddle(world: &mut World, ctx: &mut Ctx) {
     let tick = ctx.time.tick();
-    if tick % 7 == 0 {
+    if tick.is_multiple_of(7) {
         let shapes =
             [ball(0.4), RigidCollider::capsule(0.2, 0.6), RigidCollider::convex(corners())];
         let shape = ctx.rng.pick(&shapes).unwrap().clone();
         let (at, speed) = (xy(ctx.rng.range(-5.0..5.0), 7.0), xy(0.0, ctx.rng.range(-60.0..0.0)));
-        let body = if tick % 2 == 0 { RigidBody::dynamic().ccd() } else { RigidBody::dynamic() };
+        let body =
+            if tick.is_multiple_of(2) { RigidBody::dynamic().ccd() } else { RigidBody::dynamic() };
         world.spawn((Position(at), Velocity(speed), body, shape));
     }
     let loose = world.read::<(Entity, &RigidBody)>().without::<Joint>().into_iter();
