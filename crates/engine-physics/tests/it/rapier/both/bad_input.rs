@@ -130,6 +130,26 @@ fn ten_thousand_bodies_on_one_point_are_let_in_as_there_is_room() {
 }
 
 #[test]
+fn only_so_many_sensors_are_let_in_on_one_point() {
+    let mut lab = Lab::new();
+    (0..1000).for_each(|_| _ = lab.wall(Vector::ZERO, ball(1.0).sensor()));
+    lab.run(2);
+    assert_eq!(lab.contacts().iter().len(), 256 * 255);
+}
+
+#[test]
+fn a_collider_with_no_position_or_too_far_below_its_body_is_a_fault() {
+    let mut lab = Lab::new();
+    lab.world().spawn((ball(1.0),));
+    let root = lab.pin(Vector::ZERO);
+    let last = (0..65).fold(root, |parent, _| attach(&mut lab, parent, Vector::X, ball(0.1)));
+    lab.run(1);
+    let [nowhere, deep] = &lab.faults()[..] else { panic!("there should be two faults") };
+    assert!(nowhere.contains("it has no `Position"), "{nowhere}");
+    assert!(deep.contains(&format!("entity {last}: it is over 64")), "{deep}");
+}
+
+#[test]
 fn hundreds_of_bullets_that_do_not_collide_may_leave_one_muzzle_together() {
     let mut lab = Lab::new();
     (0..500).for_each(|_| _ = lab.dynamic(Vector::ZERO, ball(0.1).layer(2).mask(1)));
@@ -183,6 +203,7 @@ fn wild_shape(rng: &mut Rng) -> RigidCollider {
 
 #[test]
 fn any_mix_of_values_within_the_limits_stays_finite() {
+    let mut overflows = 0;
     for seed in 0..40 {
         let (mut lab, rng, mut bodies) = (Lab::new(), &mut Rng::new(seed), Vec::new());
         for _ in 0..25 {
@@ -220,5 +241,11 @@ fn any_mix_of_values_within_the_limits_stays_finite() {
                 }
             }
         }
+        overflows += lab.faults().iter().filter(|it| it.contains("overflowed")).count();
     }
+    // In 2D these limits leave too much room to overflow by chance.
+    assert!(
+        overflows > 0 || NAME.ends_with("2d"),
+        "no case was wild enough to reach the last guard"
+    );
 }
