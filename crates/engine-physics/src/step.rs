@@ -121,7 +121,8 @@ impl Scratch {
         broad.search(bodies);
         narrow.search(&Scene { world, bodies, touching }, broad.pairs.as_slice());
         solver.solve(bodies, narrow, (touching.all(), &mut solids.fresh), gravity, dt);
-        let step = guard::Step { world, touching, broad, narrow, gravity, dt };
+        let step =
+            guard::Step { world, touching, broad, narrow, pressed: solver.touching(), gravity, dt };
         guard.run(bodies, &step, &mut solids.fresh);
         let moves = Moves { world, bodies, guard };
         if sensors.run(&moves, broad, &mut sensed.fresh) | broad.pairs.overflowed() {

@@ -34,6 +34,7 @@ impl World {
 
     /// Like [`World::with_scratch`], but the world is only read, and is free while the loan lasts.
     /// Loans that are out together each have a value of their own, and none is `with_scratch`'s.
+    /// It comes back as it was left, even by a panic.
     ///
     /// ```
     /// # use engine_core::*;
@@ -70,10 +71,7 @@ impl<S> DerefMut for ScratchLoan<S> {
 
 impl<S> Drop for ScratchLoan<S> {
     fn drop(&mut self) {
-        // A panic may have left it half written.
-        if !std::thread::panicking() {
-            self.shelf.lock().extend(self.value.take());
-        }
+        self.shelf.lock().extend(self.value.take());
     }
 }
 

@@ -90,7 +90,12 @@ impl Bodies {
         let inverse_mass = 1.0 / body.mass.unwrap_or(collider.area());
         solid.set_dynamic(number, (velocity + gravity * dt) * dt, inverse_mass);
         self.dynamic_proxies.push(solid.proxy(number, shape.bounds()));
-        self.dynamic.push(Dynamic { number, slop: solid.slop(), used: body.idle != 0.0 });
+        self.dynamic.push(Dynamic {
+            number,
+            slop: solid.slop(),
+            travel: solid.travel,
+            used: body.idle != 0.0,
+        });
         self.push(source.entity, solid, velocity, gravity);
     }
 
@@ -144,7 +149,7 @@ impl Bodies {
                     solid.set_moving(number, (velocity + acceleration * dt) * dt, inverse_mass);
                     let slop = if own > 0.0 { solid.slop() } else { f32::INFINITY };
                     let used = pushed || body.idle != 0.0;
-                    self.dynamic.push(Dynamic { number, slop, used });
+                    self.dynamic.push(Dynamic { number, slop, travel: solid.travel, used });
                     if source.velocity.is_none() {
                         self.without_velocity.push(owner);
                     }

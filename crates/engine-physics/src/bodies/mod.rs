@@ -23,6 +23,7 @@ pub(crate) struct Dynamic {
     pub(crate) number: u32,
     /// The least of its solids'.
     pub(crate) slop: f32,
+    pub(crate) travel: Vec2,
     /// Whether its `Body` holds a push or an idle time.
     used: bool,
 }
@@ -52,7 +53,7 @@ pub(crate) struct Bodies {
     /// With the bounds that they start with.
     pub(crate) sensors: Vec<(u32, Rect)>,
     /// A dynamic body and a solid on one of its children, in order.
-    attached: Vec<[u32; 2]>,
+    pub(crate) attached: Vec<[u32; 2]>,
 
     pub(crate) fixed: Vec<Still>,
     pub(crate) sleeping: Vec<Still>,

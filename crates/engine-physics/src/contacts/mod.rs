@@ -68,7 +68,8 @@ clone_in_place!(Contacts { awake, asleep, sensed });
 
 impl Contacts {
     /// All that a solid touched, or that a sensor noticed, in an order that is the same in every
-    /// run. A solid is not told of sensors. A terrain can be touched in several places at once.
+    /// run. A solid is not told of sensors. What it touched from several directions, as it can a
+    /// terrain, is listed for each.
     pub fn of(&self, entity: Entity) -> impl Iterator<Item = Contact> {
         let solid = [&self.awake, &self.asleep].into_iter().flat_map(move |list| {
             let as_b = list.with_b(entity).map(|touch| Contact::of_b(touch, false));

@@ -9,14 +9,16 @@
 mod meetings;
 mod path;
 mod search;
+mod suspects;
 
 use engine_core::{Vec2, World};
 use meetings::Meetings;
 pub(crate) use path::Leg;
 use path::{Paths, Trail};
 use search::{Hit, Search};
+use suspects::Suspects;
 
-use crate::bodies::{Bodies, Dynamic};
+use crate::bodies::Bodies;
 use crate::broad::BroadPhase;
 use crate::contacts::{List, Touch, merge};
 use crate::narrow::{NarrowPhase, Scene};
@@ -31,13 +33,15 @@ pub(crate) struct Step<'a> {
     pub(crate) touching: &'a List,
     pub(crate) broad: &'a BroadPhase,
     pub(crate) narrow: &'a NarrowPhase,
+    /// The manifolds that have touched.
+    pub(crate) pressed: &'a [u32],
     pub(crate) gravity: Vec2,
     pub(crate) dt: f32,
 }
 
 #[derive(Default)]
 pub(crate) struct Guard {
-    suspects: Vec<u32>,
+    suspects: Suspects,
     paths: Paths,
     meetings: Meetings,
     /// The paths of those that were stopped, as they are rewritten.
@@ -53,10 +57,10 @@ impl Guard {
         self.paths.clear(bodies);
         self.rebounds.reserve(bodies.dynamic.len());
         self.touches.reserve(bodies.dynamic.len());
-        self.find_suspects(bodies, step);
+        self.suspects.find(bodies, step);
         let mut trails = std::mem::take(&mut self.paths.trails);
-        for n in 0..self.suspects.len() {
-            let body = self.suspects[n];
+        for n in 0..self.suspects.list.len() {
+            let body = self.suspects.list[n];
             let slop = bodies.solids_of(body).map(|n| bodies.solids[n as usize].slop());
             let [first, second] =
                 Leg::pair(bodies, body, slop.fold(f32::INFINITY, f32::min), step.dt);
@@ -68,7 +72,7 @@ impl Guard {
             self.follow(Trail { body, leg, velocity }, &mut trails, bodies, step);
         }
         self.paths.trails = trails;
-        self.meetings.run(&self.suspects, &mut self.paths, bodies, step);
+        self.meetings.run(&self.suspects.list, &mut self.paths, bodies, step);
         self.shorten(bodies, step);
         self.touches.extend(self.rebounds.drain(..).map(|rebound| rebound.2));
         self.add_touches(fresh);
@@ -82,33 +86,6 @@ impl Guard {
     /// Those whose path may have left the bounds that they were filed under.
     pub(crate) fn swept(&self) -> impl Iterator<Item = u32> {
         self.paths.trails.chunk_by(|p, q| p.body == q.body).map(|trail| trail[0].body)
-    }
-
-    /// A body that ends within its slop of where it was bound has had a plane for all that its core
-    /// came near. Unless it was pushed through one, it is safe.
-    fn find_suspects(&mut self, bodies: &Bodies, step: &Step) {
-        self.suspects.clear();
-        self.suspects.reserve(bodies.dynamic.len());
-        let (blind, mut any_fast) = (step.broad.pairs.overflowed(), false);
-        for &Dynamic { number, slop, .. } in &bodies.dynamic {
-            let (moved, travel) = (bodies.motion(number).1, bodies.solids[number as usize].travel);
-            any_fast |= moved.length_squared() > slop * slop;
-            if blind || moved.distance_squared(travel) > slop * slop {
-                self.suspects.push(number);
-            }
-        }
-        for manifold in step.narrow.manifolds.iter().filter(|it| any_fast || it.against_fixed()) {
-            let slop = |solid: u32| bodies.solids[solid as usize].slop();
-            let gap = manifold.final_gap(bodies);
-            if gap < -slop(manifold.a)
-                && (manifold.against_fixed() || gap < -slop(manifold.a) - slop(manifold.b))
-            {
-                self.suspects.push(manifold.bodies[0]);
-            }
-        }
-        self.suspects.extend(&step.narrow.unsure);
-        self.suspects.sort_unstable();
-        self.suspects.dedup();
     }
 
     /// Takes a body along a last leg, and on from each wall that it meets.

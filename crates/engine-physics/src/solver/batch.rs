@@ -90,6 +90,9 @@ impl Batch {
         let inverse_mass = self.inverse_mass_a + self.inverse_mass_b;
         self.mass = inverse_mass.simd_gt(ZERO) & (f32x4::ONE / inverse_mass);
         self.across &= self.friction.simd_gt(ZERO);
+        if is_zero(self.along) && is_zero(self.across) {
+            return;
+        }
         let mut sides = self.gather(pushes);
         self.apply(&mut sides, VELOCITY, self.along, self.across);
         self.scatter(sides, pushes);

@@ -63,6 +63,11 @@ impl Solver {
         self.report(bodies, narrow, &substep, fresh);
     }
 
+    /// The places of the manifolds whose solids have touched.
+    pub(crate) fn touching(&self) -> &[u32] {
+        &self.touching
+    }
+
     /// Whether any contact pushed a body as the step ended.
     pub(crate) fn holds_up(&self, body: u32) -> bool {
         self.pushes[body as usize].simd_ne(f32x4::ZERO).any()
@@ -173,7 +178,9 @@ impl Solver {
     ) {
         let (manifolds, seats) = (&narrow.manifolds[..], self.colouring.seats());
         let lane = |seat: u32| (&self.batches[seat as usize / LANES], seat as usize % LANES);
-        self.touching.resize(narrow.manifolds.capacity(), 0);
+        self.touching.clear();
+        self.touching.reserve(narrow.manifolds.capacity());
+        self.touching.resize(manifolds.len(), 0);
         let mut count = 0;
         for (((manifold, &seat), &touched), n) in
             manifolds.iter().zip(seats).zip(&self.touched).zip(0..)
@@ -186,7 +193,8 @@ impl Solver {
             self.touching[count] = n;
             count += usize::from(touches);
         }
-        to.extend(self.touching[..count].iter().map(|&n| {
+        self.touching.truncate(count);
+        to.extend(self.touching.iter().map(|&n| {
             let (manifold, (batch, lane)) = (&manifolds[n as usize], lane(seats[n as usize]));
             let [impulse, along, across] = batch.outcome(lane);
             let (pair, point) =

@@ -35,7 +35,7 @@ fn positions_velocities_and_contacts_have_their_pinned_bits() {
         let fnv = |hash: u64, x: f32| (hash ^ u64::from(x.to_bits())).wrapping_mul(0x100_0000_01B3);
         numbers.flat_map(|pair| pair.to_array()).fold(0, fnv)
     };
-    let pinned: [u64; 3] = [0x61777927b2dd6ebe, 0x55a9d2a8951cafd4, 0xfea3c158e760c576];
+    let pinned: [u64; 3] = [0xfdbbccf441c1d746, 0x55a9d2a8951cafd4, 0x789ea836279fda61];
     assert_eq!(scenes().map(digest), pinned);
 }
 

@@ -158,3 +158,14 @@ fn a_fast_kinematic_blade_sweeps_up_what_is_in_its_way() {
         Ok(())
     });
 }
+
+#[test]
+fn a_slow_ball_that_bounces_back_meets_the_bullet_that_would_have_fallen_short() {
+    let (mut lab, ball) = (Lab::weightless(), Collider::circle(10.0).restitution(1.0));
+    lab.fixed(vec2(15.1, 0.0), Collider::rect(vec2(10.0, 100.0)).restitution(1.0));
+    let ball = lab.dynamic(Vec2::ZERO, vec2(590.0, 0.0), ball);
+    // It is bound for x = -3, and with no wall the ball's back would be at -0.2 by then.
+    let bullet = lab.dynamic(vec2(-100.0, 0.0), vec2(97.0 * 60.0, 0.0), BULLET);
+    lab.run(1);
+    assert_near(lab.at(ball).x - lab.at(bullet).x, 12.0, 0.05);
+}
