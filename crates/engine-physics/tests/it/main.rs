@@ -18,6 +18,7 @@ mod momentum;
 mod motion;
 mod one_way;
 mod parts;
+mod prefabs;
 mod quality;
 mod queries;
 mod rapier;
