@@ -74,7 +74,7 @@ impl Solids for Blocks<'_> {
         for (id, &Block { center, size, velocity, one_way }) in self.blocks.iter().enumerate() {
             let (min, max, shift) = (center - size * 0.5, center + size * 0.5, velocity * self.dt);
             if (min.min(min + shift).cmple(to) & max.max(max + shift).cmpge(from)).all() {
-                visit(Solid { piece: Corners { min, max }, velocity, one_way, id });
+                visit(Solid { piece: Corners { min, max }, velocity, one_way, loose: false, id });
             }
         }
     }

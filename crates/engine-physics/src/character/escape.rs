@@ -50,7 +50,7 @@ impl<S: Solids> Probe<'_, S> {
     /// Visits each piece that a hull is inside, with the normal and the depth.
     fn overlaps(&self, hull: Hull, visit: &mut dyn FnMut(S::Piece, Vec3, f32)) {
         self.near(hull, [self.offset; 2], &mut |solid| {
-            if !solid.one_way {
+            if !solid.one_way && !solid.loose {
                 let (gap, normal) = solid.piece.separation(hull, self.origin + self.offset);
                 if gap < 0.0 {
                     visit(solid.piece, normal, -gap);

@@ -1,9 +1,10 @@
 //! The character controller: a pure function of settings, state, input and geometry.
 //!
 //! `walk` takes a step, with `probe`, `slide` and `escape`, through the private traits of `solids`.
-//! `planar` and `pieces` are its face in 2D, and `spatial` and `blocks` in 3D.
+//! `planar`, `pieces` and `bodies` are its face in 2D, and `spatial` and `blocks` in 3D.
 
 mod blocks;
+mod bodies;
 mod error;
 mod escape;
 mod pieces;
@@ -16,6 +17,7 @@ mod spatial;
 mod state;
 mod system;
 mod top_down;
+mod touching;
 mod walk;
 
 pub use self::blocks::Block;
@@ -24,7 +26,7 @@ pub use self::pieces::Obstacle;
 pub use self::planar::Character;
 pub use self::platformer::Platformer;
 pub use self::spatial::Character3;
-pub use self::state::Touching;
 pub use self::system::step_character;
 pub(crate) use self::system::{register, run};
 pub use self::top_down::TopDown;
+pub use self::touching::{Touching, Touching3};

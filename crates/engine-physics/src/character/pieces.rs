@@ -2,6 +2,7 @@
 
 use engine_core::{Entity, Rect, Vec2, Vec3};
 
+use super::bodies::{Nearby, collide};
 use super::solids::{Hull, Piece, Solid, Solids, Vector};
 use super::state::check_each;
 use crate::convex::{self, Convex};
@@ -29,6 +30,7 @@ pub struct Obstacle<'a> {
     form: Form<'a>,
     position: Vec2,
     velocity: Vec2,
+    entity: Option<Entity>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,17 +42,28 @@ enum Form<'a> {
 impl<'a> Obstacle<'a> {
     /// A collider, where it is at the start of the step.
     pub const fn collider(position: Vec2, collider: &'a Collider) -> Self {
-        Self { form: Form::Collider(collider), position, velocity: Vec2::ZERO }
+        Self { form: Form::Collider(collider), position, velocity: Vec2::ZERO, entity: None }
     }
 
     /// A terrain, where it is at the start of the step.
     pub const fn terrain(position: Vec2, terrain: &'a Terrain) -> Self {
-        Self { form: Form::Terrain(terrain), position, velocity: Vec2::ZERO }
+        Self { form: Form::Terrain(terrain), position, velocity: Vec2::ZERO, entity: None }
     }
 
     /// Sets how it is about to move, as a kinematic body would.
     pub const fn velocity(self, velocity: Vec2) -> Self {
         Self { velocity, ..self }
+    }
+
+    /// Sets what a character that touches it gives as [`Touching::other`](crate::Touching::other).
+    /// Without one, that is an id that is stale in every world.
+    pub const fn entity(self, entity: Entity) -> Self {
+        Self { entity: Some(entity), ..self }
+    }
+
+    fn id(&self) -> Entity {
+        // No world has the last slot.
+        self.entity.or(Entity::from_bits(u64::MAX)).expect("the generation is odd")
     }
 
     pub(super) fn check(&self) -> Result<(), OutOfRange> {
@@ -96,20 +109,14 @@ pub(super) struct Pieces<'a> {
     pub(super) level: Level<'a>,
     /// The character's own.
     pub(super) surface: Surface,
-    pub(super) stands_on_bodies: bool,
+    /// None if dynamic bodies are nothing to it.
+    pub(super) bodies: Option<&'a Nearby>,
     pub(super) dt: f32,
-}
-
-impl Pieces<'_> {
-    fn is_stopped_by(&self, other: Surface) -> bool {
-        let own = self.surface;
-        !own.sensor && !other.sensor && own.mask & other.layer != 0 && other.mask & own.layer != 0
-    }
 }
 
 impl Solids for Pieces<'_> {
     type Piece = Convex;
-    type Id = Option<Entity>;
+    type Id = Entity;
 
     /// Half of it is more than the distance at which `separation` takes a corner for a joint.
     const SKIN: f32 = 1.0 / 32.0;
@@ -118,27 +125,39 @@ impl Solids for Pieces<'_> {
     fn near(&self, min: Vec3, max: Vec3, visit: &mut dyn FnMut(Solid<Self>)) {
         let (a, b) = (Vec2::lower(min), Vec2::lower(max));
         let area = Rect { min: a.min(b), max: a.max(b) };
-        let mut offer = |mut piece: Convex, velocity: Vec2, one_way: bool, id| {
+        let mut offer = |mut piece: Convex, velocity: Vec2, one_way: bool, loose, id| {
             let one_way = one_way || piece.one_way;
             if !one_way {
                 // The skin clears joints, also those between entities. So each piece can be solid
                 // from every side, and the way out of it is always the shortest.
                 (piece.hidden, piece.onward) = (0, [Vec2::ZERO; 4]);
             }
-            visit(Solid { piece, velocity: velocity.lift(), one_way, id });
+            visit(Solid { piece, velocity: velocity.lift(), one_way, loose, id });
         };
         match self.level {
-            Level::Space(space) => space.pieces(area, self.dt, self.surface.mask, &mut |piece| {
-                let is_seen = !piece.dynamic || self.stands_on_bodies;
-                if is_seen && self.is_stopped_by(piece.surface) {
-                    let one_way = piece.surface.one_way || piece.dynamic;
-                    offer(piece.convex, piece.velocity, one_way, Some(piece.entity));
+            Level::Space(space) => {
+                space.pieces(area, self.dt, self.surface.mask, &mut |piece| {
+                    let is_solid = !piece.dynamic && !piece.character;
+                    if is_solid && collide(self.surface, piece.surface) {
+                        offer(
+                            piece.convex,
+                            piece.velocity,
+                            piece.surface.one_way,
+                            false,
+                            piece.entity,
+                        );
+                    }
+                });
+                if let Some(bodies) = self.bodies {
+                    bodies.solids(|piece, one_way, id| offer(piece, Vec2::ZERO, one_way, true, id));
                 }
-            }),
+            }
             Level::Obstacles(obstacles) => {
-                for obstacle in obstacles.iter().filter(|it| self.is_stopped_by(it.surface())) {
+                for obstacle in obstacles.iter().filter(|it| collide(self.surface, it.surface())) {
                     let (velocity, one_way) = (obstacle.velocity, obstacle.surface().one_way);
-                    obstacle.pieces(area, self.dt, &mut |it| offer(it, velocity, one_way, None));
+                    let id = obstacle.id();
+                    obstacle
+                        .pieces(area, self.dt, &mut |it| offer(it, velocity, one_way, false, id));
                 }
             }
         }

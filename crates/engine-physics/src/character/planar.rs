@@ -3,6 +3,7 @@
 use engine_core::{Entity, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::bodies::{Nearby, Pusher};
 use super::error::Cause;
 use super::pieces::{Level, Pieces};
 use super::solids::{Hull, Vector};
@@ -37,24 +38,27 @@ pub struct Character {
     step_height: f32,
     max_slope: f32,
     snap: f32,
+    corner_nudge: f32,
     pub(super) floating: bool,
-    pub(super) stands_on_bodies: bool,
+    pub(super) solid_bodies: bool,
     pub(super) manual: bool,
-    pub(super) state: State<Vec2, Option<Entity>>,
+    pub(super) state: State<Vec2, Entity>,
     /// How far its steps have taken it since the solver last looked, and what the solver then saw.
     unseen: Vec2,
     moved: Vec2,
 }
 
 impl Default for Character {
-    /// It steps up and snaps down by 4 pixels, and walks on slopes of up to 50°.
+    /// It steps up and snaps down by 4 pixels, is nudged round a corner by 3, and walks on slopes
+    /// of up to 50°.
     fn default() -> Self {
         Self {
             step_height: 4.0,
             max_slope: 50_f32.to_radians(),
             snap: 4.0,
+            corner_nudge: 3.0,
             floating: false,
-            stands_on_bodies: false,
+            solid_bodies: false,
             manual: false,
             state: State::default(),
             unseen: Vec2::ZERO,
@@ -69,10 +73,11 @@ impl Character {
         Self { max_slope, ..self }
     }
 
-    /// Makes dynamic bodies one-way platforms to it: it stands on a crate, and still pushes one
-    /// from the side. Its steps then depend on the solver, which prediction does not re-run.
-    pub const fn stands_on_bodies(self, stands_on_bodies: bool) -> Self {
-        Self { stands_on_bodies, ..self }
+    /// Makes dynamic bodies solid to it: it stands on a crate, pushes one at its own speed, and is
+    /// stopped by one that cannot give way. Its steps then depend on the solver, which prediction
+    /// does not re-run.
+    pub const fn solid_bodies(self, solid_bodies: bool) -> Self {
+        Self { solid_bodies, ..self }
     }
 
     /// Has the plugin leave its steps to the game: see [`step_character`](crate::step_character).
@@ -143,15 +148,33 @@ impl Character {
     ) -> Result<(), CharacterError> {
         self.check()?;
         collider.check()?;
-        let rules = Rules::new(self.step_height, self.max_slope, self.snap, self.floating);
+        let rules = Rules::new(
+            self.step_height,
+            self.max_slope,
+            self.snap,
+            self.corner_nudge,
+            self.floating,
+        );
         let shape = collider.placed(Vec2::ZERO, 0.0);
         let half = if shape.radius > 0.0 { Vec2::ZERO } else { collider.size() * 0.5 };
         let outline = Outline {
             hull: Hull { half: half.extend(0.0), radius: shape.radius },
             offset: shape.min.midpoint(shape.max).lift(),
         };
-        let (surface, stands_on_bodies) = (collider.surface(), self.stands_on_bodies);
-        let (start, pieces) = (*position, Pieces { level, surface, stands_on_bodies, dt });
+        let (start, surface) = (*position, collider.surface());
+        let bodies = match level {
+            Level::Space(space) if self.solid_bodies => {
+                check_each(limits::COORDINATE, "a part of its position", start)?;
+                walk::check_pace(*velocity, dt)?;
+                let carry = self.state.ground.map_or(self.state.drift, |ground| ground.velocity);
+                // A slope lengthens a move.
+                let reach = 2.0 * (velocity.length() + carry.length()) * dt + 1.0;
+                let (shape, is_grounded) = (collider.placed(start, 0.0), self.is_grounded());
+                Some(Nearby::find(space, &Pusher { shape, surface, rules, is_grounded, reach }))
+            }
+            _ => None,
+        };
+        let pieces = Pieces { level, surface, bodies: bodies.as_ref(), dt };
         walk::step(rules, outline, &mut self.state, Motion { position, velocity, dt }, &pieces)?;
         self.unseen = (self.unseen + (*position - start)).map(|x| limits::COORDINATE.clamp(x));
         Ok(())

@@ -6,9 +6,8 @@
 
 use engine_core::Vec3;
 
-use super::Touching;
 use super::solids::{Hull, Piece, Solid, Solids, level};
-use super::state::Rules;
+use super::state::{Rules, Touch};
 
 /// Eight times the relative rounding of an `f32`.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -29,7 +28,7 @@ pub(super) struct Hit<Id> {
     /// The length of the whole move as the solid sees it, and the part of that along the normal.
     pub(super) distance: f32,
     pub(super) closing: f32,
-    pub(super) on: Touching<Vec3, Id>,
+    pub(super) on: Touch<Vec3, Id>,
 }
 
 /// The solids that are let through.
@@ -53,7 +52,7 @@ pub(super) struct Probe<'a, S: Solids> {
     pub(super) time: f32,
     pub(super) ignore: Ignore,
     /// What it last stood on.
-    pub(super) footing: Option<Touching<Vec3, S::Id>>,
+    pub(super) footing: Option<Touch<Vec3, S::Id>>,
 }
 
 impl<S: Solids> Probe<'_, S> {
@@ -105,10 +104,10 @@ impl<S: Solids> Probe<'_, S> {
         (motion, span): (Vec3, f32),
         skin: f32,
     ) -> Option<(f32, Hit<S::Id>)> {
-        let Solid { piece, velocity, one_way, id } = *solid;
+        let Solid { piece, velocity, one_way, loose, id } = *solid;
         let ignored = match self.ignore {
             Ignore::Nothing => false,
-            Ignore::OneWay => one_way,
+            Ignore::OneWay => one_way && !loose,
             Ignore::Moving => velocity != Vec3::ZERO,
         };
         let shift = velocity * self.dt;
@@ -134,7 +133,7 @@ impl<S: Solids> Probe<'_, S> {
         // The end of a very long move is rounded by more than the skin.
         let caution = (distance * time * ROUNDING - 0.25 * skin).max(0.0);
         let share = time - (hull.margin(core, normal) + caution) / closing;
-        let on = Touching { other: id, normal, velocity, one_way };
+        let on = Touch { other: id, normal, velocity, one_way: one_way && !loose };
         (closing > CREEP * skin && share < 1.0)
             .then_some((time, Hit { share, distance, closing, on }))
     }
@@ -156,7 +155,7 @@ impl<S: Solids> Probe<'_, S> {
     }
 
     /// The ground within `reach` below, and the drop to it.
-    pub(super) fn ground(&self, reach: f32) -> Option<(f32, Touching<Vec3, S::Id>)> {
+    pub(super) fn ground(&self, reach: f32) -> Option<(f32, Touch<Vec3, S::Id>)> {
         let skin = self.skin();
         let reach = reach + skin;
         // Where two solids are flush it keeps to the one that it was on, and not to the rounding.
@@ -184,19 +183,19 @@ impl<S: Solids> Probe<'_, S> {
             return Some((drop, on));
         }
         // Wedged between two steep slopes, it would otherwise fall for ever and never jump out.
-        (room(far) <= drop + skin).then_some((drop, Touching { normal: Vec3::Y, ..on }))
+        (room(far) <= drop + skin).then_some((drop, Touch { normal: Vec3::Y, ..on }))
     }
 
     /// Whether what it touches after it has risen by `rise` is within its step height of where its
     /// feet were. A circle touches a corner above its feet, and its core does so at another angle.
-    pub(super) fn can_step(&self, rise: f32, on: Touching<Vec3, S::Id>) -> bool {
+    pub(super) fn can_step(&self, rise: f32, on: Touch<Vec3, S::Id>) -> bool {
         let height = rise + self.hull.radius * (1.0 - on.normal.y);
         height <= self.rules.step_height + self.skin() / on.normal.y
     }
 
     /// Whether a circle at `offset` is touching the corner of a floor, no higher than it can step.
     /// The normal there is steep, though neither side of the corner is a slope.
-    pub(super) fn is_ledge(&self, offset: Vec3, on: Touching<Vec3, S::Id>) -> bool {
+    pub(super) fn is_ledge(&self, offset: Vec3, on: Touch<Vec3, S::Id>) -> bool {
         let (radius, skin) = (self.hull.radius, self.skin());
         if radius == 0.0 || self.rules.floating || on.normal.y < LEDGE || !self.can_step(0.0, on) {
             return false;

@@ -89,6 +89,8 @@ pub(super) struct Solid<S: Solids + ?Sized> {
     pub(super) piece: S::Piece,
     pub(super) velocity: Vec3,
     pub(super) one_way: bool,
+    /// A dynamic body. It cannot be dropped through, and the solver undoes an overlap with it.
+    pub(super) loose: bool,
     pub(super) id: S::Id,
 }
 

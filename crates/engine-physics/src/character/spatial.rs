@@ -8,7 +8,7 @@ use super::error::Cause;
 use super::solids::Hull;
 use super::state::{Rules, State, character_methods, check_each};
 use super::walk::{self, Motion, Outline};
-use super::{Block, CharacterError, Touching};
+use super::{Block, CharacterError, Touching3};
 use crate::limits::{self, OutOfRange};
 
 /// An axis-aligned box that walks among [`Block`]s, in metres, with y up. It follows the rules of a
@@ -35,6 +35,7 @@ pub struct Character3 {
     size: Vec3,
     step_height: f32,
     snap: f32,
+    corner_nudge: f32,
     pub(super) floating: bool,
     pub(super) state: State<Vec3, usize>,
 }
@@ -47,9 +48,17 @@ impl Default for Character3 {
 }
 
 impl Character3 {
-    /// A box of this full size around its position, which steps up and snaps down by 0.3 m.
+    /// A box of this full size around its position, which steps up and snaps down by 0.3 m, and is
+    /// nudged round a corner by 0.1 m.
     pub fn new(size: Vec3) -> Self {
-        Self { size, step_height: 0.3, snap: 0.3, floating: false, state: State::default() }
+        Self {
+            size,
+            step_height: 0.3,
+            snap: 0.3,
+            corner_nudge: 0.1,
+            floating: false,
+            state: State::default(),
+        }
     }
 
     /// Sets its size, to crouch for one. The centre stays where it is.
@@ -57,7 +66,7 @@ impl Character3 {
         Self { size, ..self }
     }
 
-    character_methods!(Touching<Vec3, usize>);
+    character_methods!(Touching3);
 
     /// Moves by `velocity` for `dt` seconds, and takes from it what the blocks stop. The result
     /// depends on the arguments alone. Every block is looked at, so pass those that are near.
@@ -76,7 +85,7 @@ impl Character3 {
             block.check().map_err(|error| CharacterError(Cause::Solid("block", index, error)))?;
         }
         // A block has no slope.
-        let rules = Rules::new(self.step_height, 0.0, self.snap, self.floating);
+        let rules = Rules::new(self.step_height, 0.0, self.snap, self.corner_nudge, self.floating);
         let hull = Hull { half: self.size * 0.5, radius: 0.0 };
         let (outline, motion) =
             (Outline { hull, offset: Vec3::ZERO }, Motion { position, velocity, dt });

@@ -1,45 +1,27 @@
 //! The settings and the memory that characters have in both 2D and 3D.
 
-use engine_core::{Entity, Vec2, Vec3, math};
+use engine_core::{Vec3, math};
 use serde::{Deserialize, Serialize};
 
 use super::solids::Vector;
 use crate::limits::{self, Limit, OutOfRange};
 
-/// A surface that a character touched in its last step. In 3D it is a `Touching<Vec3, usize>`.
-///
-/// ```
-/// # use engine_core::*;
-/// # use engine_physics::*;
-/// fn crumble(world: &mut World, ctx: &mut Ctx) {
-///     for character in world.read::<&Character>() {
-///         if let Some(Touching { other: Some(floor), .. }) = character.ground() {
-///             ctx.commands.despawn(floor);
-///         }
-///     }
-/// }
-/// ```
+/// A surface that was touched, in either number of dimensions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Touching<V = Vec2, Id = Option<Entity>> {
-    /// Whose it is: in 2D its entity, which an [`Obstacle`](crate::Obstacle) does not have, and in
-    /// 3D the index of its [`Block`](crate::Block).
-    pub other: Id,
-    /// A unit vector out of the surface.
-    pub normal: V,
-    /// How fast the surface was moving.
-    pub velocity: V,
-    /// Whether it is a one-way platform.
-    pub one_way: bool,
+pub(super) struct Touch<V, Id> {
+    pub(super) other: Id,
+    pub(super) normal: V,
+    pub(super) velocity: V,
+    pub(super) one_way: bool,
 }
 
 /// What one step leaves for the game and for the next.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, bound(deserialize = "V: Default + Deserialize<'de>, Id: Deserialize<'de>"))]
 pub(super) struct State<V, Id> {
-    pub(super) ground: Option<Touching<V, Id>>,
-    pub(super) wall: Option<Touching<V, Id>>,
-    pub(super) ceiling: Option<Touching<V, Id>>,
+    pub(super) ground: Option<Touch<V, Id>>,
+    pub(super) wall: Option<Touch<V, Id>>,
+    pub(super) ceiling: Option<Touch<V, Id>>,
     /// The horizontal velocity of the platform that it left, which carries it until it lands.
     pub(super) drift: V,
     pub(super) crushed: bool,
@@ -57,7 +39,7 @@ impl<V: Default, Id> Default for State<V, Id> {
 impl<V: Vector, Id: Copy> State<V, Id> {
     pub(super) fn convert<W: Vector>(&self) -> State<W, Id> {
         let vector = |vector: V| W::lower(vector.lift());
-        let touching = |Touching { other, normal, velocity, one_way }| Touching {
+        let touching = |Touch { other, normal, velocity, one_way }| Touch {
             other,
             normal: vector(normal),
             velocity: vector(velocity),
@@ -96,14 +78,21 @@ pub(super) fn check_each(
 pub(super) struct Rules {
     pub(super) step_height: f32,
     pub(super) snap: f32,
+    pub(super) corner_nudge: f32,
     pub(super) floating: bool,
     /// The cosine of the steepest walkable slope, less what rounding can take off a normal.
     upright: f32,
 }
 
 impl Rules {
-    pub(super) fn new(step_height: f32, max_slope: f32, snap: f32, floating: bool) -> Self {
-        Self { step_height, snap, floating, upright: math::cos(max_slope) - 1e-4 }
+    pub(super) fn new(
+        step_height: f32,
+        max_slope: f32,
+        snap: f32,
+        corner_nudge: f32,
+        floating: bool,
+    ) -> Self {
+        Self { step_height, snap, corner_nudge, floating, upright: math::cos(max_slope) - 1e-4 }
     }
 
     pub(super) fn is_floor(&self, normal: Vec3) -> bool {
@@ -120,7 +109,7 @@ impl Rules {
     }
 }
 
-/// The methods of a type with the fields `step_height`, `snap`, `floating` and `state`.
+/// The methods of a type with the fields `step_height`, `snap`, `corner_nudge`, `floating` and `state`.
 macro_rules! character_methods {
     ($Touching:ty) => {
         /// Sets the height of the tallest step that it walks up without jumping.
@@ -132,6 +121,12 @@ macro_rules! character_methods {
         /// walkable slope at any speed. With 0 it does neither, and flies off each crest.
         pub const fn snap(self, snap: f32) -> Self {
             Self { snap, ..self }
+        }
+
+        /// Sets how far aside it is moved to clear the corner of a ceiling that it jumps into, and
+        /// so keep its jump. A circle needs none: it slides past.
+        pub const fn corner_nudge(self, corner_nudge: f32) -> Self {
+            Self { corner_nudge, ..self }
         }
 
         /// Gives it no up or down, to swim, to fly or to be seen from above: every surface is a
@@ -146,19 +141,19 @@ macro_rules! character_methods {
         }
 
         /// What it is standing on.
-        pub const fn ground(&self) -> Option<$Touching> {
-            self.state.ground
+        pub fn ground(&self) -> Option<$Touching> {
+            self.state.ground.map(<$Touching>::new)
         }
 
         /// The wall, or the slope too steep to walk on, that it last ran into or was pushed by in
         /// its last step. To stand beside one is not enough.
-        pub const fn wall(&self) -> Option<$Touching> {
-            self.state.wall
+        pub fn wall(&self) -> Option<$Touching> {
+            self.state.wall.map(<$Touching>::new)
         }
 
         /// The ceiling that it hit in its last step.
-        pub const fn ceiling(&self) -> Option<$Touching> {
-            self.state.ceiling
+        pub fn ceiling(&self) -> Option<$Touching> {
+            self.state.ceiling.map(<$Touching>::new)
         }
 
         /// Whether there was no room for it in its last step, so that something solid is inside it
@@ -180,6 +175,7 @@ macro_rules! character_methods {
         fn check_shared(&self) -> Result<(), $crate::limits::OutOfRange> {
             $crate::limits::DISTANCE.check("the step height", self.step_height)?;
             $crate::limits::DISTANCE.check("the snap", self.snap)?;
+            $crate::limits::DISTANCE.check("the corner nudge", self.corner_nudge)?;
             self.state.check()
         }
     };

@@ -42,8 +42,8 @@ pub(crate) fn run(world: &mut World, ctx: &mut Ctx) {
         if walkers.is_empty() {
             return;
         }
-        let with_dynamic = world.read::<&Character>().into_iter().any(|it| it.stands_on_bodies);
-        let space = Space::for_characters(world, with_dynamic);
+        let with_bodies = world.read::<&Character>().into_iter().any(|it| it.solid_bodies);
+        let space = Space::for_characters(world, with_bodies);
         for &entity in walkers.iter() {
             if let Err(error) = step_character(world, entity, &space, ctx.time.dt()) {
                 ctx.faults.report(format_args!("in entity {entity}, {error}"));

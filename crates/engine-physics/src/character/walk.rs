@@ -5,12 +5,11 @@
 
 use engine_core::Vec3;
 
-use super::Touching;
 use super::escape::Room;
 use super::probe::{CREEP, Hit, Ignore, Probe};
 use super::slide::{Kind, Plane, Planes};
 use super::solids::{Hull, Solids, Vector, level};
-use super::state::{Rules, State, check_each};
+use super::state::{Rules, State, Touch, check_each};
 use crate::limits::{self, OutOfRange};
 
 /// After this many hits a character stays where it is for the rest of the step.
@@ -119,7 +118,7 @@ impl<S: Solids> Walk<'_, S> {
         }
     }
 
-    fn stand_on(&mut self, ground: Touching<Vec3, S::Id>) {
+    fn stand_on(&mut self, ground: Touch<Vec3, S::Id>) {
         (self.probe.footing, self.carry, self.velocity.y) = (Some(ground), ground.velocity, 0.0);
     }
 
@@ -154,7 +153,7 @@ impl<S: Solids> Walk<'_, S> {
             }
             match self.meet(hit) {
                 Some(kind) => {
-                    let Touching { normal, velocity, one_way, .. } = hit.on;
+                    let Touch { normal, velocity, one_way, .. } = hit.on;
                     planes.add(Plane { normal, shift: velocity * self.probe.dt, kind, one_way });
                 }
                 None => planes = Planes::default(),
@@ -173,7 +172,7 @@ impl<S: Solids> Walk<'_, S> {
         let Some(ceiling) = self.state.ceiling else { return };
         if let Some(normal) = planes.way_out_under(ceiling.normal) {
             self.velocity -= normal * self.velocity.dot(normal).min(0.0);
-            self.state.wall.get_or_insert(Touching { normal, ..ceiling });
+            self.state.wall.get_or_insert(Touch { normal, ..ceiling });
         }
     }
 
@@ -186,6 +185,9 @@ impl<S: Solids> Walk<'_, S> {
             return Some(Kind::Floor);
         }
         if rules.is_ceiling(on.normal) {
+            if self.round_corner(on) {
+                return None;
+            }
             self.state.ceiling = Some(on);
         } else if self.step_up(hit) {
             return None;
@@ -235,6 +237,34 @@ impl<S: Solids> Walk<'_, S> {
         }
         probe.offset = start;
         false
+    }
+
+    /// Moves a rising box aside by the least that clears a level ceiling, if that is little enough.
+    fn round_corner(&mut self, on: Touch<Vec3, S::Id>) -> bool {
+        let probe = &mut self.probe;
+        let (start, nudge) = (probe.offset, probe.rules.corner_nudge);
+        if nudge == 0.0 || self.velocity.y <= 0.0 || probe.hull.radius > 0.0 || on.normal.y > -0.999
+        {
+            return false;
+        }
+        // Beside the corner and a little above it, the way back ends against its side.
+        let rise = Vec3::Y * 4.0 * probe.skin();
+        let mut least = None::<Vec3>;
+        for &side in S::AXES.iter().filter(|axis| axis.y == 0.0) {
+            probe.advance(side * nudge, 0.0);
+            let aside = probe.offset - start;
+            if probe.first_of((probe.hull, probe.offset), (rise + Vec3::Y * nudge, 0.0)).is_none() {
+                probe.offset += rise;
+                probe.advance(-aside, 0.0);
+                let shift = level(probe.offset - start);
+                if least.is_none_or(|least| shift.length() < least.length()) {
+                    least = Some(shift);
+                }
+            }
+            probe.offset = start;
+        }
+        probe.offset += least.unwrap_or(Vec3::ZERO);
+        least.is_some()
     }
 
     /// Ends on the ground if that is in reach.

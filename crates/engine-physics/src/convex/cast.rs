@@ -62,6 +62,9 @@ pub(crate) fn cast(
         if gap < -path.slop || (gap <= 0.0 && is_ray && convex.buried()) {
             return Some(at_once);
         }
+        if is_ray && convex.radius == 0.0 && path.leaves(&Hull::new(shape, convex), convex) {
+            return None;
+        }
         if gap <= path.slop && !start.hidden {
             if closing <= ALONG * path.speed {
                 return None;
@@ -108,6 +111,18 @@ impl Path {
     fn is_between(&self, low: f64, high: f64) -> bool {
         let reach = self.radius * self.speed - self.graze;
         self.speed > 0.0 && low <= reach && high >= -reach
+    }
+
+    /// Whether it starts on an open edge and moves out through it. At a corner, that need not be
+    /// the nearest edge. What is thinner than the rounding has no outside to tell.
+    fn leaves(&self, hull: &Hull, convex: &Convex) -> bool {
+        hull.sides().iter().any(|side| {
+            side.feature.is_edge
+                && side.gap() >= -self.slop
+                && self.motion.dot(side.normal) > ALONG * self.speed
+                && hull.support(-side.normal) > self.slop
+                && !side.feature.is_hidden(convex, side.normal)
+        })
     }
 
     fn crosses(&self, hull: &Hull) -> bool {

@@ -33,7 +33,7 @@ pub(crate) struct Convex {
     /// A bit for each edge that lies against a neighbour.
     pub(crate) hidden: u8,
     pub(crate) one_way: bool,
-    is_box: bool,
+    pub(crate) is_box: bool,
 }
 
 /// A corner of a polygon, and the edge that leaves it.
@@ -137,6 +137,18 @@ impl Convex {
             hidden: false,
         };
         Some((Self { one_way: self.one_way, ..Self::polygon(&[corner(0), corner(1)]) }, normal))
+    }
+
+    pub(crate) fn moved(&self, by: Vec2) -> Self {
+        Self { points: self.points.map(|point| point + by), ..*self }
+    }
+
+    /// For a segment, whether the line from one point to another crosses it or ends on it.
+    pub(crate) fn parts(&self, from: Vec2, to: Vec2) -> bool {
+        let [a, b, from, to] = [self.points[0], self.points[1], from, to].map(Precise::from);
+        let [start, end] = [from, to].map(|point| (b - a).cross(point - a));
+        let [left, right] = [a, b].map(|corner| (to - from).cross(corner - from));
+        start != 0.0 && start * end <= 0.0 && left * right <= 0.0
     }
 
     /// Whether it has neighbours all round, so that nothing can reach it from outside.

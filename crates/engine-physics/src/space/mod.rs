@@ -7,6 +7,7 @@ mod hit;
 mod index;
 mod pieces;
 mod probe;
+mod rebound;
 mod spare;
 mod touch;
 mod tree;
@@ -18,6 +19,7 @@ use engine_core::{Rect, ScratchLoan, Vec2, View, World};
 pub use error::QueryError;
 use gather::Survey;
 pub use hit::{Hit, Hits};
+pub(crate) use pieces::Piece;
 pub use probe::Probe;
 use spare::Spares;
 
@@ -122,10 +124,11 @@ impl Space {
     }
 
     /// Only what can stop a character, so that a crowd in one place does not search through itself.
-    pub(crate) fn for_characters(world: &World, with_dynamic: bool) -> Self {
+    /// A body that it pushes can be stopped by anything.
+    pub(crate) fn for_characters(world: &World, with_bodies: bool) -> Self {
         let mut kept = world.lend_scratch::<Kept>();
         kept.take_out(true);
-        kept.survey.update(world.view(), |it| !it.character && (with_dynamic || !it.dynamic));
+        kept.survey.update(world.view(), |it| with_bodies || !(it.character || it.dynamic));
         Self { kept }
     }
 

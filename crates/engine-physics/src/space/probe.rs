@@ -113,7 +113,7 @@ impl<'s> Probe<'s> {
                 (best, *limit) = (Some(hit), hit.distance);
             }
         })?;
-        Ok(best)
+        Ok(best.map(|hit| self.cleared(hit)))
     }
 
     /// Every hit, the nearest first. An entity is hit once at most, even a terrain of many parts.
@@ -122,9 +122,21 @@ impl<'s> Probe<'s> {
     /// As for [`first`](Self::first).
     pub fn all(self) -> Result<Hits<'s>, QueryError> {
         let mut hits = self.space.kept.hits.take(self.space.survey().index.len());
-        self.run(|hit, _| hits.list.push(hit))?;
+        self.run(|hit, _| hits.list.push(self.cleared(hit)))?;
         hits.list.sort_unstable_by_key(|hit| Reverse(hit.rank()));
         Ok(Hits { hits })
+    }
+
+    /// Makes the point of a ray's hit a safe start for the next ray.
+    #[inline]
+    fn cleared(&self, hit: Hit) -> Hit {
+        let (survey, RoundBox { min, max, radius }) = (self.space.survey(), self.shape);
+        let is_ray = min == max && radius == 0.0 && !matches!(self.path, Path::Still);
+        if survey.terrains.is_empty() || !is_ray || hit.distance == 0.0 {
+            return hit;
+        }
+        let notices = |item: &Item| item.surface.layer & self.mask != 0 && self.notices(item);
+        Hit { point: survey.clear_point(min, &hit, notices), ..hit }
     }
 
     /// `found` may lower the distance up to which hits are wanted.
@@ -167,7 +179,12 @@ impl<'s> Probe<'s> {
                 None => question.of_collider(item),
                 Some(number) => question.of_terrain(&survey.terrains[number as usize], *limit),
             };
-            let Some(Touch { distance, point, normal }) = touch else { return };
+            let Some(Touch { distance, point, mut normal }) = touch else { return };
+            if let Some(direction) = question.direction
+                && (point.cmpeq(item.shape.min) | point.cmpeq(item.shape.max)).all()
+            {
+                normal = self.open_side(item, direction, point, normal);
+            }
             // Were rounding to put a hit before its bounds, finding it would depend on the order of
             // the search. Adding zero makes a zero positive.
             let distance = distance.max(near) + 0.0;
@@ -175,6 +192,24 @@ impl<'s> Probe<'s> {
                 found(Hit { entity: item.entity, body: item.body, point, normal, distance }, limit);
             }
         });
+    }
+
+    /// The normal for a cast that hits the very corner of a box. Where that is a joint of two flush
+    /// boxes, it is the normal of the wall and not of the side that the other box covers.
+    #[cold]
+    fn open_side(&self, item: &Item, direction: Vec2, corner: Vec2, normal: Vec2) -> Vec2 {
+        let RoundBox { min, max, radius } = item.shape;
+        let is_plain_box = item.terrain.is_none() && radius == 0.0 && !item.surface.one_way;
+        let other = (corner - min.midpoint(max)).signum() - normal;
+        if !is_plain_box || normal.x * normal.y != 0.0 || other.dot(direction) >= 0.0 {
+            return normal;
+        }
+        let near = corner.abs().max_element().max(1.0) * 4.0 * f32::EPSILON;
+        let is_covered = |by: Vec2| {
+            let shape = RoundBox { min: corner + by * near, max: corner + by * near, radius: 0.0 };
+            matches!(Self { shape, path: Path::Still, within: None, ..*self }.first(), Ok(Some(_)))
+        };
+        if is_covered(normal - other) && !is_covered(other - normal) { other } else { normal }
     }
 
     #[inline]

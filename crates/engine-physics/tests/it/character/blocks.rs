@@ -62,7 +62,7 @@ fn it_slides_into_a_corner_and_names_the_blocks() {
         [between([2.0, 0.0, -9.0], [3.0, 9.0, 9.0]), between([-9.0, 0.0, -6.0], [9.0, 9.0, -5.0])];
     let roof = between([-9.0, 4.0, -9.0], [9.0, 5.0, 9.0]);
     let mut room = Room::new(vec3(0.0, 1.0, 0.0), [floor(), walls[0], walls[1], roof]);
-    let seen = |it: Option<Touching<Vec3, usize>>| it.map(|it| (it.other, it.normal));
+    let seen = |it: Option<Touching3>| it.map(|it| (it.other, it.normal));
     room.go(vec3(4.0, -3.0, -3.0));
     room.assert_feet(vec3(1.75, 0.0, -3.0), 1e-5);
     assert_eq!(room.velocity, vec3(0.0, 0.0, -180.0));

@@ -60,7 +60,7 @@ fn it_trips_a_sensor_that_it_crosses_in_one_tick() {
 
 #[test]
 fn it_pushes_a_dynamic_box_and_may_stand_on_one() {
-    let hero = Character::default().stands_on_bodies(true);
+    let hero = Character::default().solid_bodies(true);
     let mut stage = Stage::new(vec2(0.0, 100.0), BOX).with(Platformer::default()).with(hero);
     stage.floor();
     let outline = Collider::rect(Vec2::splat(20.0)).friction(1.0);
@@ -76,7 +76,7 @@ fn it_pushes_a_dynamic_box_and_may_stand_on_one() {
     let at = stage.world().get::<Position>(load).unwrap().0;
     stage.edit::<Position>().0 = at - vec2(0.0, 60.0);
     stage.run(120);
-    assert_eq!(stage.character().ground().unwrap().other, Some(load));
+    assert_eq!(stage.character().ground().unwrap().other, load);
     assert_close(stage.feet(), vec2(at.x, 80.0), 0.5);
 }
 
@@ -148,6 +148,7 @@ fn bad_settings_are_refused_where_they_enter() {
         (world.try_spawn((hero.step_height(-1.0),)), "the step height is -1.0"),
         (world.try_spawn((hero.max_slope(45.0),)), "the steepest slope, in radians, is 45.0"),
         (world.try_spawn((hero.snap(f32::NAN),)), "the snap is NaN"),
+        (world.try_spawn((hero.corner_nudge(-1.0),)), "the corner nudge is -1.0"),
         (world.try_spawn((motor.jump_time(0.0),)), "the jump time is 0.0"),
         (world.try_spawn((motor.jump_height(-3.0),)), "the jump height is -3.0"),
         (world.try_spawn((motor.short_jump(2.0),)), "the short jump is 2.0"),
@@ -257,4 +258,17 @@ fn a_steady_tick_allocates_nothing() {
     let mut simulation = Simulation::new(replay::game()).unwrap();
     simulation.run(600);
     assert_eq!(allocation_counter::measure(|| simulation.run(1200)).count_total, 0);
+}
+
+#[test]
+fn an_obstacle_is_known_by_the_entity_that_it_is_given() {
+    let (mut world, slab) = (World::new(), Collider::rect(vec2(100.0, 20.0)));
+    let [_, named] = [(); 2].map(|()| world.spawn((Position::default(),)));
+    let floor = Obstacle::collider(vec2(0.0, 20.0), &slab);
+    let [unknown, known] = [floor, floor.entity(named)].map(|floor| {
+        let (mut hero, mut at, mut velocity) = (Character::default(), Vec2::ZERO, vec2(0.0, 600.0));
+        hero.step_among(&mut at, &mut velocity, &BOX, &[floor], DT).unwrap();
+        hero.ground().unwrap().other
+    });
+    assert_eq!((world.contains(unknown), known), (false, named));
 }

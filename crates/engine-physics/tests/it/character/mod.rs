@@ -1,6 +1,7 @@
 //! The character controller and its motors.
 
 mod blocks;
+mod bodies;
 mod entities;
 mod fuzz;
 mod motors;

@@ -231,3 +231,34 @@ fn ten_thousand_characters_on_one_point_all_land() {
         assert_close(at.0 + FEET, vec2(0.0, 100.0), 0.001);
     }
 }
+
+#[test]
+fn a_jump_that_clips_the_corner_of_a_ceiling_is_nudged_round_it() {
+    // The head is 6 to each side and 12 above the feet. A full jump is 56 high.
+    for (clip, nudge, passes) in
+        [(1.0, 3.0, true), (2.5, 3.0, true), (3.5, 3.0, false), (1.0, 0.0, false)]
+    {
+        for side in [-1.0, 1.0] {
+            let hero = Character::default().corner_nudge(nudge);
+            let mut stage =
+                Stage::new(vec2(0.0, 100.0), BOX).with(Platformer::default()).with(hero);
+            stage.floor();
+            let at = Position(vec2(side * (26.0 - clip), 60.0));
+            stage.world().spawn((at, Collider::rect(vec2(40.0, 20.0))));
+            stage.run(1);
+            assert_near(stage.jump(60), if passes { 44.0 } else { 82.0 }, 0.1);
+            assert_near(stage.feet().x, if passes { -side * clip } else { 0.0 }, 0.001);
+        }
+    }
+}
+
+#[test]
+fn it_is_not_nudged_into_a_gap_that_is_too_narrow() {
+    let mut stage = Stage::new(vec2(0.0, 100.0), BOX).with(Platformer::default());
+    stage.floor();
+    stage.solid(vec2(4.0, 50.0), vec2(40.0, 70.0));
+    stage.solid(vec2(-40.0, 50.0), vec2(-7.0, 100.0));
+    stage.run(1);
+    assert_near(stage.jump(60), 82.0, 0.001);
+    assert_eq!(stage.feet().x, 0.0);
+}

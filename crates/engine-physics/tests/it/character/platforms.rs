@@ -109,7 +109,7 @@ fn a_rising_platform_catches_falling_feet() {
         let mut stage = Stage::new(vec2(0.0, 99.0), outline);
         let lift = stage.mover(vec2(0.0, 105.0), vec2(0.0, -4.0), PLANK.one_way());
         stage.go(vec2(0.0, 2.0));
-        assert_eq!(stage.character().ground().unwrap().other, Some(lift));
+        assert_eq!(stage.character().ground().unwrap().other, lift);
         assert_near(stage.feet().y, 97.0, 1e-4);
     }
 }
@@ -203,7 +203,7 @@ fn a_wall_scrapes_a_rider_off_and_a_floor_takes_it_from_a_lift() {
     let floor = stage.floor();
     stage.run(120);
     assert_close(stage.feet(), vec2(14.0, 100.0), 0.001);
-    assert_eq!(stage.character().ground().unwrap().other, Some(floor));
+    assert_eq!(stage.character().ground().unwrap().other, floor);
 }
 
 #[test]

@@ -55,12 +55,10 @@ fn check<S: Serialize + DeserializeOwned>(
     }
 }
 
-fn flags<V: Default + PartialEq + Copy, Id: Copy>(
-    ground: Option<Touching<V, Id>>,
-    is_at_wall: bool,
-) -> [bool; 4] {
-    let is_riding = ground.is_some_and(|it| it.velocity != V::default());
-    [is_riding, ground.is_some_and(|it| it.one_way), is_at_wall, ground.is_none()]
+/// `ground` says whether that moves, and whether it is one-way.
+fn flags(ground: Option<(bool, bool)>, is_at_wall: bool) -> [bool; 4] {
+    let (is_riding, is_one_way) = ground.unwrap_or_default();
+    [is_riding, is_one_way, is_at_wall, ground.is_none()]
 }
 
 fn level() -> Terrain {
@@ -109,7 +107,10 @@ fn in_two_dimensions_with_no_world() {
             motor.drive(hero, velocity, DT).unwrap();
             hero.step_among(at, velocity, &outline, &obstacles, DT).unwrap();
             *lifts = [0, 1].map(|n| lifts[n] + pace(n) * DT);
-            flags(hero.ground(), hero.wall().is_some())
+            flags(
+                hero.ground().map(|it| (it.velocity != Vec2::ZERO, it.one_way)),
+                hero.wall().is_some(),
+            )
         });
     }
 }
@@ -134,7 +135,10 @@ fn step_hall(room: &mut Room, tick: usize, pad: Pad) -> [bool; 4] {
         room.hero.drop_through();
     }
     room.drive(1);
-    flags(room.hero.ground(), room.hero.wall().is_some())
+    flags(
+        room.hero.ground().map(|it| (it.velocity != Vec3::ZERO, it.one_way)),
+        room.hero.wall().is_some(),
+    )
 }
 
 #[test]
@@ -181,7 +185,11 @@ fn from_snapshots_of_a_game() {
         hashes.push(simulation.state_hash());
         simulation.run(EVERY as u64);
         let heroes = simulation.world().read::<&Character>().into_iter();
-        rides += heroes.filter(|hero| flags(hero.ground(), false)[0]).count();
+        rides += heroes
+            .filter(|hero| {
+                flags(hero.ground().map(|it| (it.velocity != Vec2::ZERO, it.one_way)), false)[0]
+            })
+            .count();
     }
     assert!(rides > 20, "{rides}");
     for (index, snapshot) in snapshots.iter().enumerate().rev() {

@@ -56,7 +56,7 @@ fn it_names_the_ground_the_wall_and_the_ceiling() {
         let floor = stage.floor();
         let wall = stage.solid(vec2(30.0, 0.0), vec2(40.0, 100.0));
         let ceiling = stage.solid(vec2(-100.0, 40.0), vec2(100.0, 50.0));
-        let seen = |it: Option<Touching>| it.map(|it| (it.other.unwrap(), it.normal));
+        let seen = |it: Option<Touching>| it.map(|it| (it.other, it.normal));
         let flags = |it: Character| [it.ground(), it.wall(), it.ceiling()].map(seen);
 
         stage.go(vec2(50.0, 50.0));

@@ -5,6 +5,7 @@ mod bad_input;
 mod brute_force;
 mod freshness;
 mod properties;
+mod ricochets;
 
 use engine_core::{Entity, Position, World, vec2};
 use engine_physics::{Collider, Hit, Probe};
