@@ -18,6 +18,8 @@ use crate::surface::Surface;
 const MAX_NEAR: usize = 16;
 /// The casts that one push may take. A heap that needs more does not give way.
 const MAX_CASTS: u32 = 64;
+/// The tallest stack of bodies through which a platform carries a character.
+const MAX_STACK: usize = 8;
 /// A body is cast this much thinner, in pixels, to clear the floor that it has sunk into.
 const CLEARANCE: f32 = 0.5;
 /// A body that is this far inside the character is caught on something that the casts missed.
@@ -27,12 +29,12 @@ const SQUARE: f32 = 0.77;
 
 /// What a body is to one step.
 #[derive(Clone, Copy)]
-enum Stance {
-    /// Solid where it is: it is to be stood on.
-    Underfoot,
-    /// Solid once it has been pushed this far.
-    Stops(Vec2),
-    Yields,
+struct Stance {
+    entity: Entity,
+    /// Where it is solid, and how it moves there. None if it gives way for the whole step.
+    solid: Option<(Convex, Vec2)>,
+    /// A box that is pushed from one side may still be landed on, where it is now.
+    top: Option<(Convex, Vec2)>,
 }
 
 /// A character at the start of its step.
@@ -46,10 +48,7 @@ pub(super) struct Pusher {
 }
 
 /// The bodies near a character, the nearest first.
-pub(super) struct Nearby {
-    bodies: [Option<(Piece, Stance)>; MAX_NEAR],
-    floating: bool,
-}
+pub(super) struct Nearby([Option<Stance>; MAX_NEAR]);
 
 impl Nearby {
     pub(super) fn find(space: &Space, pusher: &Pusher) -> Self {
@@ -67,21 +66,16 @@ impl Nearby {
                 }
             }
         });
-        let bodies = nearest.map(|it| it.map(|(_, body)| (body, pusher.stance(space, &body))));
-        Self { bodies, floating: pusher.rules.floating }
+        Self(nearest.map(|it| it.map(|(_, body)| pusher.stance(space, &body))))
     }
 
-    /// Visits what of them can stop the character, with whether that is one-way.
-    pub(super) fn solids(&self, mut visit: impl FnMut(Convex, bool, Entity)) {
-        for &(Piece { convex, entity, .. }, stance) in self.bodies.iter().flatten() {
-            match stance {
-                Stance::Underfoot => visit(convex, false, entity),
-                Stance::Stops(shift) => visit(convex.moved(shift), false, entity),
-                Stance::Yields => {}
-            }
-            // It may come down on a box from one side.
-            if !self.floating && !matches!(stance, Stance::Underfoot) && convex.radius == 0.0 {
-                visit(convex, true, entity);
+    /// Visits what of them can stop the character, with its velocity and whether it is one-way.
+    pub(super) fn solids(&self, mut visit: impl FnMut(Convex, Vec2, bool, Entity)) {
+        for stance in self.0.iter().flatten() {
+            for (part, one_way) in [(stance.solid, false), (stance.top, true)] {
+                if let Some((convex, velocity)) = part {
+                    visit(convex, velocity, one_way, stance.entity);
+                }
             }
         }
     }
@@ -91,27 +85,61 @@ impl Pusher {
     fn stance(&self, space: &Space, body: &Piece) -> Stance {
         let (own, other) = (Convex::from(self.shape).bounds(), body.convex.bounds());
         let apart = separation(&self.shape, &body.convex);
-        let mut way = -apart.normal;
+        let (entity, mut way, mut top) = (body.entity, -apart.normal, None);
         if !self.rules.floating {
+            let carried = (body.convex, ride(space, *body));
             let is_in_line = own.min.x < other.max.x && other.min.x < own.max.x;
             let is_step = self.is_grounded && own.max.y - other.min.y <= self.rules.step_height;
             if is_step || (is_in_line && self.rules.is_floor(apart.normal.lift())) {
-                return Stance::Underfoot;
+                return Stance { entity, solid: Some(carried), top: None };
             }
             let is_overhead = is_in_line && self.rules.is_ceiling(apart.normal.lift());
             let side = if other.center().x < own.center().x { Vec2::NEG_X } else { Vec2::X };
             way = if is_overhead { Vec2::NEG_Y } else { side };
+            top = Some(carried).filter(|_| body.convex.radius == 0.0);
         }
-        if apart.gap < -JAMMED {
-            return Stance::Stops(Vec2::ZERO);
-        }
-        let wanted = self.reach - apart.gap;
+        let (wanted, is_jammed) = (self.reach - apart.gap, apart.gap < -JAMMED);
         if wanted <= 0.0 {
-            return Stance::Yields;
+            return Stance { entity, solid: None, top };
         }
-        let room = Push { space, way, casts: MAX_CASTS }.room(body, wanted);
-        if room < wanted { Stance::Stops(way * room.max(0.0)) } else { Stance::Yields }
+        let (room, speed) = Push { space, way, casts: MAX_CASTS }.room(body, wanted);
+        let shift = way * if is_jammed { 0.0 } else { room.max(0.0) };
+        let solid = (is_jammed || room < wanted).then(|| (body.convex.moved(shift), way * speed));
+        Stance { entity, solid, top }
     }
+}
+
+/// The velocity that a body has from the platform that it rests on, or that its stack does.
+///
+/// Its own will not do: the character drags it along, and the two would never stop.
+fn ride(space: &Space, mut body: Piece) -> Vec2 {
+    let mut grips = true;
+    for _ in 0..MAX_STACK {
+        let (core, inset) = core_of(&body.convex);
+        let (bounds, mut support) = (body.convex.bounds(), None::<(f32, Piece)>);
+        let area = Rect { min: bounds.min, max: bounds.max + vec2(0.0, inset) };
+        space.pieces(area, 0.0, body.surface.mask, &mut |other| {
+            if other.entity != body.entity
+                && collide(body.surface, other.surface)
+                && let Some(hit) = cast(&core, Vec2::Y, 2.0 * inset, &other.convex)
+                && hit.normal.y < 0.0
+                && other.convex.bounds().max.y > bounds.center().y
+            {
+                // What rises fastest takes it off the rest.
+                let rank = other.velocity.y;
+                if support.is_none_or(|it| rank < it.0) {
+                    support = Some((rank, other));
+                }
+            }
+        });
+        let Some((_, support)) = support else { break };
+        grips &= body.surface.friction + support.surface.friction > 0.0;
+        if !support.dynamic {
+            return if grips { support.velocity } else { support.velocity.with_x(0.0) };
+        }
+        body = support;
+    }
+    Vec2::ZERO
 }
 
 /// A push in one direction, which each body passes on to the next.
@@ -123,10 +151,12 @@ struct Push<'a> {
 
 impl Push<'_> {
     /// How far a body can go, up to `wanted`. It is below 0 if the body is squeezed already.
-    fn room(&mut self, body: &Piece, wanted: f32) -> f32 {
+    /// With it comes the speed along the way of what stops it.
+    fn room(&mut self, body: &Piece, wanted: f32) -> (f32, f32) {
         let (mut core, inset) = core_of(&body.convex);
         let is_round = core.radius > 0.0;
         let (mut gone, mut heading, mut room) = (0.0, self.way, wanted);
+        let mut speed = 0.0;
         // Along the floor, up a slope and over its crest. `heading` gains 1 along the way.
         for _ in 0..3 {
             let Some(casts) = self.casts.checked_sub(1) else { break };
@@ -160,21 +190,25 @@ impl Push<'_> {
                 // It would be turned back against what has turned it.
                 let is_wedged = hit.normal.dot(heading - self.way) < 0.0;
                 if other.dynamic {
-                    let (left, further) = (room - met, self.room(&other, room - met));
-                    room = if further < left { met + further } else { room };
+                    let (further, theirs) = self.room(&other, room - met);
+                    if further < room - met {
+                        (room, speed) = (met + further, theirs);
+                    }
                 } else if -self.way.dot(hit.normal) > SQUARE || is_wedged {
-                    room = met;
+                    (room, speed) = (met, other.velocity.dot(self.way));
                 } else if turn.is_none_or(|turn| met < turn.0) {
                     turn = Some((met, hit.normal));
                 }
             });
-            let Some((met, normal)) = turn.filter(|turn| turn.0 < room) else { return room };
+            let Some((met, normal)) = turn.filter(|turn| turn.0 < room) else {
+                return (room, speed);
+            };
             let shift = heading * (met - gone).max(0.0);
             (core.min, core.max, gone) = (core.min + shift, core.max + shift, met.max(gone));
             let along = self.way.reject_from_normalized(normal);
             heading = along / along.dot(self.way);
         }
-        gone.min(room)
+        (gone.min(room), speed)
     }
 }
 

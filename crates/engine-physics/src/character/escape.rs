@@ -48,9 +48,9 @@ impl<S: Solids> Probe<'_, S> {
     }
 
     /// Visits each piece that a hull is inside, with the normal and the depth.
-    fn overlaps(&self, hull: Hull, visit: &mut dyn FnMut(S::Piece, Vec3, f32)) {
+    fn overlaps(&self, hull: Hull, with_loose: bool, visit: &mut dyn FnMut(S::Piece, Vec3, f32)) {
         self.near(hull, [self.offset; 2], &mut |solid| {
-            if !solid.one_way && !solid.loose {
+            if !solid.one_way && (with_loose || !solid.loose) {
                 let (gap, normal) = solid.piece.separation(hull, self.origin + self.offset);
                 if gap < 0.0 {
                     visit(solid.piece, normal, -gap);
@@ -61,7 +61,7 @@ impl<S: Solids> Probe<'_, S> {
 
     fn is_inside(&self, hull: Hull) -> bool {
         let mut is_inside = false;
-        self.overlaps(hull, &mut |_, _, _| is_inside = true);
+        self.overlaps(hull, false, &mut |_, _, _| is_inside = true);
         is_inside
     }
 
@@ -71,7 +71,7 @@ impl<S: Solids> Probe<'_, S> {
         let inner = self.hull.shrunk(0.5 * self.skin());
         for _ in 0..MAX_PUSHES {
             let mut deepest = (0.0, Vec3::ZERO);
-            self.overlaps(inner, &mut |_, normal, depth| {
+            self.overlaps(inner, false, &mut |_, normal, depth| {
                 if depth > deepest.0 {
                     deepest = (depth, normal);
                 }
@@ -98,7 +98,8 @@ impl<S: Solids> Probe<'_, S> {
         let mut distance = 0.0_f32;
         for _ in 0..MAX_LAYERS[usize::from(!is_buried)] {
             let mut is_clear = true;
-            self.overlaps(self.hull.shrunk(0.5 * skin), &mut |piece, _, _| {
+            // A body is no reason to move, and no place to move to.
+            self.overlaps(self.hull.shrunk(0.5 * skin), true, &mut |piece, _, _| {
                 (is_clear, distance) = (false, distance.max(piece.support(axis) - behind));
             });
             if is_clear {

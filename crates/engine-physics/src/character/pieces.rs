@@ -149,7 +149,9 @@ impl Solids for Pieces<'_> {
                     }
                 });
                 if let Some(bodies) = self.bodies {
-                    bodies.solids(|piece, one_way, id| offer(piece, Vec2::ZERO, one_way, true, id));
+                    bodies.solids(|piece, velocity, one_way, id| {
+                        offer(piece, velocity, one_way, true, id)
+                    });
                 }
             }
             Level::Obstacles(obstacles) => {

@@ -24,7 +24,7 @@ pub struct Touching {
     pub other: Entity,
     /// A unit vector out of the surface.
     pub normal: Vec2,
-    /// How fast the surface was moving. It is zero for a dynamic body.
+    /// How fast the surface was moving. For a dynamic body, it is that of what carries or rams it.
     pub velocity: Vec2,
     /// Whether it is a one-way platform.
     pub one_way: bool,

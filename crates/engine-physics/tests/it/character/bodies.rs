@@ -144,3 +144,79 @@ fn seen_from_above_it_pushes_a_crate_to_each_wall() {
         assert_eq!(stage.character().wall().unwrap().normal, -way);
     }
 }
+
+#[test]
+fn it_rides_a_stack_of_crates_on_a_platform() {
+    for shift in [vec2(0.0, -1.0), vec2(0.0, 1.0), vec2(0.5, -0.5)] {
+        let hero = Character::default().solid_bodies(true);
+        let mut stage = Stage::new(vec2(0.0, 68.0), BOX).with(Platformer::default()).with(hero);
+        let lift = stage.mover(
+            vec2(0.0, 104.0),
+            Vec2::ZERO,
+            Collider::rect(vec2(64.0, 8.0)).friction(1.0),
+        );
+        let [_, top] = [92.0, 76.0].map(|y| stage.body(vec2(0.0, y), CRATE));
+        stage.run(10);
+        stage.world().get_mut::<Velocity>(lift).unwrap().0 = shift * 60.0;
+        stage.run(20);
+        for _ in 0..100 {
+            stage.run(1);
+            assert_eq!(stage.character().ground().unwrap().other, top);
+            let lift = stage.place(lift);
+            assert_close(stage.feet(), lift - vec2(0.0, 36.0), 1.0);
+            assert_near(stage.place(top).y, lift.y - 28.0, 1.0);
+        }
+    }
+}
+
+#[test]
+fn a_ram_pushes_it_along_with_the_crate_between_them() {
+    for run in [0.0, -1.0] {
+        let mut stage = yard(BOX, 160.0);
+        stage.edit::<Position>().x = 100.0;
+        let load = stage.body(vec2(70.0, 92.0), CRATE);
+        stage.mover(vec2(40.0, 90.0), Vec2::X, Collider::rect(Vec2::splat(20.0)));
+        stage.motor().run(run);
+        stage.run(150);
+        assert_close(stage.place(load), vec2(208.0, 92.0), 1.0);
+        assert_close(stage.feet(), vec2(222.0, 100.0), 1.5);
+        assert!(!stage.character().is_crushed());
+    }
+}
+
+#[test]
+fn pushing_allocates_nothing_and_is_the_same_after_a_rollback() {
+    let mut stage = yard(BOX, 160.0);
+    (0..3).for_each(|n| _ = stage.body(vec2(60.0 + 30.0 * n as f32, 92.0), CRATE));
+    stage.motor().run(1.0);
+    stage.run(40);
+    let saved = stage.simulation.snapshot();
+    stage.run(120);
+    let hash = stage.simulation.state_hash();
+    stage.simulation.restore(&saved);
+    stage.run(1);
+    assert_eq!(allocation_counter::measure(|| stage.simulation.run(119)).count_total, 0);
+    assert_eq!(stage.simulation.state_hash(), hash);
+}
+
+#[test]
+fn it_walks_out_of_a_heap_of_bodies_on_one_point() {
+    let mut stage = yard(BOX, 160.0);
+    (0..2000).for_each(|_| _ = stage.body(vec2(20.0, 92.0), CRATE));
+    let (space, hero) = (Space::of(stage.world()), stage.hero);
+    stage.motor().run(1.0);
+    (0..30).for_each(|_| step_character(stage.world(), hero, &space, DT).unwrap());
+    assert!(stage.feet().x > 60.0 && !stage.character().is_crushed(), "{}", stage.feet());
+}
+
+#[test]
+fn a_press_crushes_it_on_a_crate_and_does_not_force_it_in() {
+    let mut stage = yard(BOX, 160.0);
+    stage.edit::<Position>().0 = vec2(100.0, 78.0);
+    let load = stage.body(vec2(100.0, 92.0), CRATE);
+    stage.mover(vec2(100.0, 56.0), vec2(0.0, 0.25), Collider::rect(vec2(100.0, 20.0)));
+    stage.run(44);
+    assert!(stage.character().is_crushed());
+    assert_close(stage.feet(), vec2(100.0, 84.0), 0.5);
+    assert_close(stage.place(load), vec2(100.0, 92.0), 0.5);
+}

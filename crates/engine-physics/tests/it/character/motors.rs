@@ -262,3 +262,33 @@ fn it_is_not_nudged_into_a_gap_that_is_too_narrow() {
     assert_near(stage.jump(60), 82.0, 0.001);
     assert_eq!(stage.feet().x, 0.0);
 }
+
+#[test]
+fn a_box_in_three_dimensions_is_nudged_round_a_corner_too() {
+    let floor = Block::new(vec3(0.0, -0.5, 0.0), vec3(40.0, 1.0, 40.0));
+    // It reaches 0.05 over the head, which is 0.3 to each side.
+    let beam = Block::new(vec3(0.0, 2.5, 1.25), vec3(4.0, 0.5, 2.0));
+    let (mut hero, mut motor) = (Character3::default(), Platformer::in_metres());
+    let (mut at, mut velocity) = (vec3(0.0, 0.9, 0.0), Vec3::ZERO);
+    motor.jump(true);
+    for _ in 0..22 {
+        motor.drive_3d(&mut hero, &mut velocity, DT).unwrap();
+        hero.step(&mut at, &mut velocity, &[floor, beam], DT).unwrap();
+    }
+    assert!(at.distance(vec3(0.0, 0.9 + 1.2, -0.05)) < 0.005, "{at}");
+}
+
+#[test]
+fn a_jump_that_a_low_ceiling_ends_leaves_the_ground_all_the_same() {
+    let mut stage = Stage::new(vec2(0.0, 100.0), BOX).with(Platformer::default());
+    stage.floor();
+    stage.solid(vec2(-50.0, 50.0), vec2(50.0, 87.9));
+    stage.run(1);
+    stage.motor().jump(true);
+    let grounded = [(); 3].map(|()| {
+        stage.run(1);
+        stage.character().is_grounded()
+    });
+    // Half a tick of gravity takes it down by more than the 0.1 that it rose.
+    assert_eq!(grounded, [false, true, true]);
+}
