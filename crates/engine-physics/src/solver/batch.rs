@@ -3,7 +3,7 @@
 //! Only exactly rounded operations are used, and no lane reads another. Where a pass skips a batch,
 //! it would have changed none of its lanes.
 
-use engine_core::Vec2;
+use engine_core::{Vec2, vec2};
 use wide::f32x4;
 
 use super::substep::{MAX_PUSH_SPEED, Substep};
@@ -44,6 +44,14 @@ struct Sides {
     b: [f32x4; 4],
 }
 
+/// A contact that is pushing.
+pub(super) struct Pressure {
+    pub(super) bodies: [u32; 2],
+    pub(super) inverse_masses: [f32; 2],
+    /// On the second body, in a substep.
+    pub(super) impulse: Vec2,
+}
+
 const VELOCITY: usize = 0;
 const MOVED: usize = 2;
 
@@ -72,6 +80,31 @@ impl Batch {
     #[inline]
     pub(super) fn outcome(&self, lane: usize) -> [f32; 3] {
         [&self.total, &self.along, &self.across].map(|field| field.as_array()[lane])
+    }
+
+    pub(super) fn pressures(&self) -> impl Iterator<Item = Pressure> {
+        self.pushing().map(|lane| {
+            let of = |field: &f32x4| field.as_array()[lane];
+            let normal = vec2(of(&self.normal_x), of(&self.normal_y));
+            Pressure {
+                bodies: [self.a[lane], self.b[lane]],
+                inverse_masses: [of(&self.inverse_mass_a), of(&self.inverse_mass_b)],
+                impulse: normal * of(&self.along) + normal.perp() * of(&self.across),
+            }
+        })
+    }
+
+    /// Multiplies the impulses of each lane that is pushing by the factor of its first body.
+    pub(super) fn scale(&mut self, factor: impl Fn(u32) -> f32) {
+        for lane in self.pushing() {
+            let factor = factor(self.a[lane]);
+            self.along.as_mut_array()[lane] *= factor;
+            self.across.as_mut_array()[lane] *= factor;
+        }
+    }
+
+    pub(super) fn pushing(&self) -> impl Iterator<Item = usize> + use<> {
+        lanes(self.along.simd_gt(ZERO))
     }
 
     pub(super) fn is_bouncy(&self) -> bool {
@@ -132,12 +165,7 @@ impl Batch {
         self.apply(&mut sides, MOVED, -along * time, -across * time);
         self.total += along;
         self.scatter(sides, motions);
-        let mut lanes = hits.to_bitmask();
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % LANES;
-            moved([self.a[lane], self.b[lane]]);
-            lanes &= lanes - 1;
-        }
+        lanes(hits).for_each(|lane| moved([self.a[lane], self.b[lane]]));
     }
 
     /// The closing speed that a substep adds. Without `accelerations`, all that is dynamic has gravity's.
@@ -244,6 +272,17 @@ impl Batch {
             motions[self.b[lane] as usize] = b[lane];
         }
     }
+}
+
+/// The lanes that are set in a mask.
+#[inline(always)]
+fn lanes(mask: f32x4) -> impl Iterator<Item = usize> {
+    let mut bits = mask.to_bitmask();
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES)?;
+        bits &= bits - 1;
+        Some(lane)
+    })
 }
 
 #[inline(always)]

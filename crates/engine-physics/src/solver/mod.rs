@@ -6,11 +6,13 @@
 
 mod batch;
 mod colour;
+mod recoil;
 mod substep;
 
 use batch::{Batch, LANES};
 use colour::{COLOURS, Colouring};
 use engine_core::{Entity, Vec2, math, vec2};
+use recoil::Recoil;
 use substep::Substep;
 pub(crate) use substep::min_bounce_speed;
 use wide::f32x4;
@@ -29,6 +31,7 @@ const PARTED: f32 = 0.05;
 #[derive(Default)]
 pub(crate) struct Solver {
     colouring: Colouring,
+    recoil: Recoil,
     batches: Vec<Batch>,
     /// For each manifold, whether its solids touched there a step ago.
     touched: Vec<bool>,
@@ -104,6 +107,7 @@ impl Solver {
 
         self.pushes.clear();
         self.pushes.resize(bodies.motions.len(), f32x4::ZERO);
+        self.recoil.reserve(bodies.motions.len());
         self.bounced.resize(bodies.motions.len(), 0);
         self.batches.iter_mut().for_each(|batch| batch.warm_start(&mut self.pushes));
     }
@@ -127,14 +131,19 @@ impl Solver {
                     Some(accelerations).filter(|_| !bodies.all_fall_alike),
                 );
             }
-            let Self { batches, pushes, drags, .. } = self;
+            let Self { batches, pushes, drags, recoil, .. } = self;
+            let mut hardest = f32x4::ZERO;
             for &(body, [kept, lost]) in &*drags {
                 motions[body as usize] = motions[body as usize] * kept - lost;
             }
             for ((motion, push), falls) in motions.iter_mut().zip(&mut *pushes).zip(accelerations) {
                 let free =
                     *motion + f32x4::from_array([falls.x, falls.y, 0.0, 0.0]) * substep.seconds;
+                hardest = hardest.fast_max(push.abs());
                 (*motion, *push) = (free + *push, free);
+            }
+            if hardest.simd_gt(f32x4::splat(substep.violent_push)).any() {
+                recoil.soften(batches, motions, pushes, substep.violent_push);
             }
             batches.iter_mut().for_each(|batch| batch.push_apart(motions, substep));
             for motion in &mut *motions {

@@ -28,6 +28,9 @@ pub(super) struct Substep {
     /// The velocity that gravity adds.
     pub(super) fall: Vec2,
     pub(super) min_bounce_speed: f32,
+    /// Contacts that change a speed by this much in a substep are stopping an impact, and not just
+    /// holding a body up.
+    pub(super) violent_push: f32,
     /// The speed apart that the spring asks for, for each pixel of overlap.
     pub(super) spring_rate: f32,
     /// The share of a rigid contact's correction that the spring makes.
@@ -50,6 +53,7 @@ impl Substep {
             rate: 1.0 / seconds,
             fall: gravity * seconds,
             min_bounce_speed: min_bounce_speed(gravity),
+            violent_push: (2400.0 + 3.0 * gravity.length()) * seconds,
             spring_rate: omega / damping,
             rigidity: ratio / (1.0 + ratio),
         }
