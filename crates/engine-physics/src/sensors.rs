@@ -8,12 +8,18 @@ use crate::contacts::Touch;
 use crate::convex::{Impact, cast};
 use crate::guard::{Guard, Leg};
 
+/// Sensors with one mask are searched together, among only the solids that it holds. After this
+/// many masks, the rest are searched as one.
+const MAX_MASKS: usize = 8;
+
 #[derive(Default)]
 pub(crate) struct Sensors {
-    proxies: Vec<Proxy>,
-    grid: Levels,
-    /// The dynamic solids that left the bounds which they are filed under.
-    strays: Levels,
+    /// The paths of all sensors, and then of the dynamic solids that left the bounds which they are
+    /// filed under.
+    paths: Vec<Proxy>,
+    chosen: Vec<Proxy>,
+    sensors: Levels,
+    targets: Levels,
     pairs: Pairs,
 }
 
@@ -39,53 +45,87 @@ impl Sensors {
         if bodies.sensors.is_empty() {
             return false;
         }
-        self.file(moves);
-        let active = |n: u32| {
-            let solid = &bodies.solids[n as usize];
-            (solid, bodies.entities[n as usize], Some(solid.body))
-        };
-        let mut sense =
-            |sensor: u32, other: Party| found.extend(moves.sense(active(sensor), other));
-        let Self { grid, strays, pairs, .. } = self;
-        pairs.clear(bodies.sensors.len());
-        for &mut [a, b] in pairs.within(grid) {
-            sense(a, active(b));
-            sense(b, active(a));
-        }
-        for others in [&broad.dynamic, &broad.movers, strays] {
-            pairs.between(grid, others).iter().for_each(|&[a, b]| sense(a, active(b)));
-        }
-        for stills in [&broad.fixed, &broad.sleeping] {
-            for &mut [a, b] in pairs.between(grid, &stills.grid) {
-                sense(a, (&stills.solids[b as usize], stills.list[b as usize].entity, None));
-            }
+        self.trace(moves);
+        self.pairs.clear(bodies.sensors.len());
+        let (mut masks, mut count) = ([0; MAX_MASKS], 0);
+        let mask_of = |proxy: &Proxy| bodies.solids[proxy.solid as usize].mask;
+        while count <= MAX_MASKS {
+            let mut left = self.paths[..bodies.sensors.len()]
+                .iter()
+                .filter(|it| !masks[..count].contains(&mask_of(it)))
+                .peekable();
+            let Some(mask) = left.peek().map(|first| mask_of(first)) else { break };
+            self.chosen.clear();
+            self.chosen.extend(left.filter(|it| count == MAX_MASKS || mask_of(it) == mask));
+            self.search(moves, broad, found);
+            masks.get_mut(count).into_iter().for_each(|done| *done = mask);
+            count += 1;
         }
         // A stray can be found twice, and then gives the same contact.
         found.sort_unstable_by_key(|touch| Touch::key(touch.pair()));
         found.dedup_by_key(|touch| touch.pair());
-        pairs.overflowed()
+        self.pairs.overflowed()
     }
 
-    fn file(&mut self, moves: &Moves) {
-        let bodies = moves.bodies;
-        self.proxies.clear();
-        self.proxies
-            .extend(bodies.sensors.iter().map(|&(solid, bounds)| moves.proxy(solid, bounds)));
-        self.grid.build(&self.proxies);
+    /// For the sensors that are `chosen`.
+    fn search(&mut self, moves: &Moves, broad: &BroadPhase, found: &mut Vec<Touch>) {
+        let (Self { paths, chosen, sensors, targets, pairs }, bodies) = (self, moves.bodies);
+        let (mut mask, mut area) = (0, Rect { min: Vec2::MAX, max: Vec2::MIN });
+        for &Proxy { min, max, solid, .. } in &*chosen {
+            mask |= bodies.solids[solid as usize].mask;
+            area = Rect { min: area.min.min(min), max: area.max.max(max) };
+        }
+        let most = 2 * paths.capacity() + broad.fixed.list.len() + broad.sleeping.list.len();
+        chosen.reserve(most);
+        sensors.reserve(bodies.sensors.len());
+        sensors.build(chosen);
+        targets.reserve(most);
+        let is_wanted = |&Proxy { min, max, solid, .. }: &Proxy, solids: &[Solid]| {
+            area.overlaps(Rect { min, max }) && solids[solid as usize].layer & mask != 0
+        };
+        let active = |n: u32| {
+            let solid = &bodies.solids[n as usize];
+            (solid, bodies.entities[n as usize], Some(solid.body))
+        };
 
-        self.proxies.clear();
-        self.proxies.reserve(2 * bodies.dynamic_proxies.len());
+        chosen.clear();
+        for proxies in [&*paths, &bodies.dynamic_proxies, &bodies.mover_proxies] {
+            chosen.extend(proxies.iter().filter(|it| is_wanted(it, &bodies.solids)));
+        }
+        targets.build(chosen);
+        for &mut [a, b] in pairs.between(sensors, targets) {
+            found.extend(moves.sense(active(a), active(b)));
+        }
+        for stills in [&broad.fixed, &broad.sleeping].into_iter().filter(|it| it.layers & mask != 0)
+        {
+            let mut grid = &stills.grid;
+            if stills.layers & !mask != 0 {
+                chosen.clear();
+                chosen.extend(stills.proxies.iter().filter(|it| is_wanted(it, &stills.solids)));
+                targets.build(chosen);
+                grid = targets;
+            }
+            for &mut [a, b] in pairs.between(sensors, grid) {
+                let still = (&stills.solids[b as usize], stills.list[b as usize].entity, None);
+                found.extend(moves.sense(active(a), still));
+            }
+        }
+    }
+
+    fn trace(&mut self, moves: &Moves) {
+        let bodies = moves.bodies;
+        self.paths.clear();
+        self.paths.reserve(bodies.active + bodies.dynamic_proxies.len());
+        self.paths.extend(bodies.sensors.iter().map(|&(solid, bounds)| moves.proxy(solid, bounds)));
         let proxy = |solid: u32| moves.proxy(solid, bodies.solids[solid as usize].shape.bounds());
         for filed in &bodies.dynamic_proxies {
             let solid = &bodies.solids[filed.solid as usize];
             let end = solid.shape.moved(bodies.motion(solid.body).1).bounds();
             if end.min.cmplt(filed.min).any() || end.max.cmpgt(filed.max).any() {
-                self.proxies.push(proxy(filed.solid));
+                self.paths.push(proxy(filed.solid));
             }
         }
-        self.proxies.extend(moves.guard.swept().flat_map(|body| bodies.solids_of(body)).map(proxy));
-        self.strays.reserve(2 * bodies.dynamic_proxies.len());
-        self.strays.build(&self.proxies);
+        self.paths.extend(moves.guard.swept().flat_map(|body| bodies.solids_of(body)).map(proxy));
     }
 }
 
@@ -99,7 +139,7 @@ impl Moves<'_> {
     fn proxy(&self, solid: u32, bounds: Rect) -> Proxy {
         let path = self.path(Some(self.bodies.solids[solid as usize].body));
         let Rect { min, max } = Leg::cover(path, bounds);
-        Proxy { min, max, solid, clan: self.bodies.solids[solid as usize].clan() }
+        Proxy { min, max, solid, clan: 0 }
     }
 
     fn sense(&self, sensor: Party, other: Party) -> Option<Touch> {

@@ -79,12 +79,6 @@ impl Solid {
         (self.mask & other.layer != 0) & (self.owner != other.owner)
     }
 
-    /// See [`Proxy::clan`].
-    #[inline]
-    pub(crate) fn clan(&self) -> u32 {
-        if self.mask & self.layer == 0 { self.layer } else { 0 }
-    }
-
     /// Across its narrower side.
     #[inline]
     fn half_width(&self) -> f32 {
@@ -108,9 +102,10 @@ impl Solid {
     /// it starts with.
     #[inline]
     pub(crate) fn proxy(&self, number: u32, bounds: Rect) -> Proxy {
+        let clan = if self.mask & self.layer == 0 { self.layer } else { 0 };
         let min = bounds.min + self.travel.min(Vec2::splat(-self.reach));
         let max = bounds.max + self.travel.max(Vec2::splat(self.reach));
-        Proxy { min, max, solid: number, clan: self.clan() }
+        Proxy { min, max, solid: number, clan }
     }
 
     /// Visits its convex pieces, where they start the step. Those of a terrain are the ones that

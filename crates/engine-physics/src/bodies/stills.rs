@@ -22,6 +22,8 @@ pub(crate) struct Stills {
     /// Of those that have a valid, solid outline.
     pub(crate) proxies: Vec<Proxy>,
     pub(crate) grid: Levels,
+    /// All that any of them is on.
+    pub(crate) layers: u32,
     /// For each solid, its number among the step's bodies, if it has been lent.
     loans: Vec<u32>,
     lent: Vec<u32>,
@@ -54,6 +56,7 @@ impl Stills {
             self.proxies.extend(outline.map(|(solid, bounds)| solid.proxy(number, bounds)));
             self.solids.push(outline.unwrap_or_default().0);
         }
+        self.layers = self.solids.iter().fold(0, |all, solid| all | solid.layer);
         self.grid.build(&self.proxies);
         self.loans.resize(seen.len(), NOT_LENT);
     }

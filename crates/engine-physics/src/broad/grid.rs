@@ -12,6 +12,9 @@ use super::pairs::{Bounds, Member, Pairs};
 /// Looking up a row costs about as much as testing this many members.
 const ROW_COST: f32 = 8.0;
 
+/// Beyond every solid, and within what [`Layout::cell_of`] can count.
+const FAR: f64 = 1e15;
+
 const MIN_KEYS: usize = 64;
 
 /// How a grid turns places into keys.
@@ -140,7 +143,8 @@ impl<'a> Grid<'a> {
     #[inline(always)]
     pub(super) fn candidates(&self, bounds: Bounds, mut visit: impl FnMut(&[Member], Option<u32>)) {
         let layout = &self.layout;
-        let [min_x, min_y, max_x, max_y] = bounds.0.to_array().map(f64::from);
+        let [min_x, min_y, max_x, max_y] =
+            bounds.0.to_array().map(|edge| f64::from(edge).clamp(-FAR, FAR));
         let [left, top] = [min_x, min_y].map(|min| layout.cell_of(min - layout.cell));
         let (columns, rows) = (layout.cell_of(-max_x) - left + 1, layout.cell_of(-max_y) - top + 1);
         // This also takes every search with a row that would lap the table.

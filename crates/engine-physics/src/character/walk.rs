@@ -96,7 +96,7 @@ impl<S: Solids> Walk<'_, S> {
 
     /// Finds the ground afresh, since it may have turned round or gone, and stays on it or leaves.
     fn set_off(&mut self, before: &State<Vec3, S::Id>) {
-        let ground = self.probe.ground(0.0);
+        let ground = self.probe.ground(0.0).or_else(|| self.follow_down(before.ground?));
         self.probe.footing = None;
         let Some((_, ground)) = ground else { return };
         if self.velocity.y > 0.0 {
@@ -116,6 +116,14 @@ impl<S: Solids> Walk<'_, S> {
         } else {
             self.stand_on(ground);
         }
+    }
+
+    /// A dynamic body can end a tick a little lower than it was expected to.
+    fn follow_down(&mut self, old: Touch<Vec3, S::Id>) -> Option<(f32, Touch<Vec3, S::Id>)> {
+        let reach = self.probe.rules.snap.min(32.0 * self.probe.skin());
+        let (drop, ground) = self.probe.ground(reach).filter(|it| it.1.other == old.other)?;
+        self.probe.offset.y -= drop;
+        Some((0.0, ground))
     }
 
     fn stand_on(&mut self, ground: Touch<Vec3, S::Id>) {

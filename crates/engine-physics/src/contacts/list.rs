@@ -122,7 +122,9 @@ impl Serialize for List {
 impl<'de> Deserialize<'de> for List {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let touches = Vec::<Touch>::deserialize(deserializer)?;
-        let finite = |t: &Touch| (t.point + t.normal + t.force).is_finite() && t.impulse >= 0.0;
+        let finite = |t: &Touch| {
+            (t.point + t.force).is_finite() && t.normal.length() < 1.01 && t.impulse >= 0.0
+        };
         if !touches.is_sorted_by_key(Touch::pair) || !touches.iter().all(finite) {
             return Err(serde::de::Error::custom(
                 "the physics contacts are out of order or not finite, so the data is damaged",

@@ -2,12 +2,13 @@
 
 use super::Step;
 use crate::bodies::{Bodies, Dynamic};
+use crate::narrow::Manifold;
 
 #[derive(Default)]
 pub(super) struct Suspects {
     /// In order.
     pub(super) list: Vec<u32>,
-    /// For each solid.
+    /// For each solid, and so for each motion.
     marks: Vec<u8>,
 }
 
@@ -24,8 +25,8 @@ impl Suspects {
         self.list.clear();
         self.list.reserve(bodies.dynamic.len());
         self.marks.clear();
-        self.marks.reserve(bodies.solids.capacity());
-        self.marks.resize(bodies.solids.len(), 0);
+        self.marks.reserve(bodies.solids.capacity() + 1);
+        self.marks.resize(bodies.solids.len() + 1, 0);
         let (blind, mut all) = (step.broad.pairs.overflowed(), 0);
         for &Dynamic { number, slop, travel, .. } in &bodies.dynamic {
             let (moved, planned) = (bodies.motion(number).1, travel.length());
@@ -44,7 +45,15 @@ impl Suspects {
         if all & NUDGED != 0 && (all & FAST != 0 || !bodies.mover_proxies.is_empty()) {
             self.add_nudged(bodies, step.broad.pairs.as_slice());
         }
-        for manifold in step.pressed.iter().map(|&n| &step.narrow.manifolds[n as usize]) {
+        // A bounce can carry a body past another plane that then has no time to push.
+        let (manifolds, marks) = (&step.narrow.manifolds, &self.marks);
+        let is_fast = |it: &Manifold| {
+            (marks[it.bodies[0] as usize] | marks[it.bodies[1] as usize]) & FAST != 0
+        };
+        let passed =
+            manifolds.iter().filter(|it| it.against_fixed() || all & FAST != 0 && is_fast(it));
+        let pressed = step.pressed.iter().map(|&n| &manifolds[n as usize]);
+        for manifold in passed.chain(pressed.filter(|it| !it.against_fixed())) {
             let (gap, slop) =
                 (manifold.final_gap(bodies), |n: u32| bodies.solids[n as usize].slop());
             if gap < -slop(manifold.a)

@@ -35,12 +35,25 @@ impl Alarm {
         if gravity != Some(sleepers.gravity) && !sleepers.sleeping.is_empty() {
             self.roused.extend(sleepers.sleeping.iter().map(|still| still.entity));
         }
-        differences(&sleepers.sleeping, &bodies.sleeping, |still, is_new| {
-            if is_new {
-                self.roused.push(owner_of(world, still.entity));
-            } else if !covered(still.entity) {
-                self.roused.push(still.entity);
+        // What touches something that has gone has to wake, unless it has paused too.
+        let anyone_runs = !bodies.sleeping.is_empty();
+        let neighbours = |gone: Entity| {
+            let touches = anyone_runs.then(|| {
+                contacts
+                    .asleep
+                    .with_b(gone)
+                    .map(|touch| touch.a)
+                    .chain(contacts.asleep.with_a(gone).map(|touch| touch.b))
+            });
+            touches.into_iter().flatten().filter(|&other| !covered(other))
+        };
+        differences(&sleepers.sleeping, &bodies.sleeping, |still, is_new| match is_new {
+            true => self.roused.push(owner_of(world, still.entity)),
+            false if covered(still.entity) => {
+                let is_asleep = |&other: &Entity| sleepers.island_of(other).is_some();
+                self.roused.extend(neighbours(still.entity).filter(is_asleep));
             }
+            false => self.roused.push(still.entity),
         });
         if sleepers.sleeping.is_empty() || sleepers.fixed == bodies.fixed {
             return;
@@ -48,7 +61,10 @@ impl Alarm {
         self.fixed.clear();
         differences(&sleepers.fixed, &bodies.fixed, |still, is_new| match is_new {
             true => self.disturbed.push(still.entity),
-            false if covered(still.entity) => self.fixed.push(still),
+            false if covered(still.entity) => {
+                self.fixed.push(still);
+                self.roused.extend(neighbours(still.entity));
+            }
             false => self.roused.extend(contacts.asleep.with_b(still.entity).map(|touch| touch.a)),
         });
         sleepers.fixed.clone_from(&bodies.fixed);

@@ -13,6 +13,9 @@ pub(super) const LANES: usize = 4;
 
 const ZERO: f32x4 = f32x4::ZERO;
 
+/// The most that a warm start adds to a speed, in pixels a second.
+const MAX_WARM_SPEED: f32 = 1e9;
+
 /// A contact that would end a substep this near, in pixels, bounces in it. Otherwise the least
 /// push from a third body could close the gap, and the impact would be absorbed.
 const BOUNCE_MARGIN: f32 = 0.02;
@@ -50,6 +53,8 @@ pub(super) struct Pressure {
     pub(super) inverse_masses: [f32; 2],
     /// On the second body, in a substep.
     pub(super) impulse: Vec2,
+    /// Whether friction is a good part of that.
+    pub(super) grips: bool,
 }
 
 const VELOCITY: usize = 0;
@@ -90,6 +95,7 @@ impl Batch {
                 bodies: [self.a[lane], self.b[lane]],
                 inverse_masses: [of(&self.inverse_mass_a), of(&self.inverse_mass_b)],
                 impulse: normal * of(&self.along) + normal.perp() * of(&self.across),
+                grips: of(&self.across).abs() > 0.1 * of(&self.along),
             }
         })
     }
@@ -126,6 +132,10 @@ impl Batch {
         if is_zero(self.along) && is_zero(self.across) {
             return;
         }
+        // They were saved, and a save can be damaged.
+        let most = self.mass * MAX_WARM_SPEED;
+        self.along = self.along.fast_max(ZERO).fast_min(most);
+        self.across = clamp(self.across, most);
         let mut sides = self.gather(pushes);
         self.apply(&mut sides, VELOCITY, self.along, self.across);
         self.scatter(sides, pushes);

@@ -60,11 +60,17 @@ impl Recoil {
         }
         let velocity = |motion: f32x4| vec2(motion.as_array()[0], motion.as_array()[1]);
         for pressure in batches.iter().flat_map(Batch::pressures) {
-            let Pressure { bodies: [a, b], inverse_masses, impulse } = pressure;
+            let Pressure { bodies: [a, b], inverse_masses, impulse, grips } = pressure;
             let a = self.enrol(a, inverse_masses[0]);
             if inverse_masses[1] == 0.0 {
                 // Speeds count as seen from what they press on.
-                self.members[a].excess += dot(impulse, velocity(motions[b as usize]));
+                let carrier = velocity(motions[b as usize]);
+                self.members[a].excess += dot(impulse, carrier);
+                // Friction acts after the move. A rider that has slipped for a substep, as its
+                // platform turned, needs the whole warm start to catch up.
+                if grips && carrier != Vec2::ZERO {
+                    self.members[a].excess = f64::NEG_INFINITY;
+                }
             } else {
                 let b = self.enrol(b, inverse_masses[1]);
                 let (a, b) = (self.first_of(a), self.first_of(b));

@@ -112,6 +112,23 @@ fn damaged_contacts_are_not_loaded() {
 }
 
 #[test]
+fn a_loaded_force_that_is_absurd_but_finite_moves_nothing_out_of_range() {
+    let mut lab = Lab::new();
+    lab.floor();
+    let stack = lab.stack(Vec2::ZERO, 3);
+    lab.run(10);
+    let mut tree = serde_json::to_value(lab.world().resource::<Contacts>()).unwrap();
+    tree["awake"][1]["force"] = serde_json::json!([1e37, -1e37]);
+    lab.world().insert_resource(serde_json::from_value::<Contacts>(tree.clone()).unwrap());
+    lab.run(3);
+    assert!(stack.iter().all(|&body| lab.at(body).length() < 1e8));
+    assert_eq!(lab.faults(), [""; 0]);
+
+    tree["awake"][1]["normal"] = serde_json::json!([1e20, 0.0]);
+    assert!(serde_json::from_value::<Contacts>(tree).is_err());
+}
+
+#[test]
 fn no_mixture_of_extreme_but_valid_values_makes_a_nan() {
     for seed in 0..300 {
         let mut rng = Rng::new(seed);

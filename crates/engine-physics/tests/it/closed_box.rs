@@ -168,3 +168,16 @@ fn a_body_under_a_million_times_its_weight_stays_on_the_floor() {
         room.holds(180, 0.0)
     });
 }
+
+#[test]
+fn a_bouncy_body_behind_a_wall_does_not_help_a_bullet_through() {
+    for (phase, speed) in (0..400_u16).flat_map(|n| [2000.0, 3000.0].map(|speed| (n, speed))) {
+        let (mut lab, ball) =
+            (Lab::weightless(), |radius| Collider::circle(radius).restitution(1.0));
+        lab.fixed(vec2(200.0, 0.0), Collider::rect(vec2(1.0, 4000.0)));
+        lab.dynamic(vec2(213.5, 0.0), Vec2::ZERO, ball(10.0));
+        let bullet = lab.dynamic(vec2(f32::from(phase) / 8.0, 0.0), vec2(speed, 0.0), ball(2.0));
+        lab.run(8);
+        assert!(lab.at(bullet).x < 199.0, "phase {phase} at {speed} px/s");
+    }
+}

@@ -1,6 +1,10 @@
 //! The benchmark's scenes at a small size. The bounds on overlap and sag are what Box2D and Rapier
 //! reach on the same scenes.
 
+use engine_core::vec2;
+use engine_physics::Body;
+
+use crate::Lab;
 use crate::scenes::{Quality, Scene};
 
 #[track_caller]
@@ -51,4 +55,21 @@ fn a_mixture_comes_to_rest_among_tiles() {
 fn a_stack_of_twenty_stands_and_sags_little() {
     let quality = after_ten_seconds(&Scene::stack(20));
     assert!(quality.sag < 3.25 && quality.mean_speed < 0.01, "{quality}");
+}
+
+#[test]
+fn a_stack_that_is_dropped_is_not_thrown_back_up() {
+    for (count, top_mass) in [(2, 1.0), (5, 1.0), (10, 1.0), (2, 10.0)] {
+        let mut lab = Lab::new();
+        lab.floor();
+        let top = lab.stack(vec2(0.0, -300.0), count)[usize::from(count) - 1];
+        lab.world().insert(top, Body::dynamic().mass(256.0 * top_mass));
+        let mut rebound = 0.0;
+        for _ in 0..120 {
+            lab.run(1);
+            rebound = f32::max(rebound, -lab.velocity(top).y);
+        }
+        // It lands at 600 px/s. A third of that would take it a ninth of the way back.
+        assert!(rebound < 20.0 * f32::from(count).max(top_mass), "{count}: {rebound} px/s");
+    }
 }

@@ -155,3 +155,28 @@ fn a_swarm_that_ignores_itself_is_no_crowd() {
     sparks.into_iter().for_each(|spark| assert_close(lab.at(spark), vec2(0.0, -2.0), 0.01));
     assert_eq!(lab.faults(), [""; 0]);
 }
+
+#[test]
+fn a_horde_whose_sensors_look_only_for_the_player_is_no_crowd() {
+    let mut lab = Lab::weightless();
+    let player = lab.dynamic(vec2(-150.0, 0.0), Vec2::ZERO, BALL);
+    // Enough other masks that the last are searched together.
+    let others = (0..12).map(|n| Collider::circle(20.0).sensor().layer(0).mask(1 | 8 << n));
+    let others = Vec::from_iter(others.map(|sensor| lab.fixed(vec2(-150.0, 0.0), sensor)));
+    let sights = Vec::from_iter((0..1000).map(|n| {
+        let at = vec2((n % 32) as f32, (n / 32) as f32) * 20.0;
+        let enemy = lab.dynamic(at, Vec2::ZERO, BALL.layer(2));
+        (at, lab.part(enemy, Vec2::ZERO, Collider::circle(200.0).sensor().layer(4).mask(1)))
+    }));
+    // Awake, and then asleep.
+    for ticks in [1, 60] {
+        lab.run(ticks);
+        for &(at, sight) in &sights {
+            let sees = at.distance(lab.at(player)) < 200.0 + BALL.size().x / 2.0;
+            assert_eq!(lab.contacts(sight).len(), usize::from(sees), "{at}");
+        }
+        assert!(others.iter().all(|&sensor| lab.contacts(sensor).len() == 1));
+    }
+    assert!(lab.asleep(player));
+    assert_eq!(lab.faults(), [""; 0]);
+}

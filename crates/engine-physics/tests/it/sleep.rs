@@ -204,3 +204,24 @@ fn the_sleepers_and_sensors_of_a_covered_scene_wait_for_it() {
     lab.run(6);
     assert_near(lab.velocity(stack[2]).y, 60.0, 2.0);
 }
+
+#[test]
+fn a_sleeper_falls_when_the_scene_of_what_holds_it_is_covered() {
+    for crates_in_scene in [0, 1] {
+        let play = Scene::new("play").system(Phase::Late, |_, ctx| {
+            if ctx.time.tick() == 120 {
+                ctx.scenes.push("cave");
+            }
+        });
+        let game = Game::new("Lab").plugin(Physics::default());
+        let mut lab = Lab::of(game.scene(play).scene(Scene::new("cave")));
+        let (floor, stack) = (lab.floor(), lab.stack(Vec2::ZERO, 2));
+        for &entity in [floor].iter().chain(&stack[..crates_in_scene]) {
+            lab.world().move_to_scene(entity, "play");
+        }
+        lab.run(120);
+        assert!(lab.asleep(stack[1]));
+        lab.run(6);
+        assert_near(lab.velocity(stack[1]).y, 60.0, 2.0);
+    }
+}

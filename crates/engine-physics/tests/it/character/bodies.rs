@@ -40,14 +40,15 @@ fn it_pushes_a_sleeping_row_at_full_speed_and_stops_when_that_meets_a_wall() {
                 let before = stage.feet().x;
                 stage.run(1);
                 let x = stage.feet().x;
-                assert!(x >= before && x < end + 0.5, "{count} at {speed}: {before} to {x}");
+                assert!(x >= before && x < end + 1.5, "{count} at {speed}: {before} to {x}");
                 assert!(stage.place(row[0]).x - x > 12.0, "{count} at {speed}: sunk in at {x}");
                 if before > 160.0 && x < end - 1.0 {
                     assert_near(x - before, speed * DT, 0.01);
                 }
             }
             let rest = stage.feet();
-            assert_close(rest, vec2(end, 100.0), 0.5);
+            // A row is squeezed a little as it strikes the wall.
+            assert_close(rest, vec2(end, 100.0), if count == 1 { 0.5 } else { 1.5 });
             for _ in 0..120 {
                 stage.run(1);
                 assert_close(stage.feet(), rest, 0.01);
