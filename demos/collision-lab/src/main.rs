@@ -163,7 +163,7 @@ fn show_answers(world: &World, present: &mut Present) {
         present.draw(Text::new(label).size(17.0).color(color), at - vec2(0.0, 38.0));
     }
     let help = "Drag the shapes, and the yellow handles of the queries.\n\
-                Grey is fixed, green awake, violet asleep and red a contact.";
+                Grey is fixed, blue kinematic, green awake, violet asleep and red a contact.";
     let help = Text::new(help).size(18.0).color(Color::hex(0x9aa7c7));
     present.draw(help.anchor(Vec2::ZERO), vec2(24.0, 18.0));
 }

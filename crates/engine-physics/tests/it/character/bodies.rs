@@ -35,26 +35,27 @@ fn it_pushes_a_sleeping_row_at_full_speed_and_stops_when_that_meets_a_wall() {
             stage.run(120);
             assert!(stage.world().get::<Body>(row[0]).unwrap().is_asleep());
             let end = 320.0 - 16.0 * count as f32 - 6.0;
+            // Contacts are springs, which a row presses together as it strikes the wall.
+            let give = if count == 1 { 0.5 } else { speed / 200.0 + 0.5 };
             stage.motor().run(1.0);
             for _ in 0..(300.0 / speed * 60.0) as u32 + 60 {
                 let before = stage.feet().x;
                 stage.run(1);
                 let x = stage.feet().x;
-                assert!(x >= before && x < end + 1.5, "{count} at {speed}: {before} to {x}");
+                assert!(x >= before && x < end + give, "{count} at {speed}: {before} to {x}");
                 assert!(stage.place(row[0]).x - x > 12.0, "{count} at {speed}: sunk in at {x}");
                 if before > 160.0 && x < end - 1.0 {
                     assert_near(x - before, speed * DT, 0.01);
                 }
             }
             let rest = stage.feet();
-            // A row is squeezed a little as it strikes the wall.
-            assert_close(rest, vec2(end, 100.0), if count == 1 { 0.5 } else { 1.5 });
+            assert_close(rest, vec2(end, 100.0), give);
             for _ in 0..120 {
                 stage.run(1);
                 assert_close(stage.feet(), rest, 0.01);
                 assert_eq!(stage.character().wall().unwrap().other, row[0]);
                 for (n, &load) in row.iter().enumerate() {
-                    assert_close(stage.place(load), vec2(end + 14.0 + 16.0 * n as f32, 92.0), 0.5);
+                    assert_close(stage.place(load), vec2(end + 14.0 + 16.0 * n as f32, 92.0), give);
                 }
             }
         }
