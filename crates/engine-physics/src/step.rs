@@ -101,7 +101,7 @@ impl Scratch {
             }
             broad.fixed.refresh(&bodies.fixed, Role::Fixed, world, faults);
             broad.sleeping.refresh(&bodies.sleeping, Role::Sleeping, world, faults);
-            broad.file(bodies);
+            broad.begin(bodies);
             if round < MAX_WAKINGS {
                 alarm.listen(world, bodies, broad);
             }
@@ -121,8 +121,12 @@ impl Scratch {
         broad.search(bodies);
         narrow.search(&Scene { world, bodies, touching }, broad.pairs.as_slice());
         solver.solve(bodies, narrow, (touching.all(), &mut solids.fresh), gravity, dt);
-        let step =
-            guard::Step { world, touching, broad, narrow, pressed: solver.touching(), gravity, dt };
+        let sunk = solver.sunk();
+        if guard.suspect(bodies, &guard::Step { world, touching, broad, narrow, sunk, gravity, dt })
+        {
+            broad.file_dynamic(bodies);
+        }
+        let step = guard::Step { world, touching, broad, narrow, sunk, gravity, dt };
         guard.run(bodies, &step, &mut solids.fresh);
         let moves = Moves { world, bodies, guard };
         if sensors.run(&moves, broad, &mut sensed.fresh) | broad.pairs.overflowed() {

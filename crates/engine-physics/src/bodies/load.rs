@@ -6,6 +6,7 @@ use wide::f32x4;
 use super::parts::Parts;
 use super::source::{Role, Source, Terms, leave_out};
 use super::{Bodies, Dynamic, Solid, Still};
+use crate::geometry::lesser;
 use crate::limits;
 use crate::{Body, Collider, Terrain};
 
@@ -62,6 +63,8 @@ impl Bodies {
             self.add(terms, (role, owner), gravity, dt, faults);
         }
         self.attach_parts();
+        self.least_slop =
+            self.dynamic.iter().fold(f32::MAX, |least, body| lesser(least, body.slop));
         self.active = self.solids.len();
         self.motions.push(f32x4::ZERO);
         self.accelerations.push(Vec2::ZERO);

@@ -42,6 +42,8 @@ pub(crate) struct Bodies {
     pub(crate) accelerations: Vec<Vec2>,
     /// Whether gravity is the acceleration of every dynamic body.
     pub(crate) all_fall_alike: bool,
+    /// Of all dynamic bodies.
+    pub(crate) least_slop: f32,
 
     pub(crate) dynamic: Vec<Dynamic>,
     /// The numbers of those that have damping, with that.

@@ -11,6 +11,9 @@ use crate::surface::Surface;
 /// Even at rest a dynamic body looks this far around it for contacts, in pixels.
 pub(crate) const MARGIN: f32 = 0.25;
 
+/// The share of its slop that a body's reach leaves out.
+const GIVE: f32 = 0.5;
+
 /// One cache line, in rows of four that the narrow phase loads at once.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
@@ -58,9 +61,23 @@ impl Solid {
     #[inline(always)]
     pub(crate) fn set_dynamic(&mut self, body: u32, travel: Vec2, inverse_mass: f32) {
         (self.body, self.travel, self.inverse_mass) = (body, travel, inverse_mass);
-        // A fast crowd with more reach would have a contact between any two of its members.
-        self.reach = MARGIN + lesser(travel.length(), self.half_width());
+        self.reach = Self::reach_for(travel, self.slop());
         self.one_way = false;
+    }
+
+    /// A deflected body goes about as far as it would have, and may sink in by some of its slop
+    /// until the next step. It stops at half its width: a fast crowd with more reach would have a
+    /// contact between any two of its members.
+    #[inline(always)]
+    pub(crate) fn reach_for(travel: Vec2, slop: f32) -> f32 {
+        let give = GIVE * slop;
+        MARGIN + lesser(travel.length(), Self::fast_travel(slop)) - lesser(travel.length(), give)
+    }
+
+    /// The travel beyond which its reach does not grow.
+    #[inline(always)]
+    pub(crate) fn fast_travel(slop: f32) -> f32 {
+        (2.0 + GIVE) * slop
     }
 
     #[inline]

@@ -24,6 +24,8 @@ pub(crate) struct Stills {
     pub(crate) grid: Levels,
     /// All that any of them is on.
     pub(crate) layers: u32,
+    /// Counts its changes.
+    pub(crate) version: u64,
     /// For each solid, its number among the step's bodies, if it has been lent.
     loans: Vec<u32>,
     lent: Vec<u32>,
@@ -42,6 +44,7 @@ impl Stills {
         if self.list == seen {
             return;
         }
+        self.version += 1;
         self.list.clear();
         self.list.extend_from_slice(seen);
         self.solids.clear();
@@ -61,16 +64,18 @@ impl Stills {
         self.loans.resize(seen.len(), NOT_LENT);
     }
 
-    /// Adds the second solid of each pair to the step's bodies, and gives it its number there.
+    /// Adds the solids that are numbered past the active ones to the step's bodies, and gives them
+    /// their numbers there.
     pub(crate) fn lend(&mut self, pairs: &mut [[u32; 2]], bodies: &mut Bodies) {
         bodies.entities.reserve(self.list.len());
         bodies.solids.reserve(self.list.len());
         self.lent.reserve(self.list.len());
         for [_, solid] in pairs {
-            let (place, loan) = (*solid as usize, &mut self.loans[*solid as usize]);
+            let Some(place) = (*solid as usize).checked_sub(bodies.active) else { continue };
+            let loan = &mut self.loans[place];
             if *loan == NOT_LENT {
                 *loan = bodies.solids.len() as u32;
-                self.lent.push(*solid);
+                self.lent.push(place as u32);
                 bodies.entities.push(self.list[place].entity);
                 bodies.solids.push(Solid { body: bodies.active as u32, ..self.solids[place] });
             }

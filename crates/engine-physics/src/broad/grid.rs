@@ -95,6 +95,10 @@ impl<'a> Grid<'a> {
         Self { layout: *layout, starts, all, members }
     }
 
+    pub(super) fn is_all_of(&self, clan: u32) -> bool {
+        clan != 0 && clan == self.layout.clan
+    }
+
     /// Finds the pairs of its own members. Each looks right and at the three cells below, so each
     /// pair is met once.
     pub(super) fn pair_within(&self, pairs: &mut Pairs) {
@@ -118,7 +122,7 @@ impl<'a> Grid<'a> {
 
     /// Finds the pairs of one of its members, which comes first, and one of `other`'s.
     pub(super) fn pair_with(&self, other: &Self, pairs: &mut Pairs) {
-        if self.layout.clan != 0 && self.layout.clan == other.layout.clan {
+        if self.is_all_of(other.layout.clan) {
             return;
         }
         let start = pairs.begin(self.members.len() + other.members.len());

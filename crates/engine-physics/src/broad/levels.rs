@@ -40,8 +40,22 @@ impl Levels {
 
     /// Visits the solids whose bounds overlap an area, and returns how many it looked at.
     pub(crate) fn each_in(&self, area: Rect, mut visit: impl FnMut(u32)) -> usize {
-        let (area, mut tested) = (Bounds::new(area.min, area.max), 0);
-        for grid in self.grids() {
+        self.each_outside(0, Bounds::new(area.min, area.max), &mut visit)
+    }
+
+    /// Visits the solids that a search would pair with one more.
+    pub(super) fn each_partner(&self, proxy: &Proxy, mut visit: impl FnMut(u32)) {
+        self.each_outside(proxy.clan, Bounds::new(proxy.min, proxy.max), &mut visit);
+    }
+
+    /// Whether there may have been more clans than grids for them.
+    pub(super) fn has_lumped_clans(&self) -> bool {
+        self.clans.count == CLANS
+    }
+
+    fn each_outside(&self, clan: u32, area: Bounds, visit: &mut impl FnMut(u32)) -> usize {
+        let mut tested = 0;
+        for grid in self.grids().filter(|grid| !grid.is_all_of(clan)) {
             grid.candidates(area, |members, row| {
                 tested += members.len();
                 let near = members.iter().filter(|member| area.overlaps(member.bounds));

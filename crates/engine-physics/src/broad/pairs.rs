@@ -27,6 +27,11 @@ impl Bounds {
         other.0.simd_le(self.ceiling()).all()
     }
 
+    #[inline]
+    pub(super) fn holds(self, other: Self) -> bool {
+        self.0.simd_le(other.0).all()
+    }
+
     /// What other bounds have to be at or below, in every lane, to overlap these.
     #[inline]
     fn ceiling(self) -> f32x4 {
@@ -116,6 +121,34 @@ impl Pairs {
         }
     }
 
+    /// Becomes the `wanted` ones of `from`.
+    #[inline]
+    pub(super) fn fill(&mut self, from: &[[u32; 2]], wanted: impl Fn([u32; 2]) -> bool) {
+        if self.list.len() < from.len() {
+            self.list.resize(from.len(), [0; 2]);
+        }
+        let (list, mut len) = (&mut self.list[..], 0);
+        for &pair in from {
+            list[len] = pair;
+            len += usize::from(wanted(pair));
+        }
+        self.len = len;
+    }
+
+    /// Adds a few more. Both lists are in the order of `key`.
+    pub(super) fn merge(&mut self, more: &[[u32; 2]], key: impl Fn([u32; 2]) -> (u32, u32)) {
+        let mut end = self.len;
+        self.len += more.len();
+        if self.list.len() < self.len {
+            self.grow();
+        }
+        for (before, &pair) in more.iter().enumerate().rev() {
+            let place = self.list[..end].partition_point(|&own| key(own) < key(pair));
+            self.list.copy_within(place..end, place + before + 1);
+            (self.list[place + before], end) = (pair, place);
+        }
+    }
+
     #[cold]
     fn grow(&mut self) {
         self.list.resize(2 * (self.len + RUN), [0; 2]);
@@ -123,11 +156,10 @@ impl Pairs {
 
     /// Sorts by the second body and then, keeping that order, by the first. There may be as many as
     /// `most` bodies in a later step.
-    pub(crate) fn sort(&mut self, bodies: usize, most: usize) {
+    pub(super) fn sort(&mut self, bodies: usize) {
         self.spare.resize(self.list.len(), [0; 2]);
         let (list, spare) = (&mut self.list[..self.len], &mut self.spare[..self.len]);
         self.starts.clear();
-        self.starts.reserve(most);
         self.starts.resize(bodies, [0; 2]);
         let starts = &mut self.starts[..];
         for &[a, b] in &*list {

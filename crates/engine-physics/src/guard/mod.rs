@@ -33,8 +33,8 @@ pub(crate) struct Step<'a> {
     pub(crate) touching: &'a List,
     pub(crate) broad: &'a BroadPhase,
     pub(crate) narrow: &'a NarrowPhase,
-    /// The manifolds that have touched.
-    pub(crate) pressed: &'a [u32],
+    /// The manifolds that may have been sunk into by more than a slop.
+    pub(crate) sunk: &'a [u32],
     pub(crate) gravity: Vec2,
     pub(crate) dt: f32,
 }
@@ -52,12 +52,17 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    /// Corrects the motions, and adds its contacts to the `fresh` ones of the solver.
+    /// Returns whether any body needs sweeping.
+    pub(crate) fn suspect(&mut self, bodies: &Bodies, step: &Step) -> bool {
+        self.suspects.find(bodies, step);
+        !self.suspects.list.is_empty()
+    }
+
+    /// Corrects the suspects' motions, and adds its contacts to the `fresh` ones of the solver.
     pub(crate) fn run(&mut self, bodies: &mut Bodies, step: &Step, fresh: &mut Vec<Touch>) {
         self.paths.clear(bodies);
         self.rebounds.reserve(bodies.dynamic.len());
         self.touches.reserve(bodies.dynamic.len());
-        self.suspects.find(bodies, step);
         let mut trails = std::mem::take(&mut self.paths.trails);
         for n in 0..self.suspects.list.len() {
             let body = self.suspects.list[n];

@@ -1,14 +1,13 @@
 //! Picks out the bodies that the solver's planes may not have held.
 
 use super::Step;
-use crate::bodies::{Bodies, Dynamic};
-use crate::narrow::Manifold;
+use crate::bodies::{Bodies, Dynamic, MARGIN, Solid};
 
 #[derive(Default)]
 pub(super) struct Suspects {
     /// In order.
     pub(super) list: Vec<u32>,
-    /// For each solid, and so for each motion.
+    /// For each solid.
     marks: Vec<u8>,
 }
 
@@ -25,35 +24,30 @@ impl Suspects {
         self.list.clear();
         self.list.reserve(bodies.dynamic.len());
         self.marks.clear();
-        self.marks.reserve(bodies.solids.capacity() + 1);
-        self.marks.resize(bodies.solids.len() + 1, 0);
+        self.marks.reserve(bodies.solids.capacity());
+        self.marks.resize(bodies.solids.len(), 0);
         let (blind, mut all) = (step.broad.pairs.overflowed(), 0);
         for &Dynamic { number, slop, travel, .. } in &bodies.dynamic {
-            let (moved, planned) = (bodies.motion(number).1, travel.length());
-            // Its reach is its travel, up to twice its slop.
-            let (is_fast, is_deflected) =
-                (planned > 2.0 * slop, moved.distance_squared(travel) > slop * slop);
-            let is_beyond =
-                is_fast | (moved.length_squared() > (planned + slop) * (planned + slop));
-            if blind | (is_deflected & is_beyond) {
-                self.list.push(number);
+            let moved = bodies.motion(number).1;
+            let is_fast =
+                travel.length_squared() > Solid::fast_travel(slop) * Solid::fast_travel(slop);
+            let mut mark = u8::from(is_fast) * FAST;
+            if blind || moved.distance_squared(travel) > slop * slop {
+                match blind
+                    || is_fast
+                    || moved.length() > Solid::reach_for(travel, slop) + slop - MARGIN
+                {
+                    true => self.list.push(number),
+                    false => mark = NUDGED,
+                }
             }
-            let mark = u8::from(is_fast) * FAST + u8::from(is_deflected & !is_beyond) * NUDGED;
             self.marks[number as usize] = mark;
             all |= mark;
         }
         if all & NUDGED != 0 && (all & FAST != 0 || !bodies.mover_proxies.is_empty()) {
             self.add_nudged(bodies, step.broad.pairs.as_slice());
         }
-        // A bounce can carry a body past another plane that then has no time to push.
-        let (manifolds, marks) = (&step.narrow.manifolds, &self.marks);
-        let is_fast = |it: &Manifold| {
-            (marks[it.bodies[0] as usize] | marks[it.bodies[1] as usize]) & FAST != 0
-        };
-        let passed =
-            manifolds.iter().filter(|it| it.against_fixed() || all & FAST != 0 && is_fast(it));
-        let pressed = step.pressed.iter().map(|&n| &manifolds[n as usize]);
-        for manifold in passed.chain(pressed.filter(|it| !it.against_fixed())) {
+        for manifold in step.sunk.iter().map(|&n| &step.narrow.manifolds[n as usize]) {
             let (gap, slop) =
                 (manifold.final_gap(bodies), |n: u32| bodies.solids[n as usize].slop());
             if gap < -slop(manifold.a)

@@ -15,7 +15,7 @@ impl NarrowPhase {
     /// Keeps the walls that a body faces, and those that it hits before anything turns it. The rest
     /// are left to the guard.
     pub(super) fn drop_unforeseeable(&mut self, solids: &[Solid]) {
-        let is_fast = |solid: &Solid| solid.travel.length() + MARGIN > solid.reach;
+        let is_fast = |solid: &Solid| solid.travel.length() > Solid::fast_travel(solid.slop());
         let wanted = |it: &Manifold| it.against_fixed() && is_fast(&solids[it.a as usize]);
         let (mut rest, mut dropped) = (&mut self.manifolds[..], false);
         while let Some(found) = rest.iter().position(wanted) {

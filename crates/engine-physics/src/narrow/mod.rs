@@ -12,7 +12,7 @@ use wide::f32x4;
 use crate::bodies::{Bodies, Solid};
 use crate::contacts::List;
 use crate::convex::separation;
-use crate::geometry::{Obstacles, Vectors, dot, lesser};
+use crate::geometry::{Obstacles, RoundBox, Vectors, dot, lesser};
 use crate::limits::USUAL_CONTACTS;
 
 /// Only bodies heaped on one spot average this many contacts.
@@ -135,15 +135,28 @@ impl NarrowPhase {
     #[inline]
     pub(crate) fn point(&self, manifold: &Manifold, solids: &[Solid]) -> Vec2 {
         let (a, b) = (&solids[manifold.a as usize], &solids[manifold.b as usize]);
-        let closing = (a.travel - b.travel).dot(manifold.normal);
-        let hits = (manifold.gap > 0.0) & (closing > manifold.gap);
-        let time = std::hint::select_unpredictable(hits, manifold.gap / closing, 0.0);
-        let (own, shift) = (a.shape.moved(a.travel * time), b.travel * time);
-        if let Some(piece) = self.pieces.get(manifold.piece as usize) {
-            return separation(&own.moved(-shift), &piece.convex).point + shift;
+        let mut shifts = [Vec2::ZERO; 2];
+        if manifold.gap > 0.0 {
+            let closing = (a.travel - b.travel).dot(manifold.normal);
+            let time = if closing > manifold.gap { manifold.gap / closing } else { 0.0 };
+            shifts = [a.travel * time, b.travel * time];
         }
-        let shared = own.min.max(b.shape.min + shift) + own.max.min(b.shape.max + shift);
-        (shared * 0.5).max(own.min).min(own.max) + manifold.normal * own.radius
+        if let Some(piece) = self.pieces.get(manifold.piece as usize) {
+            return separation(&a.shape.moved(shifts[0] - shifts[1]), &piece.convex).point
+                + shifts[1];
+        }
+        // The middle of what the two boxes share, or of the space between them, brought into `a`.
+        let edges = |RoundBox { min, max, .. }: RoundBox, by: Vec2| {
+            f32x4::from([min.x, min.y, max.x, max.y]) + f32x4::from([by.x, by.y, by.x, by.y])
+        };
+        let upper = |edges: f32x4| {
+            let [_, _, x, y] = edges.to_array();
+            f32x4::from([x, y, x, y])
+        };
+        let (own, other) = (edges(a.shape, shifts[0]), edges(b.shape, shifts[1]));
+        let middle = (own.fast_max(other) + upper(own.fast_min(other))) * 0.5;
+        let [x, y, ..] = middle.fast_max(own).fast_min(upper(own)).to_array();
+        vec2(x, y) + manifold.normal * a.shape.radius
     }
 
     /// Bounds the solver's work: two dynamic bodies that are both crowded get no more contacts.

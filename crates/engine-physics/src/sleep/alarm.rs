@@ -76,10 +76,11 @@ impl Alarm {
 
     /// Notes the sleepers that something is about to touch.
     pub(crate) fn listen(&mut self, world: &World, bodies: &Bodies, broad: &mut BroadPhase) {
-        let BroadPhase { dynamic, movers, fixed, sleeping, pairs } = broad;
-        if sleeping.proxies.is_empty() {
+        if broad.sleeping.proxies.is_empty() {
             return;
         }
+        broad.file_dynamic(bodies);
+        let BroadPhase { dynamic, movers, fixed, sleeping, pairs, .. } = broad;
         let mut approach = |solid: &Solid, entity: Entity, sleeper: u32| {
             if nears(world, (solid, entity), &sleeping.solids[sleeper as usize]) {
                 self.roused.push(sleeping.list[sleeper as usize].entity);

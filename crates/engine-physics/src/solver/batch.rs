@@ -20,7 +20,7 @@ const MAX_WARM_SPEED: f32 = 1e9;
 /// push from a third body could close the gap, and the impact would be absorbed.
 const BOUNCE_MARGIN: f32 = 0.02;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Batch {
     a: [u32; LANES],
     b: [u32; LANES],
@@ -61,30 +61,50 @@ const VELOCITY: usize = 0;
 const MOVED: usize = 2;
 
 impl Batch {
-    /// Lanes that join a motionless body to itself, and do nothing.
-    pub(super) fn empty(motionless: u32) -> Self {
-        Self { a: [motionless; LANES], b: [motionless; LANES], ..Self::default() }
-    }
-
-    #[inline]
-    pub(super) fn set(&mut self, lane: usize, from: &Manifold, warm: Vec2) {
-        [self.a[lane], self.b[lane]] = from.bodies;
-        let set = |field: &mut f32x4, value| field.as_mut_array()[lane] = value;
-        set(&mut self.normal_x, from.normal.x);
-        set(&mut self.normal_y, from.normal.y);
-        set(&mut self.gap, from.gap);
-        set(&mut self.inverse_mass_a, from.inverse_masses[0]);
-        set(&mut self.inverse_mass_b, from.inverse_masses[1]);
-        set(&mut self.along, warm.x);
-        set(&mut self.across, warm.y);
-        set(&mut self.friction, from.friction);
-        set(&mut self.restitution, from.restitution);
+    /// `warm` is the impulse along and across that each starts with. The manifolds' fields are read
+    /// in their order in memory, so each row is one load.
+    #[inline(always)]
+    pub(super) fn new(from: [&Manifold; LANES], warm: [Vec2; LANES]) -> Self {
+        let [p, q, r, s] = from;
+        let columns = |row: fn(&Manifold) -> [f32; 4]| {
+            f32x4::transpose([row(p).into(), row(q).into(), row(r).into(), row(s).into()])
+        };
+        let [normal_x, normal_y, gap, friction] =
+            columns(|it| [it.normal.x, it.normal.y, it.gap, it.friction]);
+        let [restitution, inverse_mass_a, inverse_mass_b, _] =
+            columns(|it| [it.restitution, it.inverse_masses[0], it.inverse_masses[1], 0.0]);
+        let inverse_mass = inverse_mass_a + inverse_mass_b;
+        let mass = inverse_mass.simd_gt(ZERO) & (f32x4::ONE / inverse_mass);
+        // The impulses were saved, and a save can be damaged.
+        let most = mass * MAX_WARM_SPEED;
+        let [w, x, y, z] = warm;
+        Self {
+            a: [p.bodies[0], q.bodies[0], r.bodies[0], s.bodies[0]],
+            b: [p.bodies[1], q.bodies[1], r.bodies[1], s.bodies[1]],
+            normal_x,
+            normal_y,
+            gap,
+            inverse_mass_a,
+            inverse_mass_b,
+            mass,
+            along: f32x4::from([w.x, x.x, y.x, z.x]).fast_max(ZERO).fast_min(most),
+            across: friction.simd_gt(ZERO) & clamp([w.y, x.y, y.y, z.y].into(), most),
+            total: ZERO,
+            friction,
+            restitution,
+        }
     }
 
     /// A lane's impulse over the step, and the last substep's along the normal and across it.
     #[inline]
     pub(super) fn outcome(&self, lane: usize) -> [f32; 3] {
         [&self.total, &self.along, &self.across].map(|field| field.as_array()[lane])
+    }
+
+    /// The lanes whose gap is now less than this.
+    #[inline]
+    pub(super) fn below(&self, gap: f32, motions: &[f32x4]) -> impl Iterator<Item = usize> {
+        lanes((self.gap + self.apart(&self.gather(motions), MOVED)).simd_lt(f32x4::splat(gap)))
     }
 
     pub(super) fn pressures(&self) -> impl Iterator<Item = Pressure> {
@@ -123,19 +143,12 @@ impl Batch {
         self.a.iter().chain(&self.b).map(|&body| body as usize)
     }
 
-    /// Completes the lanes, and adds to `pushes` what the last step's impulses do to each body.
-    #[inline]
-    pub(super) fn warm_start(&mut self, pushes: &mut [f32x4]) {
-        let inverse_mass = self.inverse_mass_a + self.inverse_mass_b;
-        self.mass = inverse_mass.simd_gt(ZERO) & (f32x4::ONE / inverse_mass);
-        self.across &= self.friction.simd_gt(ZERO);
+    /// Adds to `pushes` what the last step's impulses do to each body.
+    #[inline(always)]
+    pub(super) fn warm_start(&self, pushes: &mut [f32x4]) {
         if is_zero(self.along) && is_zero(self.across) {
             return;
         }
-        // They were saved, and a save can be damaged.
-        let most = self.mass * MAX_WARM_SPEED;
-        self.along = self.along.fast_max(ZERO).fast_min(most);
-        self.across = clamp(self.across, most);
         let mut sides = self.gather(pushes);
         self.apply(&mut sides, VELOCITY, self.along, self.across);
         self.scatter(sides, pushes);

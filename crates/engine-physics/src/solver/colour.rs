@@ -9,12 +9,15 @@ use crate::narrow::Manifold;
 
 pub(super) const COLOURS: usize = u64::BITS as usize;
 
+pub(super) const EMPTY: u32 = u32::MAX;
+
 #[derive(Default)]
 pub(super) struct Colouring {
     /// For each body, a bit for each colour that its contacts have.
     taken: Vec<u64>,
     seats: Vec<u32>,
-    batches: usize,
+    /// For each seat, the place of its manifold, or [`EMPTY`].
+    sitters: Vec<u32>,
 }
 
 impl Colouring {
@@ -49,10 +52,13 @@ impl Colouring {
             next[colour] = end;
             end += (counts[colour] * width(colour)).next_multiple_of(LANES as u32);
         }
-        self.batches = end as usize / LANES;
-        for seat in &mut self.seats {
+        self.sitters.clear();
+        self.sitters.reserve(bodies * USUAL_CONTACTS + COLOURS * LANES);
+        self.sitters.resize(end as usize, EMPTY);
+        for (seat, place) in self.seats.iter_mut().zip(0..) {
             let colour = *seat as usize;
             *seat = next[colour];
+            self.sitters[*seat as usize] = place;
             next[colour] += width(colour);
         }
     }
@@ -62,7 +68,8 @@ impl Colouring {
         &self.seats
     }
 
-    pub(super) fn batches(&self) -> usize {
-        self.batches
+    /// For each batch, the places of its manifolds.
+    pub(super) fn batches(&self) -> &[[u32; LANES]] {
+        self.sitters.as_chunks().0
     }
 }

@@ -8,13 +8,15 @@ mod batch;
 mod colour;
 mod recoil;
 mod substep;
+mod warm;
 
 use batch::{Batch, LANES};
 use colour::{COLOURS, Colouring};
-use engine_core::{Entity, Vec2, math, vec2};
+use engine_core::{Vec2, math, vec2};
 use recoil::Recoil;
 use substep::Substep;
 pub(crate) use substep::min_bounce_speed;
+use warm::WarmStarts;
 use wide::f32x4;
 
 use crate::bodies::Bodies;
@@ -33,8 +35,7 @@ pub(crate) struct Solver {
     colouring: Colouring,
     recoil: Recoil,
     batches: Vec<Batch>,
-    /// For each manifold, whether its solids touched there a step ago.
-    touched: Vec<bool>,
+    warm: WarmStarts,
     /// For each body, the velocity that its contacts added in the last substep. Adding that again
     /// is a warm start, with no pass over the contacts. During a substep it holds what the motion
     /// would be without contacts.
@@ -43,6 +44,7 @@ pub(crate) struct Solver {
     drags: Vec<(u32, [f32x4; 2])>,
     /// The manifolds that have touched.
     touching: Vec<u32>,
+    sunk: Vec<u32>,
     /// For each body, the last pass in this substep in which it bounced, counted from 1.
     bounced: Vec<u8>,
 }
@@ -62,13 +64,24 @@ impl Solver {
         self.colouring.assign(&narrow.manifolds, bodies.motions.len());
         self.prepare(bodies, &narrow.manifolds, old, &substep);
         self.run(bodies, &substep);
+        self.find_sunk(bodies);
         fresh.reserve(bodies.active * USUAL_CONTACTS);
         self.report(bodies, narrow, &substep, fresh);
     }
 
-    /// The places of the manifolds whose solids have touched.
-    pub(crate) fn touching(&self) -> &[u32] {
-        &self.touching
+    /// The places of the manifolds that ended deeper than the least slop of any body.
+    pub(crate) fn sunk(&self) -> &[u32] {
+        &self.sunk
+    }
+
+    fn find_sunk(&mut self, bodies: &Bodies) {
+        self.sunk.clear();
+        self.sunk.reserve(bodies.active * USUAL_CONTACTS);
+        for (batch, places) in self.batches.iter().zip(self.colouring.batches()) {
+            batch
+                .below(-bodies.least_slop, &bodies.motions)
+                .for_each(|lane| self.sunk.push(places[lane]));
+        }
     }
 
     /// Whether any contact pushed a body as the step ended.
@@ -76,40 +89,29 @@ impl Solver {
         self.pushes[body as usize].simd_ne(f32x4::ZERO).any()
     }
 
-    fn prepare(
-        &mut self,
-        bodies: &Bodies,
-        manifolds: &[Manifold],
-        mut old: &[Touch],
-        step: &Substep,
-    ) {
-        self.batches.clear();
-        // The last batch of each colour may be part empty.
-        self.batches.reserve(bodies.active * USUAL_CONTACTS / LANES + COLOURS);
-        self.batches.resize(self.colouring.batches(), Batch::empty(bodies.active as u32));
-        self.touched.clear();
-        self.touched.reserve(bodies.active * USUAL_CONTACTS);
-        let mut taken = 0;
-        for (manifold, &seat) in manifolds.iter().zip(self.colouring.seats()) {
-            // In a sparse crowd most bodies touched nothing, and `b` need not be fetched.
-            let a = bodies.entities[manifold.a as usize].index();
-            while old.first().is_some_and(|touch| touch.a.index() < a) {
-                (old, taken) = (&old[1..], 0);
-            }
-            let touch = old.first().filter(|touch| touch.a.index() == a).and_then(|_| {
-                seek(&mut old, &mut taken, bodies.pair(manifold.a, manifold.b), manifold.normal)
-            });
-            let force = touch.map_or(Vec2::ZERO, |touch| touch.force);
-            let (batch, lane) = (seat as usize / LANES, seat as usize % LANES);
-            self.batches[batch].set(lane, manifold, force * step.seconds);
-            self.touched.push(touch.is_some());
-        }
-
+    fn prepare(&mut self, bodies: &Bodies, manifolds: &[Manifold], old: &[Touch], step: &Substep) {
+        self.warm.recall(bodies, manifolds, old, step.seconds);
         self.pushes.clear();
         self.pushes.resize(bodies.motions.len(), f32x4::ZERO);
         self.recoil.reserve(bodies.motions.len());
         self.bounced.resize(bodies.motions.len(), 0);
-        self.batches.iter_mut().for_each(|batch| batch.warm_start(&mut self.pushes));
+        self.batches.clear();
+        // The last batch of each colour may be part empty.
+        self.batches.reserve(bodies.active * USUAL_CONTACTS / LANES + COLOURS);
+        // It joins the motionless body to itself, and does nothing.
+        let mut spare = Manifold::default();
+        spare.bodies = [bodies.active as u32; 2];
+        let (pushes, impulses) = (&mut self.pushes[..], &self.warm.impulses[..]);
+        self.batches.extend(self.colouring.batches().iter().map(|&[p, q, r, s]| {
+            let manifold = |place: u32| manifolds.get(place as usize).unwrap_or(&spare);
+            let warm = |place: u32| impulses.get(place as usize).copied().unwrap_or_default();
+            let batch = Batch::new(
+                [manifold(p), manifold(q), manifold(r), manifold(s)],
+                [warm(p), warm(q), warm(r), warm(s)],
+            );
+            batch.warm_start(pushes);
+            batch
+        }));
     }
 
     fn run(&mut self, bodies: &mut Bodies, substep: &Substep) {
@@ -192,7 +194,7 @@ impl Solver {
         self.touching.resize(manifolds.len(), 0);
         let mut count = 0;
         for (((manifold, &seat), &touched), n) in
-            manifolds.iter().zip(seats).zip(&self.touched).zip(0..)
+            manifolds.iter().zip(seats).zip(&self.warm.touched).zip(0..)
         {
             let (batch, lane) = lane(seat);
             let mut touches = (batch.outcome(lane)[0] > 0.0) | (manifold.gap <= 0.0);
@@ -212,42 +214,4 @@ impl Solver {
             Touch { force, ..Touch::new(pair, point, manifold.normal, impulse) }
         }));
     }
-}
-
-/// Finds the contact that a manifold continues, in what is left of a sorted list. The manifolds are
-/// in the same order, so one walk matches them all. `taken` has a bit for each contact at the head
-/// of the list that has been given out.
-#[inline]
-fn seek<'a>(
-    rest: &mut &'a [Touch],
-    taken: &mut u64,
-    pair: (Entity, Entity),
-    normal: Vec2,
-) -> Option<&'a Touch> {
-    let slots = |(a, b): (Entity, Entity)| u64::from(a.index()) << 32 | u64::from(b.index());
-    while let [touch, later @ ..] = *rest
-        && slots(touch.pair()) < slots(pair)
-    {
-        (*rest, *taken) = (later, 0);
-    }
-    // A box that has slipped round a corner rests on another face, with another force.
-    let (mut best, mut likeness) = (None, 0.5);
-    if let [touch, next, ..] = *rest
-        && slots(next.pair()) != slots(pair)
-        && *taken == 0
-    {
-        let goes_on = touch.pair() == pair && touch.normal.dot(normal) > likeness;
-        *rest = &rest[usize::from(goes_on)..];
-        return goes_on.then_some(touch);
-    }
-    for (touch, place) in
-        rest.iter().zip(0..u64::BITS).take_while(|(touch, _)| touch.pair() == pair)
-    {
-        if *taken >> place & 1 == 0 && touch.normal.dot(normal) > likeness {
-            (best, likeness) = (Some((touch, place)), touch.normal.dot(normal));
-        }
-    }
-    let (touch, place) = best?;
-    *taken |= 1 << place;
-    Some(touch)
 }
