@@ -1,14 +1,14 @@
 //! Reads the world: what moves goes into flat arrays, and of the rest only a fingerprint is taken.
 
-use engine_core::{Entity, Faults, Position, Rect, Vec2, World};
+use engine_core::{Entity, Faults, Position, Query, Rect, Vec2, World};
 use wide::f32x4;
 
 use super::parts::Parts;
-use super::source::{Role, Source, Terms, leave_out};
+use super::source::{Pose, Role, Source, Terms, leave_out};
 use super::{Bodies, Dynamic, Solid, Still};
 use crate::geometry::lesser;
 use crate::limits;
-use crate::{Body, Collider, Terrain};
+use crate::{Body, Character, Collider, Terrain};
 
 /// A solid on a child, which waits for its body to be loaded.
 pub(super) struct Waiting {
@@ -30,38 +30,36 @@ impl Bodies {
     pub(crate) fn load(&mut self, world: &World, gravity: Vec2, dt: f32, faults: &mut Faults) {
         self.clear();
         self.parts.find(world);
-        let mut next_part = 0;
-        for terms in world.read::<Terms>() {
-            let source = Source::new(terms);
-            if source.body.is_none() && !source.has_outline() && source.moved() == Vec2::ZERO {
-                continue;
-            }
-            if let Some((body, collider, velocity)) = source.ordinary()
-                && self.parts.area_of(source.entity) == 0.0
+        // Looking for a terrain and a character on every entity would take a tenth of this loop.
+        let mut unusual = std::mem::take(&mut self.unusual);
+        unusual.clear();
+        unusual.extend(
+            world.read::<(Entity, &Position)>().with::<Terrain>().into_iter().map(|it| it.0),
+        );
+        unusual.extend(
+            world.read::<(Entity, &Position)>().with::<Character>().into_iter().map(|it| it.0),
+        );
+        unusual.extend(self.parts.list.iter().map(|part| part.entity));
+        unusual.sort_unstable_by(|a, b| b.cmp(a));
+        unusual.dedup();
+        let (sources, mut next) = (world.read::<Terms>(), unusual.pop());
+        for (pose, (body, collider)) in world.read::<(Pose, (Option<&Body>, Option<&Collider>))>() {
+            let source = Source::new((pose, (body, collider, None, None)));
+            let entity = source.entity;
+            if next == Some(entity) {
+                next = unusual.pop();
+                self.add_any(&sources, entity, gravity, dt, faults);
+            } else if let Some((body, collider, velocity)) = source.ordinary()
+                && self.parts.area_of(entity) == 0.0
             {
                 self.add_ordinary(&source, body, collider, velocity, gravity, dt);
-                continue;
+            } else if source.is_still(source.role()) {
+                self.note_still(&source, source.role(), entity);
+            } else {
+                self.add_any(&sources, entity, gravity, dt, faults);
             }
-            let part = self.parts.list.get(next_part).filter(|part| part.entity == source.entity);
-            let (role, owner) =
-                part.map_or_else(|| (source.role(), source.entity), |part| (part.role, part.owner));
-            next_part += usize::from(part.is_some());
-
-            if let Role::Fixed | Role::Sleeping = role {
-                let (sensor, is_body) = (source.is_sensor(), owner == source.entity);
-                let (list, is_listed) = match role {
-                    Role::Sleeping => (&mut self.sleeping, is_body || !sensor),
-                    _ => (&mut self.fixed, source.has_outline() && !sensor),
-                };
-                if is_listed {
-                    list.push(Still { entity: source.entity, print: source.print(role, owner) });
-                }
-                if !sensor {
-                    continue;
-                }
-            }
-            self.add(terms, (role, owner), gravity, dt, faults);
         }
+        self.unusual = unusual;
         self.attach_parts();
         self.least_slop =
             self.dynamic.iter().fold(f32::MAX, |least, body| lesser(least, body.slop));
@@ -73,6 +71,36 @@ impl Bodies {
         let outlines = lost().with::<Collider>().into_iter().chain(lost().with::<Terrain>());
         for entity in lost().with::<Body>().into_iter().chain(outlines) {
             leave_out(entity, &"it has no `Position`.", faults);
+        }
+    }
+
+    #[inline(always)]
+    fn note_still(&mut self, source: &Source, role: Role, owner: Entity) {
+        let still = || Still { entity: source.entity, print: source.print(role, owner) };
+        if role == Role::Sleeping {
+            self.sleeping.push(still());
+        } else if source.has_outline() {
+            self.fixed.push(still());
+        }
+    }
+
+    #[inline(never)]
+    fn add_any(
+        &mut self,
+        sources: &Query<Terms>,
+        entity: Entity,
+        gravity: Vec2,
+        dt: f32,
+        faults: &mut Faults,
+    ) {
+        let Some(source) = sources.get(entity).map(Source::new) else { return };
+        let (role, owner) = self.parts.get(entity).unwrap_or((source.role(), entity));
+        // A sleeping body that is a sensor goes on sensing.
+        if source.is_still(role) || role == Role::Sleeping && owner == entity {
+            self.note_still(&source, role, owner);
+        }
+        if !source.is_still(role) && source.is_valid(role, faults) {
+            self.add(&source, (role, owner), gravity, dt, faults);
         }
     }
 
@@ -110,19 +138,14 @@ impl Bodies {
         self.accelerations.push(acceleration);
     }
 
-    #[inline(never)]
     fn add(
         &mut self,
-        terms: Terms,
+        source: &Source,
         (role, owner): (Role, Entity),
         gravity: Vec2,
         dt: f32,
         faults: &mut Faults,
     ) {
-        let source = Source::new(terms);
-        if !source.is_valid(role, faults) {
-            return;
-        }
         let number = self.solids.len() as u32;
         let outline = source.solid(owner);
         let (mut solid, mut bounds) = outline.unwrap_or_default();

@@ -61,6 +61,7 @@ pub(crate) struct Bodies {
     pub(crate) sleeping: Vec<Still>,
 
     parts: parts::Parts,
+    unusual: Vec<Entity>,
     waiting: Vec<load::Waiting>,
     without_velocity: Vec<Entity>,
 }

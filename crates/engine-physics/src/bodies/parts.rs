@@ -61,6 +61,12 @@ impl Parts {
         self.areas.sort_unstable_by_key(|&(owner, entity, _)| (owner, entity));
     }
 
+    /// The role and the owner of a part.
+    pub(super) fn get(&self, entity: Entity) -> Option<(Role, Entity)> {
+        let place = self.list.binary_search_by_key(&entity, |part| part.entity).ok()?;
+        Some((self.list[place].role, self.list[place].owner))
+    }
+
     /// The area of the solid colliders on a body's children.
     #[inline]
     pub(super) fn area_of(&self, owner: Entity) -> f32 {

@@ -70,8 +70,8 @@ impl Solid {
     /// contact between any two of its members.
     #[inline(always)]
     pub(crate) fn reach_for(travel: Vec2, slop: f32) -> f32 {
-        let give = GIVE * slop;
-        MARGIN + lesser(travel.length(), Self::fast_travel(slop)) - lesser(travel.length(), give)
+        let distance = lesser(travel.length(), Self::fast_travel(slop));
+        MARGIN + distance - lesser(distance, GIVE * slop)
     }
 
     /// The travel beyond which its reach does not grow.

@@ -10,8 +10,9 @@ use crate::geometry::RoundBox;
 use crate::limits::{self, OutOfRange};
 use crate::{Body, Character, Collider, Terrain};
 
+pub(super) type Pose<'a> = (Entity, &'a Position, Option<&'a Rotation>, Option<&'a Velocity>);
 pub(crate) type Terms<'a> = (
-    (Entity, &'a Position, Option<&'a Rotation>, Option<&'a Velocity>),
+    Pose<'a>,
     (Option<&'a Body>, Option<&'a Collider>, Option<&'a Terrain>, Option<&'a Character>),
 );
 
@@ -70,6 +71,12 @@ impl<'a> Source<'a> {
             }
             _ => Role::Fixed,
         }
+    }
+
+    /// Whether a step needs no more of it than a fingerprint.
+    #[inline]
+    pub(super) fn is_still(&self, role: Role) -> bool {
+        matches!(role, Role::Fixed | Role::Sleeping) && !self.is_sensor()
     }
 
     /// How far a character came in this tick.

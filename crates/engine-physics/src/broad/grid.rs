@@ -7,7 +7,7 @@
 
 use engine_core::{Vec2, vec2};
 
-use super::pairs::{Bounds, Member, Pairs};
+use super::pairs::{Bounds, FEW, Member, Pairs};
 
 /// Looking up a row costs about as much as testing this many members.
 const ROW_COST: f32 = 8.0;
@@ -106,16 +106,19 @@ impl<'a> Grid<'a> {
             return;
         }
         pairs.begin(self.members.len());
-        for (member, place) in self.members.iter().zip(self.starts[0]..) {
+        let start = |key: u32| self.starts[key as usize] as usize;
+        for (member, place) in self.members.iter().zip(self.starts[0] as usize..) {
             let key = member.key - self.layout.first_key;
-            let (beside, wrapped) = self.stretch(key, 2);
-            let later = &beside[(place + 1 - self.starts[key as usize]) as usize..];
-            let (below, wrapped_below) = self.stretch(self.layout.key(key.wrapping_sub(1), 1), 3);
-            pairs.collect(member, later, |_| true);
-            pairs.collect(member, below, |_| true);
-            if wrapped.len() + wrapped_below.len() > 0 {
-                pairs.collect(member, wrapped, |_| true);
-                pairs.collect(member, wrapped_below, |_| true);
+            let under = self.layout.key(key.wrapping_sub(1), 1);
+            if key < self.layout.mask && under + 1 < self.layout.mask {
+                pairs.collect_few::<3>(member, self.all, place + 1..start(key + 2));
+                pairs.collect_few::<FEW>(member, self.all, start(under)..start(under + 3));
+                continue;
+            }
+            let ((beside, wrapped), (below, wrapped_below)) =
+                (self.stretch(key, 2), self.stretch(under, 3));
+            for members in [&beside[place + 1 - start(key)..], below, wrapped, wrapped_below] {
+                pairs.collect(member, members, |_| true);
             }
         }
     }

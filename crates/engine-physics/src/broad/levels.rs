@@ -4,7 +4,7 @@ use engine_core::{Rect, Vec2};
 
 use super::Proxy;
 use super::grid::{Grid, Layout};
-use super::pairs::{Bounds, Member};
+use super::pairs::{Bounds, FEW, Member};
 
 /// Sizes are counted by their power of two, from 1 px up. No body's bounds reach 2⁴⁸ px.
 const OCTAVES: usize = 48;
@@ -25,7 +25,7 @@ const CLANS: usize = 5;
 pub(crate) struct Levels {
     clans: Clans,
     layouts: Vec<Layout>,
-    /// In the order of their grids, and then of their keys.
+    /// In the order of their grids, and then of their keys. The last [`FEW`] are spare.
     members: Vec<Member>,
     /// Where the members of each key of each grid start, and then where the last ones end.
     starts: Vec<u32>,
@@ -70,7 +70,7 @@ impl Levels {
     pub(crate) fn reserve(&mut self, count: usize) {
         self.layouts.clear();
         self.members.clear();
-        self.members.reserve(count);
+        self.members.reserve(count + FEW);
         self.starts.clear();
         self.starts.reserve(Layout::most_keys(count, OCTAVES) + 1);
         self.cells.clear();
@@ -96,7 +96,7 @@ impl Levels {
             end += *count;
             *count = end;
         }
-        self.members.resize(proxies.len(), Member::default());
+        self.members.resize(proxies.len() + FEW, Member::default());
         for (proxy, &(key, row)) in proxies.iter().zip(&self.cells).rev() {
             let start = &mut starts[key as usize];
             *start -= 1;

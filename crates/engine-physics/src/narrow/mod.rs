@@ -22,6 +22,9 @@ const CROWDED: u8 = 32;
 /// misses overlap.
 const RUN: usize = 64;
 
+/// A contact lasts until its gap is this wide, in pixels, so that it does not flicker.
+pub(crate) const PARTED: f32 = 0.05;
+
 const NO_PIECE: u32 = u32::MAX;
 
 /// A plane that two solids must not cross during the tick, and what the solver needs of them.
@@ -136,7 +139,7 @@ impl NarrowPhase {
     pub(crate) fn point(&self, manifold: &Manifold, solids: &[Solid]) -> Vec2 {
         let (a, b) = (&solids[manifold.a as usize], &solids[manifold.b as usize]);
         let mut shifts = [Vec2::ZERO; 2];
-        if manifold.gap > 0.0 {
+        if manifold.gap > PARTED {
             let closing = (a.travel - b.travel).dot(manifold.normal);
             let time = if closing > manifold.gap { manifold.gap / closing } else { 0.0 };
             shifts = [a.travel * time, b.travel * time];

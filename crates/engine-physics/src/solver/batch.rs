@@ -95,16 +95,12 @@ impl Batch {
         }
     }
 
-    /// A lane's impulse over the step, and the last substep's along the normal and across it.
+    /// For each lane: its impulse over the step, the last substep's along the normal and across it,
+    /// and the gap that is left.
     #[inline]
-    pub(super) fn outcome(&self, lane: usize) -> [f32; 3] {
-        [&self.total, &self.along, &self.across].map(|field| field.as_array()[lane])
-    }
-
-    /// The lanes whose gap is now less than this.
-    #[inline]
-    pub(super) fn below(&self, gap: f32, motions: &[f32x4]) -> impl Iterator<Item = usize> {
-        lanes((self.gap + self.apart(&self.gather(motions), MOVED)).simd_lt(f32x4::splat(gap)))
+    pub(super) fn outcomes(&self, motions: &[f32x4]) -> [f32x4; LANES] {
+        let gap = self.gap + self.apart(&self.gather(motions), MOVED);
+        f32x4::transpose([self.total, self.along, self.across, gap])
     }
 
     pub(super) fn pressures(&self) -> impl Iterator<Item = Pressure> {
@@ -151,7 +147,7 @@ impl Batch {
         }
         let mut sides = self.gather(pushes);
         self.apply(&mut sides, VELOCITY, self.along, self.across);
-        self.scatter(sides, pushes);
+        self.scatter_velocities(sides, pushes);
     }
 
     /// Bounces the lanes that would hit in this substep. Gives `moved` the bodies of each.
@@ -220,7 +216,7 @@ impl Batch {
         }
         self.apply_along(&mut sides, along - self.along);
         self.along = along;
-        self.scatter(sides, motions);
+        self.scatter_velocities(sides, motions);
     }
 
     /// Solves the lanes that are pushing again, rigidly and with friction.
@@ -244,7 +240,7 @@ impl Batch {
         }
         self.along = along;
         self.total += along;
-        self.scatter(sides, motions);
+        self.scatter_velocities(sides, motions);
     }
 
     /// `b`'s velocity, or its move, less `a`'s, along the normal.
@@ -284,6 +280,18 @@ impl Batch {
             f32x4::transpose([motion(p), motion(q), motion(r), motion(s)])
         };
         Sides { a: side(self.a), b: side(self.b) }
+    }
+
+    #[inline(always)]
+    fn scatter_velocities(&self, Sides { a, b }: Sides, motions: &mut [f32x4]) {
+        for (bodies, [x, y, ..]) in [(self.a, a), (self.b, b)] {
+            let (low, high) = (x.unpack_lo(y).to_array(), x.unpack_hi(y).to_array());
+            for (body, velocity) in
+                bodies.into_iter().zip([&low[..2], &low[2..], &high[..2], &high[2..]])
+            {
+                motions[body as usize].as_mut_array()[..2].copy_from_slice(velocity);
+            }
+        }
     }
 
     /// Lanes may share a fixed body, and each writes it back unchanged.

@@ -9,13 +9,14 @@ use crate::narrow::Manifold;
 
 pub(super) const COLOURS: usize = u64::BITS as usize;
 
-pub(super) const EMPTY: u32 = u32::MAX;
+const EMPTY: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Colouring {
     /// For each body, a bit for each colour that its contacts have.
     taken: Vec<u64>,
-    seats: Vec<u32>,
+    /// For each manifold.
+    colours: Vec<u8>,
     /// For each seat, the place of its manifold, or [`EMPTY`].
     sitters: Vec<u32>,
 }
@@ -27,9 +28,9 @@ impl Colouring {
         let taken = &mut self.taken[..];
         // The last is for contacts that found no colour left. Each gets a batch to itself.
         let mut counts = [0_u32; COLOURS + 1];
-        self.seats.clear();
-        self.seats.reserve(bodies * USUAL_CONTACTS);
-        self.seats.extend(manifolds.iter().map(|manifold| {
+        self.colours.clear();
+        self.colours.reserve(bodies * USUAL_CONTACTS);
+        self.colours.extend(manifolds.iter().map(|manifold| {
             let [a, b] = manifold.bodies.map(|body| body as usize);
             let free = !(taken[a] | taken[b]);
             // Walls take the last colours, and so have the last word against a crowd.
@@ -43,7 +44,7 @@ impl Colouring {
             taken[a] |= bit;
             let colour = bit.trailing_zeros();
             counts[colour as usize] += 1;
-            colour
+            colour as u8
         }));
 
         let width = |colour: usize| if colour == COLOURS { LANES as u32 } else { 1 };
@@ -55,17 +56,11 @@ impl Colouring {
         self.sitters.clear();
         self.sitters.reserve(bodies * USUAL_CONTACTS + COLOURS * LANES);
         self.sitters.resize(end as usize, EMPTY);
-        for (seat, place) in self.seats.iter_mut().zip(0..) {
-            let colour = *seat as usize;
-            *seat = next[colour];
-            self.sitters[*seat as usize] = place;
+        for (&colour, place) in self.colours.iter().zip(0..) {
+            let colour = usize::from(colour);
+            self.sitters[next[colour] as usize] = place;
             next[colour] += width(colour);
         }
-    }
-
-    /// For each manifold, its batch times [`LANES`], plus its lane.
-    pub(super) fn seats(&self) -> &[u32] {
-        &self.seats
     }
 
     /// For each batch, the places of its manifolds.

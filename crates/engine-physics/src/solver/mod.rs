@@ -22,13 +22,10 @@ use wide::f32x4;
 use crate::bodies::Bodies;
 use crate::contacts::Touch;
 use crate::limits::USUAL_CONTACTS;
-use crate::narrow::{Manifold, NarrowPhase};
+use crate::narrow::{Manifold, NarrowPhase, PARTED};
 
 /// A bounce can cause another in the same substep. Any left after this many passes are inelastic.
 const MAX_BOUNCE_PASSES: u8 = 4;
-
-/// A contact lasts until its gap is this wide, in pixels, so that it does not flicker.
-const PARTED: f32 = 0.05;
 
 #[derive(Default)]
 pub(crate) struct Solver {
@@ -45,6 +42,8 @@ pub(crate) struct Solver {
     /// The manifolds that have touched.
     touching: Vec<u32>,
     sunk: Vec<u32>,
+    /// For each manifold, and one more for the spare lanes: see [`Batch::outcomes`].
+    outcomes: Vec<f32x4>,
     /// For each body, the last pass in this substep in which it bounced, counted from 1.
     bounced: Vec<u8>,
 }
@@ -64,7 +63,6 @@ impl Solver {
         self.colouring.assign(&narrow.manifolds, bodies.motions.len());
         self.prepare(bodies, &narrow.manifolds, old, &substep);
         self.run(bodies, &substep);
-        self.find_sunk(bodies);
         fresh.reserve(bodies.active * USUAL_CONTACTS);
         self.report(bodies, narrow, &substep, fresh);
     }
@@ -72,16 +70,6 @@ impl Solver {
     /// The places of the manifolds that ended deeper than the least slop of any body.
     pub(crate) fn sunk(&self) -> &[u32] {
         &self.sunk
-    }
-
-    fn find_sunk(&mut self, bodies: &Bodies) {
-        self.sunk.clear();
-        self.sunk.reserve(bodies.active * USUAL_CONTACTS);
-        for (batch, places) in self.batches.iter().zip(self.colouring.batches()) {
-            batch
-                .below(-bodies.least_slop, &bodies.motions)
-                .for_each(|lane| self.sunk.push(places[lane]));
-        }
     }
 
     /// Whether any contact pushed a body as the step ended.
@@ -187,27 +175,35 @@ impl Solver {
         step: &Substep,
         to: &mut Vec<Touch>,
     ) {
-        let (manifolds, seats) = (&narrow.manifolds[..], self.colouring.seats());
-        let lane = |seat: u32| (&self.batches[seat as usize / LANES], seat as usize % LANES);
-        self.touching.clear();
-        self.touching.reserve(narrow.manifolds.capacity());
-        self.touching.resize(manifolds.len(), 0);
-        let mut count = 0;
-        for (((manifold, &seat), &touched), n) in
-            manifolds.iter().zip(seats).zip(&self.warm.touched).zip(0..)
-        {
-            let (batch, lane) = lane(seat);
-            let mut touches = (batch.outcome(lane)[0] > 0.0) | (manifold.gap <= 0.0);
-            if touched & !touches & (manifold.gap < PARTED) {
-                touches = manifold.final_gap(bodies) < PARTED;
-            }
-            self.touching[count] = n;
-            count += usize::from(touches);
+        let manifolds = &narrow.manifolds[..];
+        let room = narrow.manifolds.capacity() + 1;
+        if self.outcomes.len() < room {
+            self.outcomes.resize(room, f32x4::ZERO);
+            self.touching.resize(room, 0);
         }
-        self.touching.truncate(count);
-        to.extend(self.touching.iter().map(|&n| {
-            let (manifold, (batch, lane)) = (&manifolds[n as usize], lane(seats[n as usize]));
-            let [impulse, along, across] = batch.outcome(lane);
+        let (outcomes, touching) = (&mut self.outcomes[..=manifolds.len()], &mut self.touching[..]);
+        for (batch, places) in self.batches.iter().zip(self.colouring.batches()) {
+            for (&place, outcome) in places.iter().zip(batch.outcomes(&bodies.motions)) {
+                outcomes[(place as usize).min(manifolds.len())] = outcome;
+            }
+        }
+        self.sunk.clear();
+        self.sunk.reserve(room);
+        let mut count = 0;
+        for (((manifold, outcome), &touched), n) in
+            manifolds.iter().zip(&*outcomes).zip(&self.warm.touched).zip(0..)
+        {
+            let [impulse, .., gap] = outcome.to_array();
+            if gap < -bodies.least_slop {
+                self.sunk.push(n);
+            }
+            let lingers = touched & (manifold.gap < PARTED) & (gap < PARTED);
+            touching[count] = n;
+            count += usize::from((impulse > 0.0) | (manifold.gap <= 0.0) | lingers);
+        }
+        to.extend(touching[..count].iter().map(|&n| {
+            let (manifold, [impulse, along, across, _]) =
+                (&manifolds[n as usize], outcomes[n as usize].to_array());
             let (pair, point) =
                 (bodies.pair(manifold.a, manifold.b), narrow.point(manifold, &bodies.solids));
             let force = vec2(along, across) * step.rate + 0.0;

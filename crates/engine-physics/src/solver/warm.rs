@@ -40,6 +40,18 @@ impl WarmStarts {
         let slots = |(a, b): (Entity, Entity)| u64::from(a.index()) << 32 | u64::from(b.index());
         let mut next = 0;
         for touch in old {
+            // Mostly it is the next, and the only one of its pair.
+            if let Some([manifold, after]) = manifolds.get(next..next + 2)
+                && entities[manifold.a as usize] == touch.a
+                && (entities[manifold.b as usize] == touch.b)
+                    & (after.b != manifold.b)
+                    & (touch.normal.dot(manifold.normal) > ALIKE)
+                && !self.touched[next]
+            {
+                (self.impulses[next], self.touched[next]) = (touch.force * seconds, true);
+                next += 1;
+                continue;
+            }
             // In a sparse crowd most bodies touched nothing, and their `b` need not be fetched.
             let is_before = |it: &Manifold| {
                 let a = entities[it.a as usize];
