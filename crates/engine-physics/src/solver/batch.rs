@@ -285,7 +285,7 @@ impl Batch {
     #[inline(always)]
     fn scatter_velocities(&self, Sides { a, b }: Sides, motions: &mut [f32x4]) {
         for (bodies, [x, y, ..]) in [(self.a, a), (self.b, b)] {
-            let (low, high) = (x.unpack_lo(y).to_array(), x.unpack_hi(y).to_array());
+            let (low, high) = (x.interleave_low(y).to_array(), x.interleave_high(y).to_array());
             for (body, velocity) in
                 bodies.into_iter().zip([&low[..2], &low[2..], &high[..2], &high[2..]])
             {

@@ -3,7 +3,7 @@
 use std::env;
 use std::process::Command;
 
-use engine_core::{Entity, Position, Simulation, Vec2, Velocity, vec2};
+use engine_core::{Entity, Position, Rng, Simulation, Vec2, Velocity, vec2};
 use engine_physics::{Body, Collider, Contacts, Gravity};
 
 use crate::scenes::Scene;
@@ -89,6 +89,39 @@ fn a_snapshot_runs_on_alike_in_a_simulation_with_fresh_buffers() {
         first.run(60);
         second.run(60);
         assert_eq!(first.state_hash(), second.state_hash());
+    }
+}
+
+/// The broad phase remembers the pairs of a calm scene, but not within its first eight steps.
+#[test]
+fn a_calm_scene_runs_alike_whether_or_not_its_pairs_are_remembered() {
+    let (scene, mut rng) = (Scene::mixed(600), Rng::new(7));
+    let mut steady = scene.simulation();
+    let ghost = Collider::circle(6.0).layer(2).mask(1);
+    let world = steady.world_mut();
+    let ghosts = [0.0, 3.0]
+        .map(|x| world.spawn((Position(vec2(300.0 + x, -400.0)), Body::dynamic(), ghost)));
+    let mover =
+        world.spawn((Position(vec2(40.0, -12.0)), Body::kinematic(), Collider::circle(5.0)));
+    steady.run(400);
+    steady.world_mut().insert(mover, Velocity(vec2(15.0, 0.0)));
+    let bodies = Vec::from_iter(steady.world().read::<Entity>().with::<Body>());
+    for round in 0..100 {
+        let world = steady.world_mut();
+        let victim = *rng.pick(&bodies[..bodies.len() - 1]).unwrap();
+        match round % 20 {
+            0 => _ = world.despawn(victim),
+            5 | 15 => {
+                ghosts.iter().for_each(|&it| _ = world.insert(it, Velocity(vec2(0.0, -90.0))))
+            }
+            10 => world.get_mut(victim).into_iter().for_each(|at: &mut Position| at.y -= 1.0),
+            _ => _ = world.insert(victim, Velocity(rng.direction() * 200.0)),
+        }
+        let mut fresh = scene.simulation();
+        fresh.restore(&steady.snapshot());
+        steady.run(6);
+        fresh.run(6);
+        assert_eq!(fresh.state_hash(), steady.state_hash(), "in round {round}");
     }
 }
 
