@@ -51,6 +51,9 @@ pub(crate) const ARRIVED: f32 = 0.01;
 const MAX_SWEEP_STEPS: usize = 8;
 /// A sweep runs past the end of the move, so that a plane which is not hit is well clear of it.
 const LOOK_AHEAD: f32 = 1.25;
+/// Boxes whose sides share less than this many pixels slide past each other. Contacts are springs,
+/// so a crate with a load on it is a little lower than the next.
+const LIP: f32 = 0.25;
 
 const ZERO: f32x4 = f32x4::ZERO;
 const ONE: f32x4 = f32x4::ONE;
@@ -87,6 +90,25 @@ impl Obstacles {
             sweeping &= next.gap.simd_gt(f32x4::splat(ARRIVED));
         }
         planes
+    }
+
+    /// A bit for each pair of boxes whose plane is a side that the move only skims the end of.
+    #[inline(always)]
+    pub(crate) fn skims(&self, normal: Vectors, motion: Vectors) -> u32 {
+        let boxes = self.radius.simd_eq(ZERO);
+        if boxes.none() {
+            return 0;
+        }
+        let along = |axis: usize| {
+            let (min, max) = (self.min[axis], self.max[axis]);
+            let lip = ((max - min) * (1.0 / 64.0)).fast_min(f32x4::splat(LIP));
+            // The move includes a fall that whatever it stands on will prevent.
+            let stays = |shared: f32x4, gain: f32x4| {
+                shared.abs().simd_lt(lip) & (shared + gain).simd_lt(lip * 3.0)
+            };
+            normal[axis].simd_eq(ZERO) & (stays(-min, motion[axis]) | stays(max, -motion[axis]))
+        };
+        (boxes & (along(0) | along(1))).to_bitmask()
     }
 
     /// The planes that touch the outlines nearest to `point`.

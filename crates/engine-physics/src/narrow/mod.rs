@@ -78,6 +78,7 @@ pub(crate) struct NarrowPhase {
     pub(crate) unsure: Vec<u32>,
     pieces: Vec<Piece>,
     joints: joints::Joints,
+    foresight: foresight::Foresight,
     counts: Vec<u8>,
 }
 
@@ -101,7 +102,8 @@ impl NarrowPhase {
             for (four, pairs) in fetched.iter().zip(run.chunks(4)) {
                 let planes = four.obstacles.planes_against(four.motion);
                 let reach = four.reach.fast_max(dot(four.motion, planes.normal));
-                let near = planes.gap.simd_lt(reach).to_bitmask();
+                let skims = four.obstacles.skims(planes.normal, four.motion);
+                let near = planes.gap.simd_lt(reach).to_bitmask() & !skims;
                 for (lane, &[a, b]) in (0..4).zip(pairs) {
                     let of = |lanes: &f32x4| lanes.as_array()[lane];
                     let (first, second) = (&solids[a as usize], &solids[b as usize]);
@@ -128,7 +130,7 @@ impl NarrowPhase {
             self.manifolds.extend_from_slice(&found[..count]);
         }
         self.joints.drop_hidden(&mut self.manifolds, solids, &self.pieces);
-        self.drop_unforeseeable(solids);
+        self.drop_unforeseeable(scene.bodies);
         if 2 * self.manifolds.len() > solids.len() * usize::from(CROWDED) {
             self.thin_out(solids.len());
         }

@@ -10,6 +10,7 @@ mod contacts;
 mod debug;
 mod determinism;
 mod events;
+mod first_hits;
 mod forces;
 mod ground;
 mod kinematic;

@@ -295,3 +295,18 @@ fn a_freeze_or_slow_motion_leaves_a_stack_standing_still() {
         assert_close(lab.at(top), settled, 0.05);
     }
 }
+
+#[test]
+fn a_box_slides_over_a_flush_row_of_crates_and_on_to_a_ledge() {
+    for speed in [15.0, 120.0, 900.0] {
+        let (mut lab, shape) = (Lab::new(), Collider::rect(Vec2::splat(16.0)));
+        lab.fixed(vec2(0.0, 32.0), Collider::rect(vec2(4000.0, 16.0)).friction(1.0));
+        for n in 0..10 {
+            lab.dynamic(vec2(16.0 * n as f32, 16.0), Vec2::ZERO, shape);
+        }
+        lab.fixed(vec2(252.0, 16.0), Collider::rect(vec2(200.0, 16.0)));
+        let slider = lab.dynamic(Vec2::ZERO, vec2(speed, 0.0), shape);
+        lab.run((240.0 / speed * 60.0) as u64);
+        crate::assert_close(lab.at(slider), vec2(240.0, 0.0), 0.1);
+    }
+}
