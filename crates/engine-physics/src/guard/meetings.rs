@@ -15,7 +15,7 @@ use crate::convex::{Convex, cast};
 use crate::geometry::RoundBox;
 
 /// The search gives up once it has considered this many others for each body that is awake.
-const TESTS_PER_BODY: usize = 64;
+pub(super) const TESTS_PER_BODY: usize = 64;
 const MIN_TESTS: usize = 1 << 16;
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(super) struct Meetings {
     is_queued: Vec<bool>,
     proxies: Vec<Proxy>,
     /// The suspects, which may have left the bounds that they are filed under.
-    strays: Levels,
+    pub(super) strays: Levels,
 }
 
 #[derive(Clone, Copy)]
@@ -132,6 +132,18 @@ fn area(solid: &Solid, paths: &Paths, bodies: &Bodies) -> Rect {
     Leg::cover(paths.of(bodies, solid.body), solid.core().bounds())
 }
 
+/// When a shape that goes along `legs` first touches `convex`, and the normal out of that.
+pub(super) fn first_hit(
+    mut legs: impl Iterator<Item = Leg>,
+    shape: RoundBox,
+    convex: Convex,
+) -> Option<(f32, Vec2)> {
+    legs.find_map(|leg| {
+        let impact = cast(&shape.moved(leg.from), leg.pace, leg.end - leg.start, &convex)?;
+        Some((leg.start + impact.time, impact.normal))
+    })
+}
+
 /// When the outlines first touch and when the cores do, if they do.
 fn meet(
     own: &Solid,
@@ -140,19 +152,13 @@ fn meet(
     its_path: impl Iterator<Item = Leg> + Clone,
 ) -> Option<(f32, f32)> {
     let legs = || Leg::relative(path.clone(), its_path.clone()).map(|(leg, _)| leg);
-    let first_hit = |shape: RoundBox, convex: Convex| {
-        legs().find_map(|leg| {
-            let impact = cast(&shape.moved(leg.from), leg.pace, leg.end - leg.start, &convex)?;
-            Some((leg.start + impact.time, impact.normal))
-        })
-    };
-    let (deep, normal) = first_hit(own.core(), other.core().into())?;
+    let (deep, normal) = first_hit(legs(), own.core(), other.core().into())?;
     if deep == 0.0 {
         // Cores that overlap from the start are for the solver to part, unless one is about to go
         // right through the other.
         let through = |leg: Leg| -leg.at(leg.end).dot(normal) > own.slop() + other.slop();
         return legs().any(through).then_some((0.0, 0.0));
     }
-    let (time, _) = first_hit(own.shape, other.convex())?;
+    let (time, _) = first_hit(legs(), own.shape, other.convex())?;
     Some((time, deep))
 }

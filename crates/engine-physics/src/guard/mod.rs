@@ -4,11 +4,12 @@
 //! deflected goes elsewhere, and one that is crushed is pushed through its planes. Such a body's
 //! core is swept along the way that it went. At a wall it bounces or slides there and then, and goes
 //! on. Then the paths are tried against each other. Two bodies that meet both stop for the rest of
-//! the tick, and the next step has their collision.
+//! the tick, and the next step has their collision, unless a kinematic body shoves them on.
 
 mod meetings;
 mod path;
 mod search;
+mod shoves;
 mod suspects;
 
 use engine_core::{Vec2, World};
@@ -16,6 +17,7 @@ use meetings::Meetings;
 pub(crate) use path::Leg;
 use path::{Paths, Trail};
 use search::{Hit, Search};
+use shoves::Shoves;
 use suspects::Suspects;
 
 use crate::bodies::Bodies;
@@ -44,6 +46,7 @@ pub(crate) struct Guard {
     suspects: Suspects,
     paths: Paths,
     meetings: Meetings,
+    shoves: Shoves,
     /// The paths of those that were stopped, as they are rewritten.
     shortened: Vec<Trail>,
     /// Each with its body and its time.
@@ -63,6 +66,7 @@ impl Guard {
         self.paths.clear(bodies);
         self.rebounds.reserve(bodies.dynamic.len());
         self.touches.reserve(bodies.dynamic.len());
+        self.shoves.queue.reserve(bodies.dynamic.len());
         let mut trails = std::mem::take(&mut self.paths.trails);
         for n in 0..self.suspects.list.len() {
             let body = self.suspects.list[n];
@@ -79,6 +83,7 @@ impl Guard {
         self.paths.trails = trails;
         self.meetings.run(&self.suspects.list, &mut self.paths, bodies, step);
         self.shorten(bodies, step);
+        self.shove_on(bodies, step);
         self.touches.extend(self.rebounds.drain(..).map(|rebound| rebound.2));
         self.add_touches(fresh);
     }
@@ -127,6 +132,7 @@ impl Guard {
             last.leg.end = stop;
             bodies.set_motion(body, rest.velocity, rest.leg.from);
             self.follow(rest, &mut trails, bodies, step);
+            self.shoves.queue.extend((bodies.motion(body).1 != rest.leg.from).then_some(body));
         }
         if !trails.is_empty() {
             let Paths { trails: all, stops, .. } = &mut self.paths;

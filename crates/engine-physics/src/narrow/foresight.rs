@@ -30,7 +30,9 @@ impl Foresight {
         self.sides.reserve(2 * bodies.active * USUAL_CONTACTS);
         self.is_fast.clear();
         self.is_fast.reserve(bodies.solids.capacity());
-        let outruns = |travel: Vec2, slop: f32| travel.length_squared() > 4.0 * slop * slop;
+        let outruns = |travel: Vec2, slop: f32| {
+            travel.length_squared() > Solid::fast_travel(slop) * Solid::fast_travel(slop)
+        };
         for body in bodies.dynamic.iter().filter(|body| outruns(body.travel, body.slop)) {
             self.is_fast.resize(bodies.solids.len(), false);
             for n in bodies.solids_of(body.number).map(|n| n as usize) {

@@ -6,7 +6,7 @@ mod pieces;
 
 use engine_core::{Vec2, World, vec2};
 use pieces::Piece;
-pub(crate) use pieces::footing;
+pub(crate) use pieces::{footing, gap_along};
 use wide::f32x4;
 
 use crate::bodies::{Bodies, Solid};

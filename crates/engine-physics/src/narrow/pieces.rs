@@ -80,7 +80,7 @@ pub(super) fn are_parallel(normal: Vec2, other: Vec2) -> bool {
 }
 
 /// How far `shape` can go along a unit `normal` before any of `convex` is level with it.
-pub(super) fn gap_along(shape: &RoundBox, convex: &Convex, normal: Vec2) -> f32 {
+pub(crate) fn gap_along(shape: &RoundBox, convex: &Convex, normal: Vec2) -> f32 {
     let foremost = Vec2::select(normal.cmpgt(Vec2::ZERO), shape.max, shape.min);
     let gaps = convex.corners().iter().map(|&corner| (corner - foremost).dot(normal));
     gaps.fold(f32::INFINITY, f32::min) - shape.radius - convex.radius

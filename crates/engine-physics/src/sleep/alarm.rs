@@ -86,6 +86,24 @@ impl Alarm {
                 self.roused.push(sleeping.list[sleeper as usize].entity);
             }
         };
+        // A kinematic body shoves a row along for up to four times its travel, and the head of the
+        // row goes as fast as it does. What sleeps cannot be shoved.
+        let solid_of = |proxy: &Proxy| &bodies.solids[proxy.solid as usize];
+        let travels = bodies.mover_proxies.iter().map(|it| solid_of(it).travel.length());
+        let fastest = travels.fold(0.0, f32::max);
+        let pushers = bodies.mover_proxies.iter().chain(&bodies.dynamic_proxies);
+        for proxy in pushers.take_while(|_| fastest > MARGIN) {
+            let solid = solid_of(proxy);
+            let travel = solid.travel.clamp_length_max(fastest) * 5.0;
+            let (min, max) = (travel.min(Vec2::ZERO), travel.max(Vec2::ZERO));
+            let (ahead, entity) =
+                (Solid { travel, ..*solid }, bodies.entities[proxy.solid as usize]);
+            sleeping.grid.each_in(Rect { min: proxy.min + min, max: proxy.max + max }, |b| {
+                if travel.length() > 5.0 * sleeping.solids[b as usize].slop() {
+                    approach(&ahead, entity, b);
+                }
+            });
+        }
         pairs.clear(bodies.active);
         for moving in [&*dynamic, &*movers] {
             for &mut [a, b] in pairs.between(moving, &sleeping.grid) {

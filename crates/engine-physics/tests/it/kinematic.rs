@@ -3,7 +3,7 @@
 use engine_core::{Position, Vec2, Velocity, vec2};
 use engine_physics::{Body, Collider};
 
-use crate::lab::{BALL, BOX};
+use crate::lab::{BALL, BOX, ensure, for_seeds};
 use crate::{Lab, assert_close, assert_near};
 
 const PLATFORM: Collider = Collider::rect(vec2(400.0, 16.0));
@@ -152,4 +152,31 @@ fn a_press_does_not_drive_a_body_through_the_floor() {
         lab.run(120);
         assert_close(lab.at(victim), Vec2::ZERO, 0.05);
     }
+}
+
+#[test]
+fn a_row_of_crates_keeps_its_order_before_a_fast_plough() {
+    for_seeds(150, |rng| {
+        let (mut lab, side) = (Lab::new(), *rng.pick(&[8.0, 16.0, 32.0]).unwrap());
+        lab.fixed(vec2(0.0, side / 2.0 + 20.0), Collider::rect(vec2(40_000.0, 40.0)));
+        let (shape, gap) =
+            (Collider::rect(Vec2::splat(side)), *rng.pick(&[0.0, 1.0, 4.0]).unwrap());
+        let place = |n| lab.dynamic(vec2(n as f32 * (side + gap), 0.0), Vec2::ZERO, shape);
+        let mut row = Vec::from_iter((0..rng.range(2..13)).map(place));
+        let (speed, asleep) = (rng.range(300.0..1200.0), rng.chance(0.5));
+        if asleep {
+            lab.lull(&row);
+        }
+        let (from, blade) = (rng.range(-60.0..-40.0), Collider::rect(vec2(20.0, side)));
+        row.insert(0, lab.kinematic(vec2(from, 0.0), vec2(speed, 0.0), blade));
+        for tick in 0..40 {
+            lab.run(1);
+            let places = Vec::from_iter(row.iter().map(|&it| lab.at(it)));
+            ensure!(
+                places.is_sorted_by(|a, b| a.x < b.x) && places.iter().all(|at| at.y.abs() < 1.0),
+                "{side} px, {gap} apart, {speed} px/s, asleep: {asleep}, tick {tick}: {places:.1?}"
+            );
+        }
+        Ok(())
+    });
 }
