@@ -148,8 +148,8 @@ impl Moves<'_> {
         }
         let (shape, pieces, side) =
             if sensor.0.terrain { (other, sensor, 1.0) } else { (sensor, other, -1.0) };
-        let Impact { point, normal, .. } = self.first_overlap(shape, pieces)?;
-        Some(Touch::new((sensor.1, other.1), point, normal * side, 0.0))
+        let Impact { point, normal, time } = self.first_overlap(shape, pieces)?;
+        Some(Touch { time, ..Touch::new((sensor.1, other.1), point, normal * side, 0.0) })
     }
 
     /// Tries each stretch of time in which both go straight.
@@ -162,8 +162,10 @@ impl Moves<'_> {
                 first =
                     impact.filter(|it| first.is_none_or(|first| it.time < first.time)).or(first);
             });
-            first
-                .map(|it| Impact { point: it.point + other.at(leg.start + it.time * length), ..it })
+            first.map(|it| {
+                let time = leg.start + it.time * length;
+                Impact { time, point: it.point + other.at(time), ..it }
+            })
         })
     }
 }

@@ -4,7 +4,7 @@ use engine_core::{Ctx, Entity, Faults, Offset, Vec2, World};
 
 use crate::bodies::{Bodies, Role};
 use crate::broad::BroadPhase;
-use crate::contacts::Ledger;
+use crate::contacts::{Begins, Ledger};
 use crate::guard::{self, Guard};
 use crate::narrow::{NarrowPhase, Scene};
 use crate::sensors::{Moves, Sensors};
@@ -28,6 +28,7 @@ struct Scratch {
     islands: Islands,
     solids: Ledger,
     sensed: Ledger,
+    begins: Begins,
 }
 
 /// What is constant throughout a step.
@@ -137,8 +138,19 @@ impl Scratch {
         }
         ctx.events.reserve::<ContactBegan>(bodies.active);
         ctx.events.reserve::<ContactEnded>(bodies.active);
-        solids.settle(&mut contacts.awake, false, covered(world), &mut ctx.events);
-        sensed.settle(&mut contacts.sensed, true, covered(world), &mut ctx.events);
+        solids.settle(
+            &mut contacts.awake,
+            false,
+            covered(world),
+            (&mut self.begins, &mut ctx.events),
+        );
+        sensed.settle(
+            &mut contacts.sensed,
+            true,
+            covered(world),
+            (&mut self.begins, &mut ctx.events),
+        );
+        self.begins.send(&mut ctx.events, bodies.active);
 
         if sleeping && ctx.time.tick().is_multiple_of(Islands::INTERVAL) {
             islands.find(world, bodies, broad.pairs.as_slice(), solver, dt);

@@ -7,7 +7,7 @@ use super::list::{List, Touch, merge};
 use super::{Contact, strongest};
 
 macro_rules! event {
-    ($(#[$doc:meta])* $Name:ident) => {
+    ($(#[$doc:meta])* $Name:ident $(, $(#[$about:meta])* $time:ident)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         #[non_exhaustive]
@@ -24,12 +24,13 @@ macro_rules! event {
             pub impulse: f32,
             /// Whether `entity` is a sensor, which pushes nothing.
             pub sensor: bool,
+            $($(#[$about])* pub $time: f32,)?
         }
 
         impl $Name {
             /// The contact as one of its two entities has it, or `None` for any other entity.
             pub fn of(&self, entity: Entity) -> Option<Contact> {
-                let Self { entity: a, other: b, point, normal, impulse, sensor } = *self;
+                let Self { entity: a, other: b, point, normal, impulse, sensor, .. } = *self;
                 let touch = Touch::new((a, b), point, -normal, impulse);
                 let as_b = (entity == b).then(|| Contact::of_b(&touch, sensor));
                 (entity == a).then(|| Contact::of_a(&touch, sensor)).or(as_b)
@@ -38,7 +39,8 @@ macro_rules! event {
             fn new(touches: &[Touch], sensor: bool) -> Self {
                 let touch = strongest(touches).unwrap_or(&touches[0]);
                 let Contact { other, point, normal, impulse, .. } = Contact::of_a(touch, sensor);
-                Self { entity: touch.a, other, point, normal, impulse, sensor }
+                $(let $time = touches.iter().map(|it| it.time).fold(1.0, f32::min) + 0.0;)?
+                Self { entity: touch.a, other, point, normal, impulse, sensor $(, $time)? }
             }
         }
     };
@@ -46,7 +48,8 @@ macro_rules! event {
 
 event! {
     /// An event: two solids have begun to touch, or a sensor has noticed something. Two solids send
-    /// one between them. However brief the contact, one [`ContactEnded`] follows.
+    /// one between them. However brief the contact, one [`ContactEnded`] follows. A tick's are
+    /// sent in order of `time`, so the first that names a bullet is its first hit.
     ///
     /// ```
     /// # use engine_core::*;
@@ -62,13 +65,39 @@ event! {
     ///     }
     /// }
     /// ```
-    ContactBegan
+    ContactBegan,
+    /// When they first touched, as a fraction of the tick from 0 to 1. It is an estimate for a
+    /// solid that something else had deflected earlier in that tick.
+    time
 }
 
 event! {
     /// An event: a contact is over, because the two parted, or one was despawned, disabled or
     /// masked out. It tells how they touched in their last tick. Falling asleep ends nothing.
     ContactEnded
+}
+
+/// The begin events of a step, until they are sent.
+#[derive(Default)]
+pub(crate) struct Begins {
+    list: Vec<ContactBegan>,
+    /// The bits of a time in the high half, and a place in the list in the low.
+    order: Vec<u64>,
+}
+
+impl Begins {
+    /// Sends them in order of time, and keeps `room` for the next step's.
+    pub(crate) fn send(&mut self, events: &mut Events, room: usize) {
+        let key = |(it, place): (&ContactBegan, u64)| u64::from(it.time.to_bits()) << 32 | place;
+        self.order.extend(self.list.iter().zip(0..).map(key));
+        self.order.sort_unstable();
+        for key in self.order.drain(..) {
+            events.send(self.list[key as u32 as usize]);
+        }
+        self.list.clear();
+        self.list.reserve(room);
+        self.order.reserve(room);
+    }
 }
 
 /// Turns the contacts of one step into those of the next.
@@ -87,7 +116,7 @@ impl Ledger {
         list: &mut List,
         sensor: bool,
         covered: impl Fn(Entity) -> bool,
-        events: &mut Events,
+        (begins, events): (&mut Begins, &mut Events),
     ) {
         let (mut old, mut new) = (list.all(), &self.fresh[..]);
         loop {
@@ -99,13 +128,13 @@ impl Ledger {
                 take_pair(&mut new);
                 continue;
             }
-            let begins = match (old.first(), new.first()) {
+            let is_new = match (old.first(), new.first()) {
                 (None, None) => break,
                 (Some(was), Some(is)) => Touch::key(is.pair()) < Touch::key(was.pair()),
                 (was, _) => was.is_none(),
             };
-            if begins {
-                events.send(ContactBegan::new(take_pair(&mut new), sensor));
+            if is_new {
+                begins.list.push(ContactBegan::new(take_pair(&mut new), sensor));
             } else if covered(old[0].a) {
                 let paused = take_pair(&mut old).iter();
                 self.waiting.extend(paused.map(|&touch| Touch { impulse: 0.0, ..touch }));

@@ -15,6 +15,9 @@ pub(crate) struct Touch {
     /// Along the normal and across it, when the step ended. Unlike an impulse, a force is still
     /// right for a next step of another length.
     pub(crate) force: Vec2,
+    /// The fraction of the tick at which they met. It is read only in the step that finds it.
+    #[serde(skip)]
+    pub(crate) time: f32,
 }
 
 impl Touch {
@@ -22,7 +25,7 @@ impl Touch {
     #[inline]
     pub(crate) fn new((a, b): (Entity, Entity), point: Vec2, normal: Vec2, impulse: f32) -> Self {
         let (point, normal, impulse) = (point + 0.0, normal + 0.0, impulse + 0.0);
-        Self { a, b, point, normal, impulse, force: Vec2::ZERO }
+        Self { a, b, point, normal, impulse, force: Vec2::ZERO, time: 0.0 }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ mod events;
 mod list;
 
 use engine_core::{Entity, Vec2};
-pub(crate) use events::Ledger;
+pub(crate) use events::{Begins, Ledger};
 pub use events::{ContactBegan, ContactEnded};
 pub(crate) use list::{List, Touch, merge};
 use serde::{Deserialize, Serialize};

@@ -155,7 +155,7 @@ impl Guard {
         let grip = along * (own.friction + wall.friction) * 0.5;
         let across = normal.perp() * (-relative.dot(normal.perp())).max(-grip).min(grip);
         let touch = Touch::new(hit.pair, hit.point, -normal, along / own.inverse_mass);
-        self.rebounds.push((own.body, hit.time, touch));
+        self.rebounds.push((own.body, hit.time, Touch { time: hit.time, ..touch }));
         let turn = -(pace - wall.travel).dot(normal) * (1.0 + restitution);
         (pace + normal * turn + across * step.dt, velocity + normal * along + across)
     }
@@ -170,6 +170,7 @@ impl Guard {
         let absorb = |touch: &Touch, into: &mut Touch| {
             let alike = touch.pair() == into.pair() && touch.normal.dot(into.normal) > 0.9;
             into.impulse += if alike { touch.impulse } else { 0.0 };
+            into.time = if alike { into.time.min(touch.time) } else { into.time };
             alike
         };
         self.touches.dedup_by(|touch, into| absorb(touch, into));

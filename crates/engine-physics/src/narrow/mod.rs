@@ -137,18 +137,21 @@ impl NarrowPhase {
     }
 
     /// Where the two meet: at the moment of impact, or as the step begins if they touch by then.
+    /// And when, which is the end of the tick if their first paths would not have met.
     #[inline]
-    pub(crate) fn point(&self, manifold: &Manifold, solids: &[Solid]) -> Vec2 {
+    pub(crate) fn point(&self, manifold: &Manifold, solids: &[Solid]) -> (Vec2, f32) {
         let (a, b) = (&solids[manifold.a as usize], &solids[manifold.b as usize]);
-        let mut shifts = [Vec2::ZERO; 2];
+        let (mut shifts, mut when) = ([Vec2::ZERO; 2], 0.0);
         if manifold.gap > PARTED {
             let closing = (a.travel - b.travel).dot(manifold.normal);
             let time = if closing > manifold.gap { manifold.gap / closing } else { 0.0 };
             shifts = [a.travel * time, b.travel * time];
+            when = if closing > manifold.gap { time } else { 1.0 };
         }
         if let Some(piece) = self.pieces.get(manifold.piece as usize) {
-            return separation(&a.shape.moved(shifts[0] - shifts[1]), &piece.convex).point
-                + shifts[1];
+            let point =
+                separation(&a.shape.moved(shifts[0] - shifts[1]), &piece.convex).point + shifts[1];
+            return (point, when);
         }
         // The middle of what the two boxes share, or of the space between them, brought into `a`.
         let edges = |RoundBox { min, max, .. }: RoundBox, by: Vec2| {
@@ -161,7 +164,7 @@ impl NarrowPhase {
         let (own, other) = (edges(a.shape, shifts[0]), edges(b.shape, shifts[1]));
         let middle = (own.fast_max(other) + upper(own.fast_min(other))) * 0.5;
         let [x, y, ..] = middle.fast_max(own).fast_min(upper(own)).to_array();
-        vec2(x, y) + manifold.normal * a.shape.radius
+        (vec2(x, y) + manifold.normal * a.shape.radius, when)
     }
 
     /// Bounds the solver's work: two dynamic bodies that are both crowded get no more contacts.

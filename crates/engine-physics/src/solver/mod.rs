@@ -204,10 +204,10 @@ impl Solver {
         to.extend(touching[..count].iter().map(|&n| {
             let (manifold, [impulse, along, across, _]) =
                 (&manifolds[n as usize], outcomes[n as usize].to_array());
-            let (pair, point) =
+            let (pair, (point, time)) =
                 (bodies.pair(manifold.a, manifold.b), narrow.point(manifold, &bodies.solids));
             let force = vec2(along, across) * step.rate + 0.0;
-            Touch { force, ..Touch::new(pair, point, manifold.normal, impulse) }
+            Touch { force, time, ..Touch::new(pair, point, manifold.normal, impulse) }
         }));
     }
 }

@@ -61,6 +61,18 @@ fn a_ball_breaks_only_the_nearer_of_two_bricks() {
     });
 }
 
+#[test]
+fn a_sensor_bullet_is_told_of_a_row_in_the_order_that_it_passes() {
+    let mut lab = Lab::listening(Vec2::ZERO);
+    let row = [42.0, 12.0, 27.0].map(|x| lab.fixed(vec2(x + 2.0, 0.0), BULLET));
+    lab.dynamic(Vec2::ZERO, vec2(3000.0, 0.0), BULLET.sensor());
+    let news = lab.news(1);
+    assert_eq!(Vec::from_iter(news.iter().map(|it| it.contact.other)), [row[1], row[2], row[0]]);
+    for (hit, gap) in news.iter().zip([10.0, 25.0, 40.0]) {
+        crate::assert_near(hit.time, gap / 50.0, 1e-4);
+    }
+}
+
 fn begins(lab: &mut Lab, ticks: u64) -> Vec<(Entity, Entity)> {
     lab.news(ticks).iter().filter(|news| news.began).map(|news| news.pair()).collect()
 }

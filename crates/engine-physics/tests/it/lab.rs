@@ -20,6 +20,8 @@ pub(crate) struct News {
     pub(crate) tick: u64,
     pub(crate) began: bool,
     pub(crate) sensor: bool,
+    /// Of a begin.
+    pub(crate) time: f32,
     pub(crate) entity: Entity,
     /// The side of `entity`.
     pub(crate) contact: Contact,
@@ -39,10 +41,11 @@ pub(crate) fn listen(game: Game, reader: Phase) -> Game {
         let tick = ctx.time.tick();
         let begins = ctx.events.read::<ContactBegan>().iter();
         let ends = ctx.events.read::<ContactEnded>().iter();
-        let begins = begins.map(|it| (true, it.sensor, it.entity, it.of(it.entity).unwrap()));
-        let ends = ends.map(|it| (false, it.sensor, it.entity, it.of(it.entity).unwrap()));
-        for (began, sensor, entity, contact) in begins.chain(ends) {
-            ctx.outbox.send(News { reader, tick, began, sensor, entity, contact });
+        let begins =
+            begins.map(|it| (true, it.time, it.sensor, it.entity, it.of(it.entity).unwrap()));
+        let ends = ends.map(|it| (false, 0.0, it.sensor, it.entity, it.of(it.entity).unwrap()));
+        for (began, time, sensor, entity, contact) in begins.chain(ends) {
+            ctx.outbox.send(News { reader, tick, began, sensor, time, entity, contact });
         }
     })
 }

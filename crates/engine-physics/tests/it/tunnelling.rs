@@ -14,7 +14,9 @@ fn two_bullets_hit_once_and_part_way_into_the_tick() {
         let (mut lab, shape) = (Lab::listening(Vec2::ZERO), BULLET.restitution(restitution));
         let [left, right] = [-1.0, 1.0]
             .map(|side| lab.dynamic(Vec2::X * 20.0 * side, Vec2::X * -3000.0 * side, shape));
-        assert_eq!(lab.headlines(1), [(true, (left, right))]);
+        let [hit] = lab.news(1)[..] else { panic!("not one event") };
+        assert_eq!((hit.began, hit.pair()), (true, (left, right)));
+        assert_near(hit.time, 0.36, 1e-4);
         assert_close(lab.touch(left, right).unwrap().point, Vec2::ZERO, 0.01);
         // 36 px close at 100 px a tick, which leaves 0.64 of the tick in which to fly back.
         let end = vec2(2.0 + restitution * 0.64 * 50.0, 0.0);
