@@ -97,20 +97,25 @@ fn a_snapshot_runs_on_alike_in_a_simulation_with_fresh_buffers() {
 fn a_calm_scene_runs_alike_whether_or_not_its_pairs_are_remembered() {
     let (scene, mut rng) = (Scene::mixed(600), Rng::new(7));
     let mut steady = scene.simulation();
+    // The mover takes its slot, and so comes before the bodies that it meets.
+    let first = steady.world().read::<Entity>().with::<Velocity>().first().unwrap();
+    steady.world_mut().despawn(first);
+    let mover = (Position(vec2(40.0, -12.0)), Body::kinematic(), Collider::circle(5.0));
+    let mover = steady.world_mut().spawn(mover);
     let ghost = Collider::circle(6.0).layer(2).mask(1);
     let world = steady.world_mut();
     let ghosts = [0.0, 3.0]
         .map(|x| world.spawn((Position(vec2(300.0 + x, -400.0)), Body::dynamic(), ghost)));
-    let mover =
-        world.spawn((Position(vec2(40.0, -12.0)), Body::kinematic(), Collider::circle(5.0)));
     steady.run(400);
-    steady.world_mut().insert(mover, Velocity(vec2(15.0, 0.0)));
+    steady.world_mut().insert(mover, Velocity(vec2(3.0, 0.0)));
     let bodies = Vec::from_iter(steady.world().read::<Entity>().with::<Body>());
+    let (tiles, bodies) = (&bodies[..100], &bodies[first.index() as usize + 1..]);
     for round in 0..100 {
         let world = steady.world_mut();
-        let victim = *rng.pick(&bodies[..bodies.len() - 1]).unwrap();
+        let victim = *rng.pick(bodies).unwrap();
         match round % 20 {
             0 => _ = world.despawn(victim),
+            3 | 13 => _ = world.despawn(tiles[round | 1]),
             5 | 15 => {
                 ghosts.iter().for_each(|&it| _ = world.insert(it, Velocity(vec2(0.0, -90.0))))
             }
