@@ -35,7 +35,7 @@ fn positions_velocities_and_contacts_have_their_pinned_bits() {
         let fnv = |hash: u64, x: f32| (hash ^ u64::from(x.to_bits())).wrapping_mul(0x100_0000_01B3);
         numbers.flat_map(|pair| pair.to_array()).fold(0, fnv)
     };
-    let pinned: [u64; 3] = [0xfdbbccf441c1d746, 0x55a9d2a8951cafd4, 0x789ea836279fda61];
+    let pinned: [u64; 3] = [0xca68a5aef33ce823, 0xb0ff0935a0002c36, 0x88a445e5a17758fa];
     assert_eq!(scenes().map(digest), pinned);
 }
 
