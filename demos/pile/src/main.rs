@@ -63,7 +63,7 @@ fn play(world: &mut World, ctx: &mut Ctx) {
 
 fn show_status(world: &World, present: &mut Present) {
     let bodies = world.read::<&Velocity>().count();
-    let contacts = world.resource::<Contacts>().iter().len();
+    let contacts = world.resource::<Contacts>().iter().count();
     let rate = present.store.get::<FrameRate>().map_or(String::new(), |rate| format!(", {rate}"));
     let status = Text::new(format!("{bodies} bodies, {contacts} contacts{rate}")).size(22.0);
     present.draw_on_screen(status.anchor(Vec2::ZERO), vec2(20.0, 16.0));

@@ -28,6 +28,7 @@ mod scale;
 mod scenes;
 mod sensors;
 mod sleep;
+mod stored;
 mod terrain;
 mod tunnelling;
 mod waking;

@@ -248,8 +248,8 @@ impl Sets {
         };
         let damping = (rate(body.damping), rate(body.angular_damping));
         let is_pushed = body.force != Push::default() || body.impulse != Push::default();
-        let was_pushed =
-            now.user_force().length() != 0.0 || now.user_torque() != Default::default();
+        let no_torque = super::rapier::math::AngVector::default();
+        let was_pushed = now.user_force().length() != 0.0 || now.user_torque() != no_torque;
         let is_damped_alike = damping == (now.linear_damping(), now.angular_damping());
         if !body.is_dynamic() || !is_pushed && !was_pushed && is_damped_alike {
             return;

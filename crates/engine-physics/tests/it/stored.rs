@@ -1,0 +1,64 @@
+//! Worlds that were stored by the first release, which every later one has to open whole.
+
+use engine_core::{Game, Load, Position, Record, Simulation, Value};
+use engine_physics::{Body, Character, Contacts, Physics};
+use serde_json::Value as Json;
+
+/// Whether all that `old` says is in `new` too, which may have gained fields.
+fn holds(new: &Json, old: &Json) -> bool {
+    match (new, old) {
+        (Json::Object(new), Json::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| holds(new, old)))
+        }
+        (Json::Array(new), Json::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+/// Loads a fixture, and checks that saving it again would lose nothing.
+fn open(game: Game, text: &str) -> Simulation {
+    let record = Record::from_value(serde_json::from_str::<Value>(text).unwrap()).unwrap();
+    let mut simulation = Simulation::new(game).unwrap();
+    simulation.load(&record, &Load::strict()).unwrap();
+    let again = serde_json::to_string(&simulation.record().unwrap().into_value()).unwrap();
+    let [new, old] = [&again[..], text].map(|text| serde_json::from_str(text).unwrap());
+    assert!(holds(&new, &old), "{again}");
+    simulation
+}
+
+/// It has each kind of body, collider, terrain, motor, contact and event.
+#[test]
+fn a_stored_world_opens_whole_and_goes_on() {
+    let game = Game::new("Stored").plugin(Physics::default());
+    let mut simulation = open(game, include_str!("../fixtures/world-1.json"));
+    assert!(simulation.world().resource::<Contacts>().iter().any(|(_, contact)| contact.sensor));
+    simulation.run(60);
+    assert_eq!(simulation.take_faults(), []);
+    let world = simulation.world();
+    // A 16 px crate on a floor at y = 0.
+    let (_, at) =
+        world.read::<(&Body, &Position)>().into_iter().find(|it| it.0.is_asleep()).unwrap();
+    assert_eq!(at.y.round(), -8.0);
+    assert!(world.read::<&Character>().first().unwrap().is_grounded());
+}
+
+#[cfg(all(feature = "rapier2d", feature = "rapier3d"))]
+#[test]
+fn a_stored_rapier_world_opens_whole_and_its_joints_hold() {
+    use engine_core::Position3;
+    use engine_physics::{rapier2d, rapier3d};
+
+    let game = Game::new("Stored").plugin(rapier2d::Rapier::default());
+    let game = game.plugin(rapier3d::Rapier::default());
+    let mut simulation = open(game, include_str!("../fixtures/rapier-1.json"));
+    simulation.run(60);
+    assert_eq!(simulation.take_faults(), []);
+    // Each is a pendulum about the origin, 100 px or 2 m long.
+    let world = simulation.world();
+    let bob = world.read::<&Position>().with::<rapier2d::Joint>().first().unwrap();
+    assert!((bob.length() - 100.0).abs() < 1.0 && bob.y > 10.0, "{bob:?}");
+    let bob = world.read::<&Position3>().with::<rapier3d::Joint>().first().unwrap();
+    assert!((bob.length() - 2.0).abs() < 0.02 && bob.y < -0.2, "{bob:?}");
+}
