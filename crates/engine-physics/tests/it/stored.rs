@@ -17,14 +17,15 @@ fn holds(new: &Json, old: &Json) -> bool {
     }
 }
 
-/// Loads a fixture, and checks that saving it again would lose nothing.
-fn open(game: Game, text: &str) -> Simulation {
-    let record = Record::from_value(serde_json::from_str::<Value>(text).unwrap()).unwrap();
+/// Loads a record that was stored with postcard, and checks that saving it again would lose nothing.
+fn open(game: Game, bytes: &[u8]) -> Simulation {
+    let value: Value = postcard::from_bytes(bytes).unwrap();
+    let record = Record::from_value(value.clone()).unwrap();
     let mut simulation = Simulation::new(game).unwrap();
     simulation.load(&record, &Load::strict()).unwrap();
-    let again = serde_json::to_string(&simulation.record().unwrap().into_value()).unwrap();
-    let [new, old] = [&again[..], text].map(|text| serde_json::from_str(text).unwrap());
-    assert!(holds(&new, &old), "{again}");
+    let again = simulation.record().unwrap().into_value();
+    let [new, old] = [again, value].map(|value| serde_json::to_value(value).unwrap());
+    assert!(holds(&new, &old), "{new}\n{old}");
     simulation
 }
 
@@ -32,7 +33,7 @@ fn open(game: Game, text: &str) -> Simulation {
 #[test]
 fn a_stored_world_opens_whole_and_goes_on() {
     let game = Game::new("Stored").plugin(Physics::default());
-    let mut simulation = open(game, include_str!("../fixtures/world-1.json"));
+    let mut simulation = open(game, include_bytes!("../fixtures/world-1.bin"));
     assert!(simulation.world().resource::<Contacts>().iter().any(|(_, contact)| contact.sensor));
     simulation.run(60);
     assert_eq!(simulation.take_faults(), []);
@@ -52,7 +53,7 @@ fn a_stored_rapier_world_opens_whole_and_its_joints_hold() {
 
     let game = Game::new("Stored").plugin(rapier2d::Rapier::default());
     let game = game.plugin(rapier3d::Rapier::default());
-    let mut simulation = open(game, include_str!("../fixtures/rapier-1.json"));
+    let mut simulation = open(game, include_bytes!("../fixtures/rapier-1.bin"));
     simulation.run(60);
     assert_eq!(simulation.take_faults(), []);
     // Each is a pendulum about the origin, 100 px or 2 m long.

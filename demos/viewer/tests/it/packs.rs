@@ -34,8 +34,14 @@ fn json_gives_packs_resolved_and_lists_what_it_could_not_check() {
     assert_eq!(printed["assets"], json!(["art/lake.png"]));
     let [root, child] = &printed["prefabs"]["lake"].as_array().unwrap()[..] else { panic!() };
     let components = json!({
-        "engine.body": {"kind": "Fixed", "mass": null},
-        "engine.collider": {"outline": {"Circle": {"radius": 8.0}}, "friction": 0.0, "restitution": 0.1},
+        "engine.body": {
+            "kind": "Fixed", "mass": null, "damping": 0.0, "gravity_scale": 1.0, "sleeps": true,
+            "force": [0.0, 0.0], "impulse": [0.0, 0.0], "idle": 0.0, "asleep": false,
+        },
+        "engine.collider": {
+            "outline": {"Circle": {"radius": 8.0}}, "offset": [0.0, 0.0], "friction": 0.0,
+            "restitution": 0.1, "layer": 1, "mask": u32::MAX, "sensor": false, "one_way": false,
+        },
     });
     assert_eq!(root["components"], components);
     assert_eq!(root["unchecked"], json!({"game.bounces": {"left": 3, "sound": {"Ping": 2}}}));
