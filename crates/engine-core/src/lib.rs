@@ -64,9 +64,9 @@ pub use input::{
     Pointer, PointerAction, PointerEvent, PointerId, TickInput,
 };
 pub use plain::{
-    Camera, Color, Filter, Geometry, Image, ImageError, Offset, OnScreen, Position, Position3,
-    Rect, Region, Rotation, Rotation3, Scale, Screen, ScreenView, Shape, Sprite, Stroke,
-    Teleported, Text, Velocity, Velocity3,
+    Camera, Color, Filter, Geometry, Image, ImageError, Offset, OnScreen, PixelGrid, Position,
+    Position3, Rect, Region, Rotation, Rotation3, Scale, Screen, ScreenView, Shape, Sprite, Stroke,
+    Teleported, Text, Trim, Velocity, Velocity3,
 };
 pub use pool::{Lease, Pool, PoolCounts, PoolError};
 pub use prefab::{PackNode, Prefab, PrefabError, PrefabMistake, PrefabPack, Spawn};

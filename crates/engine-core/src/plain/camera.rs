@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Checked, positive};
-use crate::{Position, Rect, Rotation, Vec2, World};
+use crate::hash::StateHasher;
+use crate::{Position, Rect, Rotation, UVec2, Vec2, World};
 
 /// The size of what the player sees, in logical pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,17 +44,40 @@ pub struct Camera {
     pub zoom: f32,
     /// An area that is zoomed to just fit the screen.
     pub fit: Option<Vec2>,
+    /// Whether a pixel of the world is a whole number of the display's, and things are drawn on
+    /// those. The screen then shows no more than `fit`.
+    pub pixel_perfect: bool,
 }
 
 impl Camera {
     /// A camera that just shows all of an area of this size, whatever the screen's.
     pub const fn fit(size: Vec2) -> Self {
-        Self { zoom: 1.0, fit: Some(size) }
+        Self { zoom: 1.0, fit: Some(size), pixel_perfect: false }
+    }
+
+    /// A camera for pixel art. It shows an area of this size and no more, enlarged by the greatest
+    /// whole number of physical pixels that fits the screen, with black bars around it.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let mut world = World::new();
+    /// world.spawn((Position(Vec2::ZERO), Camera::pixel_perfect(vec2(320.0, 180.0))));
+    /// assert_eq!(ScreenView::of(&world, vec2(1024.0, 768.0)).zoom, 3.0);
+    /// ```
+    pub const fn pixel_perfect(size: Vec2) -> Self {
+        Self { pixel_perfect: true, ..Self::fit(size) }
     }
 
     /// Sets [`zoom`](Self#structfield.zoom).
     pub const fn zoom(self, zoom: f32) -> Self {
         Self { zoom, ..self }
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.add(&(self.zoom, self.fit));
+        if self.pixel_perfect {
+            hasher.add(&u64::MAX);
+        }
     }
 
     pub(crate) fn check(&self) -> Checked {
@@ -66,14 +90,62 @@ impl Camera {
 
     pub(crate) fn view(self, center: Vec2, rotation: f32, size: Vec2) -> ScreenView {
         let zoom = self.zoom * self.fit.map_or(1.0, |fit| (size / fit).min_element());
-        let view = ScreenView { center, zoom, rotation, size };
+        let mut view = ScreenView { center, zoom, rotation, size, grid: None };
+        if self.pixel_perfect && view.is_usable() {
+            let grid = Grid { fit: self.fit, zoom: self.zoom, pixels: None };
+            (view.zoom, view.grid) = (grid.scales(size, size).1, Some(grid));
+        }
         if view.is_usable() { view } else { ScreenView::new(size) }
     }
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { zoom: 1.0, fit: None }
+        Self { zoom: 1.0, fit: None, pixel_perfect: false }
+    }
+}
+
+/// What a pixel-perfect camera asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Grid {
+    fit: Option<Vec2>,
+    zoom: f32,
+    pixels: Option<PixelGrid>,
+}
+
+impl Grid {
+    /// The size of the picture in physical pixels, and how many of them a pixel of the world is.
+    fn scales(self, logical: Vec2, physical: Vec2) -> (Vec2, f32) {
+        let whole = |scale: f32| scale.floor().max(1.0);
+        let (picture, scale) = match self.fit {
+            Some(fit) => {
+                let scale = whole((physical / fit).min_element());
+                ((fit * scale).round(), scale)
+            }
+            None => (physical, (physical / logical).max_element()),
+        };
+        // Up, so that no display shows more of the world than the game allows for.
+        (picture, (scale * self.zoom - 1.0 / 256.0).ceil().max(1.0))
+    }
+}
+
+/// How a pixel-perfect camera's picture lies on a display, in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PixelGrid {
+    /// The side of a pixel of the world: a whole number.
+    pub scale: f32,
+    /// The part of the display that shows the world. Its edges are whole numbers.
+    pub picture: Rect,
+    /// The corner between pixels on which the camera's position is drawn.
+    pub center: Vec2,
+}
+
+impl PixelGrid {
+    /// A position in the world as whole physical pixels from its origin. Art is often placed on
+    /// halves, so the step lies a little above them, where no rounding error reaches it.
+    pub fn snap(&self, position: Vec2) -> Vec2 {
+        (position * self.scale + 15.0 / 32.0).floor()
     }
 }
 
@@ -89,12 +161,13 @@ pub struct ScreenView {
     pub rotation: f32,
     /// Of the screen, in logical pixels.
     pub size: Vec2,
+    pub(crate) grid: Option<Grid>,
 }
 
 impl ScreenView {
     /// The view with no camera, in which the world and the screen coincide.
     pub fn new(size: Vec2) -> Self {
-        Self { center: size * 0.5, zoom: 1.0, rotation: 0.0, size }
+        Self { center: size * 0.5, zoom: 1.0, rotation: 0.0, size, grid: None }
     }
 
     /// What the world's camera shows on a screen of this size.
@@ -103,6 +176,32 @@ impl ScreenView {
             Some((camera, at, turn)) => camera.view(at.0, turn.map_or(0.0, |turn| turn.0), size),
             None => Self::new(size),
         }
+    }
+
+    /// The view as it is drawn on so many physical pixels. Only a pixel-perfect camera's depends
+    /// on them. A host maps pointers through this.
+    #[must_use]
+    pub fn on_display(self, physical: UVec2) -> Self {
+        let Some(grid) = self.grid.filter(|_| physical.min_element() > 0) else { return self };
+        let physical = physical.as_vec2();
+        let (size, scale) = grid.scales(self.size, physical);
+        let min = ((physical - size) * 0.5).floor();
+        let picture = Rect { min: min.max(Vec2::ZERO), max: (min + size).min(physical) };
+        let pixels = PixelGrid { scale, picture, center: min + (size * 0.5).floor() };
+        let off_center = Vec2::from_angle(self.rotation).rotate(physical * 0.5 - pixels.center);
+        let view = Self {
+            center: (pixels.snap(self.center) + off_center) / scale,
+            zoom: scale * self.size.x / physical.x,
+            grid: Some(Grid { pixels: Some(pixels), ..grid }),
+            ..self
+        };
+        if view.is_usable() { view } else { self }
+    }
+
+    /// For a renderer: the grid that [`on_display`](Self::on_display) found, if the camera is
+    /// pixel-perfect.
+    pub fn pixel_grid(&self) -> Option<PixelGrid> {
+        self.grid?.pixels
     }
 
     pub(crate) fn is_usable(&self) -> bool {
@@ -122,10 +221,14 @@ impl ScreenView {
             + Vec2::from_angle(-self.rotation).rotate(in_world - self.center) * self.zoom
     }
 
-    /// The smallest rectangle of the world that holds all that is in view.
+    /// The smallest rectangle of the world that holds all that is in view, on any display.
     pub fn bounds(&self) -> Rect {
         let turn = Vec2::from_angle(self.rotation).abs();
-        let size = Vec2::new(turn.dot(self.size), turn.dot(Vec2::new(self.size.y, self.size.x)));
-        Rect::centered(self.center, size / self.zoom)
+        let (size, zoom) = match self.grid {
+            Some(Grid { fit, zoom, .. }) => (fit.unwrap_or(self.size), zoom),
+            None => (self.size, self.zoom),
+        };
+        let size = Vec2::new(turn.dot(size), turn.dot(Vec2::new(size.y, size.x)));
+        Rect::centered(self.center, size / zoom)
     }
 }

@@ -11,7 +11,7 @@ mod text;
 
 use std::fmt::Display;
 
-pub use camera::{Camera, Screen, ScreenView};
+pub use camera::{Camera, PixelGrid, Screen, ScreenView};
 pub use color::Color;
 pub use image::{Image, ImageError};
 pub use pose::{
@@ -20,9 +20,10 @@ pub use pose::{
 };
 pub use rect::{Rect, Region};
 pub use shape::{Geometry, Shape, Stroke};
-pub use sprite::{Filter, Sprite};
+pub use sprite::{Filter, Sprite, Trim};
 pub use text::Text;
 
+use crate::world::{Named, cast};
 use crate::{Vec2, World};
 
 /// Names these components, and has them checked as they enter.
@@ -34,8 +35,14 @@ pub(crate) fn declare(world: &mut World) {
     world.register::<Offset>("engine.offset");
     world.register::<OnScreen>("engine.on_screen");
     world.register::<Teleported>("engine.teleported");
-    world.register::<Camera>("engine.camera");
-    world.register::<Sprite>("engine.sprite");
+    world.add_name(Named {
+        hash: |camera, hasher| cast::<Camera>(camera).hash(hasher),
+        ..Named::of::<Camera>("engine.camera".into())
+    });
+    world.add_name(Named {
+        hash: |sprite, hasher| cast::<Sprite>(sprite).hash(hasher),
+        ..Named::of::<Sprite>("engine.sprite".into())
+    });
     world.register::<Shape>("engine.shape");
     world.register::<Text>("engine.text");
     world.register::<crate::Lease>("engine.lease");

@@ -97,7 +97,7 @@ impl CameraTrack {
             center: to.center + (from.center - to.center) * back,
             zoom: to.zoom + (from.zoom - to.zoom) * back,
             rotation: to.rotation + turn * back,
-            size,
+            ..to
         }
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use digest::{Part, Presented, Unnamed};
 pub use error::WorldError;
 pub(crate) use error::short_name;
 use parking_lot::Mutex;
-pub(crate) use registry::{Boxed, Named, Registry};
+pub(crate) use registry::{Boxed, Named, Registry, cast};
 pub(crate) use resources::Resources;
 pub use scratch::ScratchLoan;
 pub(crate) use switches::OpenScene;

@@ -101,7 +101,7 @@ impl Named {
     }
 }
 
-fn cast<T: Any>(value: &dyn Any) -> &T {
+pub(crate) fn cast<T: Any>(value: &dyn Any) -> &T {
     value.downcast_ref().expect("a name's functions are given that name's type")
 }
 
