@@ -1,5 +1,6 @@
 //! The plain data on which the other crates agree: where things are, and what they look like.
 
+mod atlas;
 mod camera;
 mod color;
 mod image;
@@ -11,6 +12,7 @@ mod text;
 
 use std::fmt::Display;
 
+pub use atlas::{Atlas, AtlasError, AtlasFrame, Clip, ClipDirection, GridSheet, Slice, SliceKey};
 pub use camera::{Camera, PixelGrid, Screen, ScreenView};
 pub use color::Color;
 pub use image::{Image, ImageError};

@@ -204,7 +204,9 @@ impl Sprite {
     }
 
     pub(crate) fn check(&self) -> Checked {
-        if let Some(frame) = self.frame.filter(|frame| frame.width == 0 || frame.height == 0) {
+        // A picture that was trimmed away has its size from the margins.
+        let is_void = |frame: &Region| self.trim.around(frame.size()).min_element() == 0.0;
+        if let Some(frame) = self.frame.filter(is_void) {
             return refuse("the frame's size", &frame.size(), "at least one texel each way");
         }
         self.size.map_or(Ok(()), extent)?;
