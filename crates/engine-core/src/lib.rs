@@ -52,6 +52,7 @@ mod schedule;
 mod sort;
 mod storage;
 mod store;
+mod tilemap;
 mod time;
 mod type_map;
 mod value;
@@ -85,6 +86,10 @@ pub use schedule::{
 };
 pub use storage::{Bundle, Component, Entity};
 pub use store::Store;
+pub use tilemap::{
+    LayerView, Map, MapImage, MapLayer, MapLevel, MapObject, MapTile, MapView, ObjectShape,
+    Projection, Stamp, TileDef, TileQuad, Tilemap, ValueDef,
+};
 pub use time::{Time, Timer, TimerError};
 pub use value::{Name, PathStep, Value, ValueError};
 pub use world::{ScratchLoan, World, WorldError};

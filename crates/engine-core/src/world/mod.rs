@@ -78,6 +78,7 @@ impl World {
     pub fn new() -> Self {
         let mut world = Self::bare();
         crate::plain::declare(&mut world);
+        crate::tilemap::declare(&mut world);
         world.add_name(Presented::named());
         world.register::<crate::SaveId>(crate::SaveId::NAME);
         world.simulation_only::<crate::SaveId>();

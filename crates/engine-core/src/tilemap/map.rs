@@ -1,0 +1,119 @@
+//! The component that puts a level in the world.
+
+use serde::{Deserialize, Serialize};
+
+use super::changes::Changes;
+use crate::{AssetId, IVec2, MapObject, MapTile, Name};
+
+/// Puts a level of a [`Tilemap`](crate::Tilemap) in the world, with its origin on the entity's
+/// [`Position`](crate::Position). `Rotation` and `Scale` have no effect.
+///
+/// ```
+/// # use engine_core::*;
+/// fn enter(world: &mut World, ctx: &mut Ctx) {
+///     let map = Map::new(ctx.assets.id("world.ldtk")).level("Caves").solid("rock");
+///     world.spawn((Position(Vec2::ZERO), map));
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[must_use]
+pub struct Map {
+    /// From [`AssetTable::id`](crate::AssetTable::id).
+    pub asset: AssetId,
+    /// The name or id of the level, or else the first.
+    pub level: Option<Name>,
+    /// Added to the [z of each layer](crate::LayerView::z).
+    #[serde(default)]
+    pub z: f32,
+    #[serde(default)]
+    pub(super) solid: Vec<Name>,
+    #[serde(default)]
+    pub(super) one_way: Vec<Name>,
+    #[serde(default)]
+    pub(super) changes: Changes,
+    /// Once its objects have been spawned, the classes that entities stand in for.
+    pub(super) spawned: Option<Vec<Name>>,
+}
+
+impl Map {
+    /// The first level of an asset.
+    pub fn new(asset: AssetId) -> Self {
+        Self {
+            asset,
+            level: None,
+            z: 0.0,
+            solid: Vec::new(),
+            one_way: Vec::new(),
+            changes: Changes::default(),
+            spawned: None,
+        }
+    }
+
+    /// Sets [`level`](Self#structfield.level).
+    pub fn level(self, level: impl Into<Name>) -> Self {
+        Self { level: Some(level.into()), ..self }
+    }
+
+    /// Sets [`z`](Self#structfield.z).
+    pub fn z(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
+    /// Makes solid whatever goes by this name: a layer or a group, a class or a tag, or an IntGrid
+    /// value, by its name, its group or its number as text.
+    pub fn solid(mut self, name: impl Into<Name>) -> Self {
+        self.solid.push(name.into());
+        self
+    }
+
+    /// Likewise, but solid only to what comes down on it.
+    pub fn one_way(mut self, name: impl Into<Name>) -> Self {
+        self.one_way.push(name.into());
+        self
+    }
+
+    /// Puts a tile in a cell of the first layer of this name, in place of its tile and stamps. The
+    /// asset stays as it is: the change is this component's, and is saved with it.
+    pub fn set_tile(&mut self, layer: &str, cell: IVec2, tile: MapTile) {
+        self.changes.set(layer, cell, Some(tile), None);
+    }
+
+    /// Likewise for an IntGrid value. The cell's tiles stay.
+    pub fn set_value(&mut self, layer: &str, cell: IVec2, value: u32) {
+        self.changes.set(layer, cell, None, Some(value));
+    }
+
+    /// Takes away a cell's tiles and its value.
+    pub fn clear(&mut self, layer: &str, cell: IVec2) {
+        self.changes.set(layer, cell, Some(MapTile::EMPTY), Some(0));
+    }
+
+    /// Undoes every change to its cells.
+    pub fn revert(&mut self) {
+        self.changes = Changes::default();
+    }
+
+    /// A digest of the changes to its cells, which is 0 for none. It follows from them alone, so it
+    /// is right after a rollback too.
+    pub fn revision(&self) -> u64 {
+        self.changes.print
+    }
+
+    /// Whether the map itself draws this object, which it does if the object is visible and has a
+    /// tile, and no entity stands in for it.
+    pub fn draws(&self, object: &MapObject) -> bool {
+        object.visible && !object.tile.is_empty() && !self.has_spawned(object)
+    }
+
+    pub(super) fn has_spawned(&self, object: &MapObject) -> bool {
+        self.spawned.as_ref().is_some_and(|classes| classes.contains(&object.class))
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        if self.z.is_finite() {
+            Ok(())
+        } else {
+            Err(format!("z is {}, and must be finite.", self.z))
+        }
+    }
+}
