@@ -42,6 +42,10 @@ pub enum ErrorKind {
     Damaged,
     /// The file or what it holds is over a limit.
     TooLarge,
+    /// A server could not be reached, or did not give the file.
+    Network,
+    /// A file refers to what it may not.
+    BadReference,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

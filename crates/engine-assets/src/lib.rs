@@ -29,6 +29,7 @@ mod folder;
 mod origin;
 #[cfg(feature = "prefabs")]
 mod prefabs;
+mod remote;
 mod workers;
 
 pub use assets::Assets;
@@ -36,6 +37,8 @@ pub use decode::{ImageFile, ImageFormat};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "prefabs")]
 pub use prefabs::parse_prefabs;
+#[cfg(all(feature = "remote", not(target_family = "wasm")))]
+pub use remote::Remote;
 
 /// An [`Assets`] with the named files of the package's `assets` folder compiled into the binary.
 ///
