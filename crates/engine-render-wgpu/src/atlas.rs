@@ -8,8 +8,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use engine_core::{AssetId, Image, Images, Region};
+use engine_core::{AssetId, Image, Images, Region, UVec2, uvec2};
 use etagere::{AllocId, AtlasAllocator, size2};
+
+use crate::layer::Quad;
 
 /// The side of a page: WebGL2's least texture size. `quad.wgsl` has it too.
 pub(crate) const PAGE_SIDE: u32 = 2048;
@@ -33,6 +35,55 @@ pub(crate) struct Placed {
     pub(crate) pieces: Vec<Piece>,
 }
 
+/// What one piece shows of a frame.
+pub(crate) struct Part {
+    /// Where it starts in the frame.
+    pub(crate) start: UVec2,
+    /// As in a [`Quad`].
+    pub(crate) texels: [u16; 4],
+    /// The page, and the sides on which the frame goes on in another part.
+    pub(crate) source: u32,
+}
+
+impl Placed {
+    pub(crate) fn size(&self) -> UVec2 {
+        uvec2(self.image.width(), self.image.height())
+    }
+
+    /// The whole image, as a frame.
+    pub(crate) fn whole(&self) -> Region {
+        Region::new(0, 0, self.image.width() as u16, self.image.height() as u16)
+    }
+
+    /// A part for each piece that the frame touches.
+    pub(crate) fn parts(&self, frame: Region) -> impl Iterator<Item = Part> {
+        let (start, end) = corners(frame);
+        self.pieces.iter().filter_map(move |piece| {
+            let (shown_start, shown_end) = corners(piece.shown);
+            let (from, to) = (start.max(shown_start), end.min(shown_end));
+            from.cmplt(to).all().then(|| {
+                let joined = from.cmpne(start).bitmask() | to.cmpne(end).bitmask() << 2;
+                let at = UVec2::from(piece.at.map(u32::from)) + from - corners(piece.stored).0;
+                let texels = [at.x, at.y, to.x - from.x, to.y - from.y].map(|texel| texel as u16);
+                Part { start: from - start, texels, source: piece.page | (joined * Quad::JOINED) }
+            })
+        })
+    }
+}
+
+#[inline(always)]
+fn corners(region: Region) -> (UVec2, UVec2) {
+    let start = uvec2(region.x.into(), region.y.into());
+    (start, start + uvec2(region.width.into(), region.height.into()))
+}
+
+/// Whether the frame has texels, and an image of this size has them all.
+#[inline(always)]
+pub(crate) fn lies_within(frame: Region, size: UVec2) -> bool {
+    let (start, end) = corners(frame);
+    (start.cmplt(end) & end.cmple(size)).all()
+}
+
 pub(crate) struct Piece {
     /// The part of the image that this piece draws.
     pub(crate) shown: Region,
@@ -51,7 +102,8 @@ pub(crate) struct Atlas {
 }
 
 impl Atlas {
-    /// Follows the store. Images that stay do not move. Returns those for which there is no room.
+    /// Follows the store, and returns the images for which there is no room. Those that stay do
+    /// not move, unless that frees most of the pages.
     pub(crate) fn update(&mut self, images: &Images) -> Vec<AssetId> {
         let Self { layout, pages } = self;
         let layout = Arc::make_mut(layout);
@@ -81,6 +133,11 @@ impl Atlas {
             }
         }
         while pages.pop_if(|page| page.is_empty()).is_some() {}
+        // Pages in the middle of a texture cannot be given back, so close the gaps.
+        if pages.iter().filter(|page| page.is_empty()).count() * 2 > pages.len() {
+            *self = Self::default();
+            return self.update(images);
+        }
         layout.pages = pages.len() as u32;
         refused
     }

@@ -3,9 +3,10 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
-use engine_core::Vec2;
+use engine_core::{Color, Vec2};
 
 use crate::atlas::{Layout, PAGES_PER_TEXTURE};
 
@@ -29,10 +30,13 @@ pub(crate) struct Layer {
     pub(crate) quads: Vec<Quad>,
     /// Indices of `quads` from back to front, or nothing if they are in that order already.
     pub(crate) order: Vec<u32>,
+    /// How many of the sorted quads are in the world. The rest are on the screen.
+    pub(crate) in_world: u32,
     pub(crate) batches: Vec<Batch>,
     /// Whole rows of them.
     pub(crate) records: Vec<Record>,
     pub(crate) atlas: Arc<Layout>,
+    pub(crate) maps: MapLayers,
 }
 
 /// A sprite, shape or glyph: one instance, and one cache line. Pairs are a tick ago and now.
@@ -53,19 +57,29 @@ pub(crate) struct Quad {
 }
 
 impl Quad {
-    const INDEX: u32 = (1 << 22) - 1;
+    const PAGE: u32 = (1 << 20) - 1;
+    /// For a sprite: its own space is in texels, and not the unit square.
+    pub(crate) const IN_TEXELS: u32 = 1 << 20;
+    /// For a sprite: its texels' rows are drawn as columns. The anchor is along the texels' axes,
+    /// and the size along the drawn ones.
+    pub(crate) const TRANSPOSED: u32 = 1 << 21;
     pub(crate) const NEAREST: u32 = 1 << 22;
     pub(crate) const ON_SCREEN: u32 = 1 << 23;
     /// The first of four bits, for the left, top, right and bottom, each set where the sprite goes
-    /// on in another piece of a large image. With any of them, the quad's own space is in texels.
+    /// on in another piece of a large image.
     pub(crate) const JOINED: u32 = 1 << 24;
     const KIND_SHIFT: u32 = 28;
 
     /// The atlas texture that a sprite samples. Shapes and glyphs sample none.
     pub(crate) fn texture(&self) -> Option<u32> {
         let is_sprite = self.source >> Self::KIND_SHIFT == 0;
-        is_sprite.then_some((self.source & Self::INDEX) / PAGES_PER_TEXTURE)
+        is_sprite.then_some(texture_of(self.source))
     }
+}
+
+/// The atlas texture that holds the page in a sprite's or a tile's `source`.
+pub(crate) fn texture_of(source: u32) -> u32 {
+    (source & Quad::PAGE) / PAGES_PER_TEXTURE
 }
 
 /// What a quad that is not a sprite holds. `shapes.wgsl` has the same numbers.
@@ -96,4 +110,82 @@ pub(crate) struct Batch {
     pub(crate) texture: Option<u32>,
     /// Whether it has shapes or glyphs, which need the slower shader.
     pub(crate) shapes: bool,
+}
+
+/// The parts of maps that are in view. A chunk crosses by reference, and is uploaded only when
+/// its version is new to the renderer.
+#[derive(Default)]
+pub(crate) struct MapLayers {
+    /// From back to front.
+    pub(crate) layers: Vec<MapLayer>,
+    pub(crate) strips: Vec<Strip>,
+    pub(crate) chunks: Vec<Arc<Mesh>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct MapLayer {
+    pub(crate) z: f32,
+    /// How many of the sorted quads are behind it.
+    pub(crate) behind: u32,
+    pub(crate) placing: Placing,
+    pub(crate) tint: Color,
+    pub(crate) opacity: f32,
+    pub(crate) strips: Range<usize>,
+}
+
+/// Where a layer of a map is, for any place of the camera.
+#[derive(Clone, Copy)]
+pub(crate) struct Placing {
+    /// Of the map, a tick ago and now.
+    pub(crate) position: [Vec2; 2],
+    pub(crate) offset: Vec2,
+    /// How much of the camera's motion the layer shares: one less its parallax factor.
+    pub(crate) drift: Vec2,
+    /// The point of the map over which the camera sees no parallax.
+    pub(crate) rest: Vec2,
+}
+
+impl Placing {
+    /// The layer's origin in the world.
+    pub(crate) fn origin(&self, alpha: f32, camera: Vec2) -> Vec2 {
+        let [from, to] = self.position;
+        let position = to + (from - to) * (1.0 - alpha);
+        position + self.offset + (camera - position - self.rest) * self.drift
+    }
+}
+
+/// One draw call: some of a chunk's tiles.
+#[derive(Clone)]
+pub(crate) struct Strip {
+    /// A place in [`MapLayers::chunks`].
+    pub(crate) chunk: usize,
+    pub(crate) tiles: Range<u32>,
+    pub(crate) texture: u32,
+}
+
+/// The tiles of one chunk of one layer, in the order that they are drawn.
+#[derive(Default)]
+pub(crate) struct Mesh {
+    /// The same for as long as the chunk stays in view, and no other chunk's in the program.
+    pub(crate) id: u64,
+    /// Differs from that of every other filling of any mesh.
+    pub(crate) version: u64,
+    pub(crate) tiles: Vec<TileQuad>,
+}
+
+/// A sprite that neither moves nor turns within its layer. The last three fields are a [`Quad`]'s.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TileQuad {
+    /// Where the outer corners of its first and last texels are, from the layer's origin.
+    pub(crate) corners: [[f32; 2]; 2],
+    pub(crate) texels: [u16; 4],
+    pub(crate) color: [u8; 4],
+    pub(crate) source: u32,
+}
+
+/// A number that has not been given out before.
+pub(crate) fn fresh_stamp() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -1,6 +1,8 @@
 //! Draws a packed frame.
 
+mod maps;
 mod pages;
+mod painter;
 mod pipelines;
 mod resources;
 mod scene;
@@ -11,14 +13,16 @@ use engine_core::{Color, Frame, Vec2};
 use wgpu::{CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
 use crate::Target;
-use crate::layer::{Batch, Layer};
+use crate::layer::Layer;
+use maps::Maps;
 use pages::Pages;
+use painter::Painter;
 use pipelines::{Pipelines, Shader};
-use scene::Scene;
+use scene::{Scene, Sight};
 
 const CANVAS_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
-/// What drawing one frame took.
+/// What drawing one frame took, and what the renderer then held on the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RenderStats {
@@ -27,8 +31,19 @@ pub struct RenderStats {
     pub draw_calls: u32,
     /// Sprites, shapes and glyphs that were not culled.
     pub quads: u32,
-    /// Bytes of quads, outlines and images sent to the GPU. Drawing a frame again sends none.
+    /// Tiles of maps that were not culled.
+    pub tiles: u32,
+    /// Bytes of quads, outlines, images and chunks sent to the GPU. Drawing a frame again sends
+    /// none.
     pub uploaded_bytes: u64,
+    /// The images that it holds.
+    pub images: u32,
+    /// The pages of 2048×2048 texels that it holds for them.
+    pub pages: u32,
+    /// The chunks of maps that it holds, each in a buffer.
+    pub chunks: u32,
+    /// The size of all its textures and buffers, apart from those that uploads pass through.
+    pub held_bytes: u64,
 }
 
 /// Draws frames on one device. See the [crate's example](crate).
@@ -39,6 +54,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     scene: Scene,
     pages: Pages,
+    maps: Maps,
     /// Stands in for a target that would blend in linear light.
     canvas: Option<TextureView>,
 }
@@ -48,7 +64,7 @@ impl Renderer {
     pub fn new(device: &Device) -> Self {
         let pipelines = Pipelines::new(device);
         let scene = Scene::new(device, &pipelines.scene);
-        Self { pipelines, scene, pages: Pages::default(), canvas: None }
+        Self { pipelines, scene, pages: Pages::default(), maps: Maps::default(), canvas: None }
     }
 
     /// Records the drawing of a frame that [`pack`](crate::pack()) filled, `alpha` of the way from
@@ -69,62 +85,60 @@ impl Renderer {
         if target.size.min_element() == 0 {
             return stats;
         }
-        let mut batches: &[Batch] = &[];
-        if let Some(layer) = frame.layer::<Layer>() {
+        let content = frame.layer::<Layer>().and_then(|layer| {
             let screen = target.logical_size.unwrap_or(layer.screen);
-            if screen.is_finite() && screen.cmpgt(Vec2::ZERO).all() {
-                let alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
-                self.scene.set_view(queue, frame.view(alpha, screen), target.size.as_vec2(), alpha);
-                let texels = self.pages.update(device, queue, &self.pipelines.pages, &layer.atlas);
-                let bytes = self.scene.update(device, queue, encoder, &self.pipelines.scene, layer);
-                batches = &layer.batches;
-                stats.uploaded_bytes = texels * 4 + bytes;
-                stats.draw_calls = batches.len() as u32;
-                stats.quads = layer.quads.len() as u32;
-            }
+            let has_area = screen.is_finite() && screen.cmpgt(Vec2::ZERO).all();
+            has_area.then(|| (layer, Sight::new(frame, alpha, screen, target.size)))
+        });
+        if let Some((layer, sight)) = &content {
+            let Self { pipelines, scene, pages, maps, .. } = self;
+            scene.set_view(queue, sight);
+            maps.place(device, queue, &pipelines.map_layer, &layer.maps.layers, sight);
+            stats.uploaded_bytes = pages.update(device, queue, &pipelines.pages, &layer.atlas) * 4
+                + scene.update(device, queue, encoder, &pipelines.scene, layer)
+                + maps.update(device, queue, layer);
+            stats.quads = layer.quads.len() as u32;
+            stats.tiles = layer.maps.strips.iter().map(|strip| strip.tiles.len() as u32).sum();
         }
 
         let background = target.clear.then(|| premultiplied(frame.background));
-        if !holds_linear_light(target.format) {
+        let mut draw = |renderer: &mut Self, pass, format| {
+            let Some((layer, sight)) = &content else { return };
+            let painter = Painter::new(renderer, device, pass, format, layer);
+            stats.draw_calls = painter.paint(sight, target.clear);
+        };
+        if holds_linear_light(target.format) {
+            let canvas = self.canvas(device, target);
+            let readable = target.view.texture().usage().contains(TextureUsages::TEXTURE_BINDING);
+            let (clear, finish) = match background {
+                Some(_) => (background, Shader::Decode),
+                None if readable => (None, Shader::Decode),
+                None => (Some(wgpu::Color::TRANSPARENT), Shader::DecodeOver),
+            };
+            if clear.is_none() {
+                self.convert(
+                    device,
+                    encoder,
+                    Shader::Encode,
+                    target.view,
+                    (&canvas, CANVAS_FORMAT),
+                );
+            }
+            draw(self, resources::pass(encoder, &canvas, clear).forget_lifetime(), CANVAS_FORMAT);
+            self.convert(device, encoder, finish, &canvas, (target.view, target.format));
+        } else {
             self.canvas = None;
             let pass = resources::pass(encoder, target.view, background);
-            self.draw(device, pass, target.format, batches);
-            return stats;
+            draw(self, pass.forget_lifetime(), target.format);
         }
 
-        let canvas = self.canvas(device, target);
-        let readable = target.view.texture().usage().contains(TextureUsages::TEXTURE_BINDING);
-        let (clear, finish) = match background {
-            Some(_) => (background, Shader::Decode),
-            None if readable => (None, Shader::Decode),
-            None => (Some(wgpu::Color::TRANSPARENT), Shader::DecodeOver),
-        };
-        if clear.is_none() {
-            self.convert(device, encoder, Shader::Encode, target.view, (&canvas, CANVAS_FORMAT));
-        }
-        self.draw(device, resources::pass(encoder, &canvas, clear), CANVAS_FORMAT, batches);
-        self.convert(device, encoder, finish, &canvas, (target.view, target.format));
-        stats
-    }
-
-    fn draw(
-        &mut self,
-        device: &Device,
-        mut pass: wgpu::RenderPass,
-        format: TextureFormat,
-        batches: &[Batch],
-    ) {
-        pass.set_bind_group(0, &self.scene.group, &[]);
-        pass.set_vertex_buffer(0, self.scene.quads.slice(..));
-        for batch in batches {
-            let shader = if batch.shapes { Shader::Shapes } else { Shader::Sprites };
-            pass.set_pipeline(self.pipelines.get(device, shader, format));
-            pass.set_bind_group(
-                1,
-                &self.pages.textures[batch.texture.unwrap_or(0) as usize].1,
-                &[],
-            );
-            pass.draw(0..4, batch.quads.clone());
+        let canvas = self.canvas.as_ref().map_or(0, |view| resources::bytes(view.texture()));
+        RenderStats {
+            images: self.pages.images(),
+            pages: self.pages.count(),
+            chunks: self.maps.chunks(),
+            held_bytes: self.pages.bytes() + self.scene.bytes() + self.maps.bytes() + canvas,
+            ..stats
         }
     }
 

@@ -12,7 +12,7 @@ use crate::atlas::{Layout, PAGE_SIDE, PAGES_PER_TEXTURE, Piece};
 pub(super) struct Pages {
     /// What the textures hold.
     layout: Arc<Layout>,
-    pub(super) textures: Vec<(wgpu::Texture, wgpu::BindGroup)>,
+    textures: Vec<(wgpu::Texture, wgpu::BindGroup)>,
 }
 
 impl Pages {
@@ -43,6 +43,24 @@ impl Pages {
         texels
     }
 
+    pub(super) fn group(&self, texture: u32) -> &wgpu::BindGroup {
+        &self.textures[texture as usize].1
+    }
+
+    /// The pages that the textures have room for.
+    pub(super) fn count(&self) -> u32 {
+        self.textures.iter().map(|(texture, _)| texture.depth_or_array_layers()).sum()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.textures.iter().map(|(texture, _)| resources::bytes(texture)).sum()
+    }
+
+    /// The images that they hold, apart from the placeholder.
+    pub(super) fn images(&self) -> u32 {
+        self.layout.images.len().saturating_sub(1) as u32
+    }
+
     /// Returns, for each texture, whether it is a new one.
     fn resize(&mut self, device: &Device, layout: &BindGroupLayout, pages: u32) -> Vec<bool> {
         let count = pages.div_ceil(PAGES_PER_TEXTURE);
@@ -51,7 +69,7 @@ impl Pages {
             let needed = (pages - index * PAGES_PER_TEXTURE).min(PAGES_PER_TEXTURE);
             let old = self.textures.get_mut(index as usize);
             let has = old.as_ref().map_or(0, |(texture, _)| texture.depth_or_array_layers());
-            if (needed..=needed * 2).contains(&has) {
+            if (needed..needed * 2).contains(&has) {
                 return false;
             }
             // A new texture has to be filled again, so leave some room to grow.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use wgpu::{BindGroupLayout, BindingType, Device, TextureFormat, TextureViewDimension};
 
 use super::resources::{group_layout, texture_binding};
-use crate::layer::Quad;
+use crate::layer::{Quad, TileQuad};
 
 const SPRITES: &str = include_str!("shaders/quad.wgsl");
 const SHAPES: &str = concat!(
@@ -13,6 +13,7 @@ const SHAPES: &str = concat!(
     include_str!("shaders/shapes.wgsl"),
     include_str!("shaders/glyph.wgsl"),
 );
+const TILES: &str = concat!(include_str!("shaders/quad.wgsl"), include_str!("shaders/tile.wgsl"));
 const CONVERT: &str = include_str!("shaders/convert.wgsl");
 
 const QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
@@ -23,11 +24,20 @@ const QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     ],
 };
 
+const TILE_QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<TileQuad>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Uint32],
+};
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
     Sprites,
     /// Shapes, glyphs and sprites.
     Shapes,
+    Tiles,
+    /// Covers all that the scissor lets through.
+    Black,
     /// From linear light to sRGB values.
     Encode,
     /// From sRGB values to linear light.
@@ -41,6 +51,8 @@ pub(super) struct Pipelines {
     pub(super) scene: BindGroupLayout,
     /// One texture of the atlas.
     pub(super) pages: BindGroupLayout,
+    /// One layer of a map, by its offset in a buffer of them.
+    pub(super) map_layer: BindGroupLayout,
     /// What is converted.
     pub(super) picture: BindGroupLayout,
     compiled: HashMap<(Shader, TextureFormat), wgpu::RenderPipeline>,
@@ -50,11 +62,13 @@ impl Pipelines {
     pub(super) fn new(device: &Device) -> Self {
         let ty = wgpu::BufferBindingType::Uniform;
         let view = BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let placed = BindingType::Buffer { ty, has_dynamic_offset: true, min_binding_size: None };
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let unfiltered = texture_binding(TextureViewDimension::D2, false);
         Self {
             scene: group_layout(device, [view, sampler, unfiltered]),
             pages: group_layout(device, [texture_binding(TextureViewDimension::D2Array, true)]),
+            map_layer: group_layout(device, [placed]),
             picture: group_layout(device, [unfiltered]),
             compiled: HashMap::new(),
         }
@@ -70,6 +84,8 @@ impl Pipelines {
             let (source, vertex, fragment) = match shader {
                 Shader::Sprites => (SPRITES, "sprite_vertex", "sprite_fragment"),
                 Shader::Shapes => (SHAPES, "shape_vertex", "shape_fragment"),
+                Shader::Tiles => (TILES, "tile_vertex", "sprite_fragment"),
+                Shader::Black => (CONVERT, "cover", "black"),
                 Shader::Encode => (CONVERT, "cover", "encode"),
                 Shader::Decode => (CONVERT, "cover", "decode"),
                 Shader::DecodeOver => (CONVERT, "cover", "decode_over"),
@@ -78,6 +94,11 @@ impl Pipelines {
                 Shader::Sprites | Shader::Shapes => {
                     (&[Some(&self.scene), Some(&self.pages)], &[Some(QUADS)])
                 }
+                Shader::Tiles => (
+                    &[Some(&self.scene), Some(&self.pages), Some(&self.map_layer)],
+                    &[Some(TILE_QUADS)],
+                ),
+                Shader::Black => (&[], &[]),
                 _ => (&[Some(&self.picture)], &[]),
             };
             let replaces = matches!(shader, Shader::Encode | Shader::Decode);

@@ -28,6 +28,11 @@ pub(super) fn texture(
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
+/// The size of a texture's texels, without what a driver adds.
+pub(super) fn bytes(texture: &wgpu::Texture) -> u64 {
+    texture.format().theoretical_memory_footprint(texture.size())
+}
+
 pub(super) fn buffer(
     device: &Device,
     label: &str,

@@ -1,6 +1,6 @@
 //! A layer's quads and records, and the camera, on the GPU.
 
-use engine_core::{ScreenView, Vec2, uvec2};
+use engine_core::{Frame, PixelGrid, ScreenView, UVec2, Vec2, uvec2, vec2};
 use wgpu::util::StagingBelt;
 use wgpu::{BindGroupLayout, BindingResource, BufferUsages, CommandEncoder, Device, Queue};
 
@@ -8,7 +8,28 @@ use super::resources;
 use crate::layer::{Layer, Quad, RECORDS_PER_ROW, Record};
 
 /// As `View` in `quad.wgsl`.
-type ViewUniform = [[f32; 2]; 6];
+type ViewUniform = [[f32; 2]; 8];
+
+/// A frame's camera at one alpha, on one target.
+pub(super) struct Sight {
+    pub(super) view: ScreenView,
+    /// The camera's position a tick ago and now.
+    pub(super) centers: [Vec2; 2],
+    pub(super) grid: Option<PixelGrid>,
+    /// In physical pixels.
+    pub(super) size: Vec2,
+    pub(super) alpha: f32,
+}
+
+impl Sight {
+    pub(super) fn new(frame: &Frame, alpha: f32, logical: Vec2, physical: UVec2) -> Self {
+        let alpha = if alpha.is_nan() { 1.0 } else { alpha.clamp(0.0, 1.0) };
+        let view = frame.view(alpha, logical);
+        let centers = [0.0, 1.0].map(|alpha| frame.view(alpha, logical).center);
+        let grid = view.on_display(physical).pixel_grid();
+        Self { view, centers, grid, size: physical.as_vec2(), alpha }
+    }
+}
 
 pub(super) struct Scene {
     pub(super) quads: wgpu::Buffer,
@@ -38,16 +59,21 @@ impl Scene {
         Self { quads, belt, group, view, sampler, records, stamp: 0 }
     }
 
-    /// `size` is in physical pixels.
-    pub(super) fn set_view(&self, queue: &Queue, view: ScreenView, size: Vec2, alpha: f32) {
+    pub(super) fn set_view(&self, queue: &Queue, sight: &Sight) {
+        let &Sight { view, centers: [from, to], grid, size, alpha } = sight;
+        let density = size / view.size;
+        let snaps = grid.is_some() && view.rotation == 0.0;
         let uniform: ViewUniform = [
-            view.center.into(),
-            Vec2::from_angle(-view.rotation).into(),
-            size.into(),
-            (size / view.size).into(),
-            [view.zoom, 1.0 - alpha],
-            [0.0; 2],
-        ];
+            view.center,
+            to - from,
+            Vec2::from_angle(-view.rotation),
+            size,
+            grid.map_or(size * 0.5, |grid| grid.center),
+            density,
+            grid.map_or(density * view.zoom, |grid| Vec2::splat(grid.scale)),
+            vec2(1.0 - alpha, snaps.into()),
+        ]
+        .map(Into::into);
         queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&uniform));
     }
 
@@ -66,6 +92,11 @@ impl Scene {
         self.write_quads(device, encoder, layer);
         self.write_records(device, queue, layout, &layer.records);
         (size_of_val(&layer.quads[..]) + size_of_val(&layer.records[..])) as u64
+    }
+
+    /// The size of its buffers and its texture.
+    pub(super) fn bytes(&self) -> u64 {
+        self.quads.size() + self.view.size() + resources::bytes(self.records.texture())
     }
 
     fn write_quads(&mut self, device: &Device, encoder: &mut CommandEncoder, layer: &Layer) {

@@ -11,13 +11,12 @@ mod text;
 mod walk;
 
 use std::mem;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use engine_core::{AssetTable, Faults, Filter, Frame, Present, Rect, Vec2, World};
+use engine_core::{AssetTable, Faults, Filter, Frame, Present, Rect, UVec2, Vec2, World};
 
 use crate::atlas::PAGES_PER_TEXTURE;
 use crate::font::Font;
-use crate::layer::{Layer, MAX_QUADS, MAX_RECORDS, Quad, RECORDS_PER_ROW, Record};
+use crate::layer::{Layer, MAX_QUADS, MAX_RECORDS, Quad, RECORDS_PER_ROW, Record, fresh_stamp};
 use catalog::Catalog;
 use order::Sorter;
 use pose::Pose;
@@ -36,15 +35,15 @@ use problem::{Problem, Reported};
 /// # Ok::<(), GameError>(())
 /// ```
 pub fn pack(world: &World, present: &mut Present) {
-    static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
-
     let Present { frame, previous, store, images, assets, faults, screen, .. } = present;
     let Memory { catalog, font, sorter, depths, reported } = store.get_or_default();
     catalog.update(images, assets, faults);
     font.start_frame();
     depths.clear();
 
-    let (filter, view) = (frame.filter, world_in_view(frame, screen.size()));
+    let (screen_filter, view) = (frame.filter, world_in_view(frame, screen.size()));
+    let grid = frame.view(1.0, screen.size()).on_display(UVec2::ONE).pixel_grid();
+    let filter = if grid.is_some() { Filter::Nearest } else { screen_filter };
     // Out of the frame for a while, so that the layer can be borrowed beside it.
     let canvas = mem::take(&mut frame.canvas);
     let layer = frame.layer_mut::<Layer>();
@@ -67,6 +66,7 @@ pub fn pack(world: &World, present: &mut Present) {
     packer.walk_world(world, previous, &canvas);
     let in_world = packer.quads.len().min(MAX_QUADS);
     packer.view = with_margin(Rect { min: Vec2::ZERO, max: screen.size() });
+    packer.filter = screen_filter;
     packer.walk_screen(world, previous, &canvas);
     if packer.quads.len() > MAX_QUADS {
         packer.report(Problem::TooManyQuads);
@@ -75,12 +75,13 @@ pub fn pack(world: &World, present: &mut Present) {
     }
 
     sorter.sort(depths, in_world, &mut layer.order);
+    layer.in_world = in_world as u32;
     layer.atlas.clone_from(catalog.layout());
     let all_alike = layer.records.is_empty() && layer.atlas.pages <= PAGES_PER_TEXTURE;
     batch::split(layer, all_alike);
     layer.records.resize(layer.records.len().next_multiple_of(RECORDS_PER_ROW), [0.0; 4]);
     layer.screen = screen.size();
-    layer.stamp = NEXT_STAMP.fetch_add(1, Ordering::Relaxed);
+    layer.stamp = fresh_stamp();
     frame.canvas = canvas;
 }
 
@@ -147,9 +148,12 @@ impl Packer<'_> {
 fn world_in_view(frame: &Frame, screen: Vec2) -> Rect {
     let views = [0.0, 1.0].map(|alpha| frame.view(alpha, screen));
     let turns = views[0].rotation != views[1].rotation;
-    let [from, to] = views.map(|view| {
-        let any_angle = Rect::centered(view.center, Vec2::splat(screen.length() / view.zoom));
-        with_margin(if turns { any_angle } else { view.bounds() })
+    let [from, to] = views.map(|mut view| {
+        if !turns {
+            return with_margin(view.bounds());
+        }
+        view.rotation = 0.0;
+        with_margin(Rect::centered(view.center, Vec2::splat(view.bounds().size().length())))
     });
     Rect { min: from.min.min(to.min), max: from.max.max(to.max) }
 }

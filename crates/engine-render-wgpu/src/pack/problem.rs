@@ -30,6 +30,7 @@ pub(super) enum Problem<'a> {
 pub(super) enum Rule {
     Finite,
     NotNegative,
+    Positive,
     Corners,
 }
 
@@ -52,6 +53,7 @@ impl Packer<'_> {
                 let rule = match rule {
                     Rule::Finite => "finite",
                     Rule::NotNegative => "finite and not negative",
+                    Rule::Positive => "finite and above zero",
                     Rule::Corners => "from 3 to `Shape::MAX_POINTS`",
                 };
                 self.faults.report(format_args!(
@@ -107,7 +109,11 @@ impl Packer<'_> {
         value: impl Number,
         rule: Rule,
     ) -> Option<()> {
-        let least = if matches!(rule, Rule::NotNegative) { 0.0 } else { f32::MIN };
+        let least = match rule {
+            Rule::NotNegative => 0.0,
+            Rule::Positive => f32::MIN_POSITIVE,
+            _ => f32::MIN,
+        };
         if value.is_from(least) {
             return Some(());
         }

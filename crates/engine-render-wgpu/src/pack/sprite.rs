@@ -1,18 +1,51 @@
 //! Sprites into quads.
 
-use engine_core::{Color, Filter, Region, Sprite, UVec2, Vec2, uvec2, vec2};
+use engine_core::{Color, Filter, Region, Sprite, Trim, UVec2, Vec2, uvec2, vec2};
 
 use super::Packer;
+use super::catalog::Entry;
 use super::pose::Pose;
 use super::problem::{Problem, Rule};
-use crate::atlas::Placed;
+use crate::atlas::{Part, Placed, lies_within};
 use crate::layer::Quad;
 
 /// The size of a placeholder whose sprite has neither a size nor a frame.
 const PLACEHOLDER_SIZE: Vec2 = Vec2::splat(32.0);
+const ONE: u32 = 1f32.to_bits();
+
+/// How a frame's texels lie about a sprite's position.
+struct Fit {
+    /// The drawn size of one, negative along an axis that is mirrored.
+    texel: Vec2,
+    /// In texels from the frame's first, along the image's axes.
+    anchor: Vec2,
+    reach: Vec2,
+}
+
+impl Fit {
+    #[inline(always)]
+    fn new(sprite: &Sprite, frame: Region) -> Self {
+        let upright = |pair: Vec2| if sprite.rotated { vec2(pair.y, pair.x) } else { pair };
+        let kept = upright(frame.size());
+        let whole = sprite.trim.around(kept);
+        let size = sprite.size.unwrap_or(whole / sprite.density);
+        let (mirrored, anchor) = flip(sprite, size);
+        // With few enough bits that whole texels subtract exactly, the pieces of a large image
+        // get the very same corners and no crack opens between them.
+        let anchor = (anchor * whole * 256.0 + 0.5).floor() / 256.0;
+        let mut anchor = anchor - vec2(sprite.trim.left.into(), sprite.trim.top.into());
+        let mut texel = mirrored / whole;
+        if sprite.rotated {
+            // After a quarter turn clockwise, the picture's bottom row is the first column.
+            (texel.y, anchor.y) = (-texel.y, kept.y - anchor.y);
+        }
+        Self { texel, anchor: upright(anchor), reach: reach(size, sprite.anchor) }
+    }
+}
 
 impl Packer<'_> {
-    /// The hot path: a valid sprite of an image that is in one piece. Returns whether it was one.
+    /// The hot path: a valid sprite of an image that is in one piece, drawn as it is stored.
+    /// Returns whether it was one.
     #[inline(always)]
     pub(super) fn plain_sprite(&mut self, sprite: &Sprite, pose: Pose) -> bool {
         let Some(image) = self.catalog.find(sprite.image) else { return true };
@@ -25,7 +58,8 @@ impl Packer<'_> {
         }
         let size = sprite.size.unwrap_or(vec2(texels[2].into(), texels[3].into()));
         let sum = (pose.sum() + (size + sprite.anchor)).element_sum() + sprite.z;
-        if !sum.is_finite() || texels[2] == 0 {
+        let is_packed = (sprite.trim != Trim::NONE) | sprite.rotated;
+        if !sum.is_finite() | (texels[2] == 0) | is_packed | (sprite.density.to_bits() != ONE) {
             return false;
         }
         if self.in_view(&pose, reach(size, sprite.anchor)) {
@@ -36,59 +70,81 @@ impl Packer<'_> {
         true
     }
 
-    /// Any sprite whose image is in the store.
+    /// Any sprite whose image is in the store. Cold, to keep its call out of the hot path's way.
     #[cold]
+    #[inline(never)]
     pub(super) fn sprite(&mut self, sprite: &Sprite, pose: Pose) {
+        if !self.packed_sprite(sprite, pose) {
+            self.odd_sprite(sprite, pose);
+        }
+    }
+
+    /// A valid sprite of an image that is in one piece, however its frame was trimmed, rotated or
+    /// scaled to pack it. Returns whether it was one.
+    #[inline(always)]
+    fn packed_sprite(&mut self, sprite: &Sprite, pose: Pose) -> bool {
+        let Some(&Entry { texels: [x, y, width, height], page, .. }) =
+            self.catalog.find(sprite.image)
+        else {
+            return true;
+        };
+        let frame = sprite.frame.unwrap_or(Region::new(0, 0, width, height));
+        let fit = Fit::new(sprite, frame);
+        let sum = (pose.sum() + (fit.texel + fit.anchor)).element_sum() + sprite.z + sprite.density;
+        let inside = lies_within(frame, uvec2(width.into(), height.into()));
+        let is_valid = inside && sum.is_finite() && sprite.density > 0.0;
+        if is_valid && self.in_view(&pose, fit.reach) {
+            let texels = [x + frame.x, y + frame.y, frame.width, frame.height];
+            self.part(sprite, &pose, &fit, Part { start: UVec2::ZERO, texels, source: page });
+        }
+        is_valid
+    }
+
+    /// One that is invalid, or whose image has failed or is in pieces.
+    #[cold]
+    fn odd_sprite(&mut self, sprite: &Sprite, pose: Pose) {
         let Some(pose) = self.check_sprite(sprite, pose) else { return };
         let images = &self.catalog.layout().images;
         if let Some(placed) = images.get(&Some(sprite.image)) {
-            let size = uvec2(placed.image.width(), placed.image.height());
-            let frame = sprite.frame.unwrap_or(Region::new(0, 0, size.x as u16, size.y as u16));
+            let (size, frame) = (placed.size(), sprite.frame.unwrap_or(placed.whole()));
             if lies_within(frame, size) {
                 return self.pieces(sprite, &pose, placed, frame);
             }
             self.report(Problem::FrameOutside { image: sprite.image, size, frame });
         }
         // Untinted, so that no tint can hide it.
-        let size = sprite.size.or(sprite.frame.map(Region::size)).unwrap_or(PLACEHOLDER_SIZE);
-        let sprite = sprite.size(size).tint(Color::WHITE).filter(Filter::Nearest);
+        let size = sprite.drawn_size().unwrap_or(PLACEHOLDER_SIZE);
+        let sprite = sprite.size(size).trim(Trim::NONE).rotated(false);
+        let sprite = sprite.tint(Color::WHITE).filter(Filter::Nearest);
         let placeholder = &images[&None];
-        self.pieces(&sprite, &pose, placeholder, placeholder.pieces[0].shown);
+        self.pieces(&sprite, &pose, placeholder, placeholder.whole());
     }
 
     fn check_sprite(&mut self, sprite: &Sprite, pose: Pose) -> Option<Pose> {
         self.require(&pose, "size", sprite.size.unwrap_or_default(), Rule::Finite)?;
         self.require(&pose, "anchor", sprite.anchor, Rule::Finite)?;
+        self.require(&pose, "density", sprite.density, Rule::Positive)?;
         self.check_pose(pose, sprite.z)
     }
 
     /// One quad for each piece of the image that the frame touches.
     fn pieces(&mut self, sprite: &Sprite, pose: &Pose, placed: &Placed, frame: Region) {
-        let size = sprite.size.unwrap_or(frame.size());
-        if !self.in_view(pose, reach(size, sprite.anchor)) {
-            return;
+        let fit = Fit::new(sprite, frame);
+        if self.in_view(pose, fit.reach) {
+            placed.parts(frame).for_each(|part| self.part(sprite, pose, &fit, part));
         }
-        let (size, anchor) = flip(sprite, size);
-        // With few enough bits that whole texels subtract exactly, neighbours get the very same
-        // corners and no crack opens between them.
-        let anchor_texel = (anchor * frame.size() * 256.0).round() / 256.0;
-        let (start, end) = corners(frame);
-        for piece in &placed.pieces {
-            let (shown_start, shown_end) = corners(piece.shown);
-            let (from, to) = (start.max(shown_start), end.min(shown_end));
-            if from.cmpge(to).any() {
-                continue;
-            }
-            let joined = from.cmpne(start).bitmask() | to.cmpne(end).bitmask() << 2;
-            let quad = match joined {
-                0 => pose.quad(size, anchor),
-                _ => pose.quad(size / frame.size(), anchor_texel - (from - start).as_vec2()),
-            };
-            let at = UVec2::from(piece.at.map(u32::from)) + from - corners(piece.stored).0;
-            let texels = [at.x, at.y, to.x - from.x, to.y - from.y].map(|texel| texel as u16);
-            let source = piece.page | self.flags(sprite) | (joined * Quad::JOINED);
-            self.push(Quad { texels, color: bytes(sprite.tint), source, ..quad }, sprite.z);
-        }
+    }
+
+    #[inline(always)]
+    fn part(&mut self, sprite: &Sprite, pose: &Pose, fit: &Fit, part: Part) {
+        let turn = if sprite.rotated { Quad::TRANSPOSED } else { 0 };
+        let quad = Quad {
+            texels: part.texels,
+            color: bytes(sprite.tint),
+            source: part.source | self.flags(sprite) | Quad::IN_TEXELS | turn,
+            ..pose.quad(fit.texel, fit.anchor - part.start.as_vec2())
+        };
+        self.push(quad, sprite.z);
     }
 
     #[inline(always)]
@@ -120,16 +176,4 @@ fn flip(sprite: &Sprite, mut size: Vec2) -> (Vec2, Vec2) {
         (size.y, anchor.y) = (-size.y, 1.0 - anchor.y);
     }
     (size, anchor)
-}
-
-#[inline(always)]
-fn corners(region: Region) -> (UVec2, UVec2) {
-    let start = uvec2(region.x.into(), region.y.into());
-    (start, start + uvec2(region.width.into(), region.height.into()))
-}
-
-#[inline(always)]
-fn lies_within(frame: Region, size: UVec2) -> bool {
-    let (start, end) = corners(frame);
-    (start.cmplt(end) & end.cmple(size)).all()
 }

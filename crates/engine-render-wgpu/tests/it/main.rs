@@ -7,6 +7,8 @@ mod gpu;
 mod images;
 mod motion;
 mod order;
+mod packing;
+mod pixel_perfect;
 mod sampling;
 mod shapes;
 mod sprites;

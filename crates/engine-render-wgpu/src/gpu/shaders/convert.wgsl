@@ -7,6 +7,12 @@ fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
     return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 2.0 - 1.0, 0.0, 1.0);
 }
 
+// The bars around a pixel-perfect camera's picture.
+@fragment
+fn black() -> @location(0) vec4f {
+    return vec4f(0.0, 0.0, 0.0, 1.0);
+}
+
 fn to_linear(color: vec3f) -> vec3f {
     return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
 }

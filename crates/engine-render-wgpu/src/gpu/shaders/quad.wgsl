@@ -6,23 +6,28 @@ const TAU = 6.2831855;
 
 // The parts of `Quad.source`, as in layer.rs.
 const INDEX = 0x3fffffu;
+const IN_TEXELS = 0x100000u;
+const TRANSPOSED = 0x200000u;
 const NEAREST = 0x400000u;
 const ON_SCREEN = 0x800000u;
-const JOINED = 0xf000000u;
 const KIND_SHIFT = 28u;
 
 struct View {
     center: vec2f,
+    // How far the camera came in the last tick.
+    motion: vec2f,
     // The cosine and sine of the turn from the world to the screen.
     turn: vec2f,
-    // In physical pixels.
+    // In physical pixels, as is the point on which `center` is drawn.
     size: vec2f,
-    // Physical pixels for each logical one.
+    middle: vec2f,
+    // Physical pixels for each logical one, and for each one of the world.
     density: vec2f,
-    zoom: f32,
+    scale: vec2f,
     // 1 - alpha. Counting back from the newer pose gives it exactly, as the camera does.
     back: f32,
-    padding: vec2f,
+    // 1 if the world is drawn on whole pixels.
+    snaps: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -41,6 +46,7 @@ struct Quad {
 // A quad at this frame's alpha.
 struct Pose {
     position: vec2f,
+    motion: vec2f,
     size: vec2f,
     turn: vec2f,
     anchor: vec2f,
@@ -65,6 +71,7 @@ fn blend_pose(quad: Quad) -> Pose {
     let angle = wrap_angle(angles.y + wrap_angle(angles.x - angles.y) * view.back);
     return Pose(
         quad.position.zw + (quad.position.xy - quad.position.zw) * view.back,
+        quad.position.zw - quad.position.xy,
         quad.size.zw + (quad.size.xy - quad.size.zw) * view.back,
         select(vec2f(cos(angle), sin(angle)), vec2f(1.0, 0.0), angle == 0.0),
         quad.rotation_anchor.zw,
@@ -74,12 +81,30 @@ fn blend_pose(quad: Quad) -> Pose {
 
 // From a direction in the world, or on the screen, to one in physical pixels.
 fn step_in_pixels(step: vec2f, on_screen: bool) -> vec2f {
-    return select(rotate(step, view.turn) * view.zoom, step, on_screen) * view.density;
+    return select(rotate(step, view.turn) * view.scale, step * view.density, on_screen);
 }
 
-fn in_pixels(point: vec2f, on_screen: bool) -> vec2f {
-    let through_camera = step_in_pixels(point - view.center, false) + view.size * 0.5;
-    return select(through_camera, point * view.density, on_screen);
+// As `PixelGrid::snap`.
+fn snap(position: vec2f) -> vec2f {
+    return floor(position * view.scale + 15.0 / 32.0);
+}
+
+// Where a point is drawn that is `offset` from a pose's position.
+fn in_pixels(pose: Pose, offset: vec2f) -> vec2f {
+    if view.snaps == 0.0 || pose.on_screen {
+        // The point is found in the world first, so that tiles which share it round it alike.
+        let point = pose.position + offset;
+        let through_camera = step_in_pixels(point - view.center, false) + view.middle;
+        return select(through_camera, point * view.density, pose.on_screen);
+    }
+    // What stands still is snapped in the world, so that it all steps together. What moves while
+    // the camera does would then jump to and fro as the two round in turn, so it is snapped on
+    // the screen.
+    let both_move = min(abs(pose.motion), abs(view.motion)) > vec2f();
+    let in_world = snap(pose.position) - snap(view.center);
+    let position = select(in_world, snap(pose.position - view.center), both_move);
+    // The offset rounds the other way, so an edge that lies on a whole pixel is drawn there.
+    return view.middle + position + select(offset * view.scale, -snap(-offset), pose.turn.y == 0.0);
 }
 
 fn in_clip_space(pixel: vec2f) -> vec4f {
@@ -100,25 +125,31 @@ struct Sprite {
 }
 
 fn place_sprite(quad: Quad, pose: Pose, corner: vec2f) -> Sprite {
-    let texels = vec4f(quad.texels);
-    let span = select(vec2f(1.0), texels.zw, (quad.source & JOINED) != 0u);
-    // The corner is found in the world first, so that tiles which share it round it alike.
-    let offset = rotate((corner * span - pose.anchor) * pose.size, pose.turn);
-    let pixel = in_pixels(pose.position + offset, pose.on_screen);
+    let span = select(vec2f(1.0), vec2f(quad.texels.zw), (quad.source & IN_TEXELS) != 0u);
+    let along = upright(corner * span - pose.anchor, quad.source);
+    let pixel = in_pixels(pose, rotate(along * pose.size, pose.turn));
+    return sprite_at(pixel, corner, quad.texels, premultiply(quad.color), quad.source);
+}
 
+// From the texels' axes to the drawn ones.
+fn upright(pair: vec2f, source: u32) -> vec2f {
+    return select(pair, pair.yx, (source & TRANSPOSED) != 0u);
+}
+
+fn sprite_at(pixel: vec2f, corner: vec2f, texels: vec4u, tint: vec4f, source: u32) -> Sprite {
     // At half-pixel positions, pixel centres fall on the very edges of texels. The nudge settles
     // all those ties the same way.
-    let nearest = f32((quad.source & NEAREST) != 0u);
+    let nearest = f32((source & NEAREST) != 0u);
 
     // Sampling within the centres of the outermost texels keeps neighbours from bleeding in.
     // Where another piece of the image adjoins, there is one texel more.
-    let joined = (vec4u(quad.source) >> vec4u(24u, 25u, 26u, 27u)) & vec4u(1u);
-    let least = 2u * (quad.texels.xy - joined.xy) + 1u;
-    let greatest = 2u * (quad.texels.xy + quad.texels.zw + joined.zw) - 1u;
+    let joined = (vec4u(source) >> vec4u(24u, 25u, 26u, 27u)) & vec4u(1u);
+    let least = 2u * (texels.xy - joined.xy) + 1u;
+    let greatest = 2u * (texels.xy + texels.zw + joined.zw) - 1u;
     return Sprite(
         in_clip_space(pixel - nearest / 128.0),
-        texels.xy + corner * texels.zw,
-        vec4u(least | (greatest << vec2u(16u)), pack4x8unorm(premultiply(quad.color)), quad.source),
+        vec2f(texels.xy) + corner * vec2f(texels.zw),
+        vec4u(least | (greatest << vec2u(16u)), pack4x8unorm(tint), source),
     );
 }
 
@@ -126,7 +157,7 @@ fn sprite_color(texel: vec2f, packed: vec4u) -> vec4f {
     let limits = 0.5 * vec4f(vec4i(vec4u(packed.xy & vec2u(0xffffu), packed.xy >> vec2u(16u))));
     let wanted = select(texel, floor(texel) + 0.5, (packed.w & NEAREST) != 0u);
     let at = clamp(wanted, limits.xy, limits.zw) / PAGE_SIDE;
-    let page = i32((packed.w & INDEX) % PAGES_PER_TEXTURE);
+    let page = i32(packed.w % PAGES_PER_TEXTURE);
     return textureSampleLevel(pages, smoothly, at, page, 0.0) * unpack4x8unorm(packed.z);
 }
 

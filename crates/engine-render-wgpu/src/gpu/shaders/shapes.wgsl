@@ -53,7 +53,7 @@ fn shape_vertex(quad: Quad, @builtin(vertex_index) vertex: u32) -> Shape {
     let margin = 0.75 * vec2f(dot(abs(frame.xy), pixel), dot(abs(frame.yx), pixel));
     let point = select(bounds.xy - margin, bounds.zw + margin, corner > vec2f());
     let along = rotate(point, frame.xy);
-    var origin = in_pixels(pose.position, pose.on_screen);
+    var origin = in_pixels(pose, vec2f());
     origin -= x_step * pose.anchor.x + y_step * pose.anchor.y;
     if kind == GLYPH && x_step.y == 0.0 {
         // Level text is sharpest with its baseline between two rows of pixels.
