@@ -152,7 +152,7 @@ impl AssetSource for Assets {
         let load = self.load_of(name);
         self.workers.start(move || {
             let file = load.and_then(|load| load.finish());
-            (id, file.map(|file| Asset::Image(file.image)).map_err(|error| error.to_string()))
+            (id, file.map(|file| Asset::shared(file.image)).map_err(|error| error.to_string()))
         });
     }
 

@@ -58,7 +58,7 @@ mod type_map;
 mod value;
 mod world;
 
-pub use assets::{Asset, AssetId, AssetSource, AssetState, AssetTable};
+pub use assets::{Asset, AssetId, AssetSource, AssetState, AssetTable, Progress};
 pub use glam::{IVec2, Quat, UVec2, Vec2, Vec3, ivec2, uvec2, vec2, vec3};
 pub use input::{
     Bot, Button, Input, InputError, InputEvent, InputQueue, Key, Message, MouseButton, PlayerId,

@@ -60,7 +60,7 @@ impl AssetSource for Slow {
 
     fn next(&mut self, wait: bool) -> Option<(AssetId, Result<Asset, String>)> {
         let image = Arc::new(Image::from_rgba(1, 1, vec![255; 4]).unwrap());
-        self.0.pop_if(|_| wait).map(|id| (id, Ok(Asset::Image(image))))
+        self.0.pop_if(|_| wait).map(|id| (id, Ok(Asset::shared(image))))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{RAMP_SIZE, assert_says, encode_png, fixture, scratch, size_of};
 fn ask(assets: &mut Assets, name: &str) -> Arc<Image> {
     assets.request(AssetId::of(name), name);
     match assets.next(true) {
-        Some((id, Ok(Asset::Image(image)))) if id == AssetId::of(name) => image,
+        Some((id, Ok(asset))) if id == AssetId::of(name) => asset.share().unwrap(),
         answer => panic!("{answer:?}"),
     }
 }
@@ -33,7 +33,7 @@ fn threads_spellings_and_the_game_all_share_one_load() {
     let images = thread::scope(|scope| {
         names.map(|name| scope.spawn(move || load(name))).map(|thread| thread.join().unwrap())
     });
-    let Some((_, Ok(Asset::Image(in_game)))) = assets.next(true) else { panic!() };
+    let in_game = assets.next(true).unwrap().1.unwrap().share().unwrap();
     assert!(images.iter().all(|image| Arc::ptr_eq(image, &in_game)));
 }
 

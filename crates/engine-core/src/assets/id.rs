@@ -86,15 +86,21 @@ impl fmt::Debug for AssetId {
 }
 
 /// The bytes of a name with `\` as `/`, and without `./` steps or doubled slashes. Those of `://`
-/// and of a leading `//` stay.
+/// and of a leading `//` stay. An HTTP URL is left as it is, since all of it may matter.
 pub(super) struct Normalised<'a> {
     bytes: &'a [u8],
     at: usize,
+    is_url: bool,
 }
 
 impl<'a> Normalised<'a> {
     pub(super) const fn new(name: &'a str) -> Self {
-        Self { bytes: name.as_bytes(), at: 0 }
+        let bytes = name.as_bytes();
+        let is_url = matches!(
+            bytes,
+            [b'h', b't', b't', b'p', b':', ..] | [b'h', b't', b't', b'p', b's', b':', ..]
+        );
+        Self { bytes, at: 0, is_url }
     }
 
     const fn is_slash(&self, at: usize) -> bool {
@@ -106,7 +112,9 @@ impl<'a> Normalised<'a> {
             let at = self.at;
             let starts_step = at == 0 || self.is_slash(at - 1);
             self.at += 1;
-            if !self.is_slash(at) {
+            if self.is_url {
+                return Some(self.bytes[at]);
+            } else if !self.is_slash(at) {
                 if !(starts_step && self.bytes[at] == b'.' && self.is_slash(at + 1)) {
                     return Some(self.bytes[at]);
                 }

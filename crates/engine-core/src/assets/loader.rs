@@ -1,88 +1,213 @@
 //! The loop's side of loading: it asks the source, keeps the pixels and tells the simulation.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::{Asset, AssetId, AssetSource, AssetState, AssetTable, Faults, Images, uvec2};
+use super::table::Entry;
+use crate::run::State;
+use crate::{
+    Asset, AssetId, AssetSource, AssetState, AssetTable, Faults, Image, Images, PrefabPack,
+    TickInput,
+};
 
 #[derive(Default)]
 pub(crate) struct Loader {
     pub(crate) source: Option<Box<dyn AssetSource>>,
     pub(crate) wait: bool,
-    /// All that any simulation, prefab or present system has asked for. It outlasts restores and swaps.
+    /// All that the simulation, its prefabs and present systems hold. What they hold for good
+    /// outlasts restores and swaps.
     pub(crate) table: AssetTable,
     pub(crate) images: Images,
+    /// Packs whose files have changed.
+    pub(crate) packs: Vec<PrefabPack>,
     in_flight: BTreeSet<AssetId>,
-    /// The last table from a save that was seen, and those of its assets that have yet to be
-    /// compared with their files: one may have changed its size since, or gone, or come back.
-    restored: u64,
-    unconfirmed: Vec<AssetId>,
-    /// The last set of presentation assets that was seen.
-    shown_sum: u64,
+    /// The versions of the simulation's table and of ours, when they were last compared.
+    compared: (u64, u64),
+    retries: u64,
+    /// What the simulation has yet to hear of.
+    news: Vec<AssetId>,
+    /// What a save gave it as ready, with no content.
+    hollow: Vec<AssetId>,
 }
 
 impl Loader {
     pub(crate) fn set_source(&mut self, source: Box<dyn AssetSource>) {
         self.source = Some(source);
         self.in_flight.clear();
+        self.table.touch();
     }
 
-    /// Requests what `wanted` or the loader's own table still lacks, and takes in what is done.
-    pub(crate) fn poll(&mut self, wanted: &AssetTable, faults: &mut Faults) {
-        self.wait_for(&[], wanted, faults);
+    /// Requests what is lacking, takes in what is done, and frees what nothing holds.
+    pub(crate) fn poll(&mut self, state: &State, faults: &mut Faults) {
+        self.wait_while(state, faults, &|_| false);
     }
 
-    /// Polls, and waits until each of `due` that has been asked for is here or has failed.
-    pub(crate) fn wait_for(
-        &mut self,
-        mut due: &[(AssetId, AssetState)],
-        wanted: &AssetTable,
-        faults: &mut Faults,
-    ) {
-        if self.restored != wanted.restored {
-            self.restored = wanted.restored;
-            let settled = wanted.entries().filter(|&(.., state)| state != AssetState::Loading);
-            self.unconfirmed = settled.map(|(_, name, _)| self.table.id(name)).collect();
+    /// Polls, and gives a simulation that was loaded from a save the content that it had. Returns
+    /// whether it can tick: until then it would not go on as the saved one did.
+    pub(crate) fn refill(&mut self, state: &mut State, wait: bool, faults: &mut Faults) -> bool {
+        let lacks = |this: &Self| this.hollow.iter().any(|id| this.in_flight.contains(id));
+        self.wait_while(state, faults, &|this| wait && lacks(this));
+        for &id in &self.hollow {
+            if let Some(content) = self.content_for_simulation(id) {
+                state.assets.settle(id, content.state(), Some(content.clone()));
+            }
         }
-        let is_confirmed = |id| self.table.state(id) == wanted.state(id);
-        self.unconfirmed.retain(|&id| !is_confirmed(id));
-        for (_, name) in wanted.loading() {
-            self.table.id(name);
+        self.compare(state);
+        !lacks(self)
+    }
+
+    /// Adds to a live tick's input what has arrived or changed, as of the last poll.
+    pub(crate) fn tell(&self, input: &mut TickInput) {
+        for &id in self.news.iter().take(TickInput::MAX_ASSETS) {
+            input.assets.push((id, self.table.state(id)));
+            input.contents.0.push(self.content_for_simulation(id).cloned());
         }
-        if self.shown_sum != wanted.shown_sum {
-            self.shown_sum = wanted.shown_sum;
-            wanted.shown().for_each(|name| _ = self.table.id(name));
+    }
+
+    /// Waits for the assets that arrive in a recorded tick, and adds their content to it.
+    pub(crate) fn fetch(&mut self, input: &mut TickInput, state: &State, faults: &mut Faults) {
+        let TickInput { assets, contents, .. } = input;
+        contents.0.resize(assets.len(), None);
+        for (&(id, recorded), content) in assets.iter().zip(&mut contents.0) {
+            if self.in_flight.contains(&id) {
+                self.wait_while(state, faults, &|this| this.in_flight.contains(&id));
+            }
+            if content.is_none() && recorded != AssetState::Failed {
+                *content = self.content_for_simulation(id).cloned();
+            }
         }
+    }
+
+    /// Takes the assets that arrive in a recorded tick as they are now.
+    pub(crate) fn update(&self, input: &mut TickInput) {
+        for ((id, state), content) in input.assets.iter_mut().zip(&mut input.contents.0) {
+            if self.table.state(*id) != AssetState::Loading {
+                (*state, *content) =
+                    (self.table.state(*id), self.content_for_simulation(*id).cloned());
+            }
+        }
+    }
+
+    fn content_for_simulation(&self, id: AssetId) -> Option<&Asset> {
+        self.table.content(id).filter(|content| content.get::<Image>().is_none())
+    }
+
+    fn wait_while(&mut self, state: &State, faults: &mut Faults, lacks: &dyn Fn(&Self) -> bool) {
+        self.compare(state);
         self.table.report_collision(faults);
-        let Some(source) = &mut self.source else { return };
-        for (id, name) in self.table.loading() {
-            if self.in_flight.insert(id) {
-                source.request(id, name);
-            }
-        }
         loop {
-            due = &due[due.iter().take_while(|(id, _)| !self.in_flight.contains(id)).count()..];
-            let wait = !due.is_empty() || (self.wait && !self.in_flight.is_empty());
-            let Some((id, result)) = source.next(wait) else { return };
-            self.in_flight.remove(&id);
-            match result {
-                Ok(Asset::Image(image)) => {
-                    let size = uvec2(image.width(), image.height()).as_vec2();
-                    self.table.settle(id, AssetState::Ready { size });
-                    self.images.insert(id, image);
-                }
-                Err(message) => {
-                    self.table.settle(id, AssetState::Failed);
-                    self.images.insert_placeholder(id);
-                    faults.add(message);
-                }
+            let wait = !self.in_flight.is_empty() && (self.wait || lacks(self));
+            let Some((id, answer)) = self.source.as_mut().and_then(|it| it.next(wait)) else {
+                return self.compare(state);
+            };
+            let brings_more = answer.as_ref().is_ok_and(|asset| !asset.images().is_empty());
+            self.take_in(id, answer, faults);
+            if brings_more {
+                self.compare(state);
             }
         }
     }
 
-    /// What has been settled here that `wanted` has yet to hear of.
-    pub(crate) fn news(&self, wanted: &AssetTable) -> impl Iterator<Item = (AssetId, AssetState)> {
-        let ids = wanted.loading().map(|(id, _)| id).chain(self.unconfirmed.iter().copied());
-        let states = ids.map(|id| (id, self.table.state(id)));
-        states.filter(|&(id, state)| state != AssetState::Loading && state != wanted.state(id))
+    fn take_in(&mut self, id: AssetId, answer: Result<Asset, String>, faults: &mut Faults) {
+        let was_asked = self.in_flight.remove(&id);
+        match answer {
+            Ok(asset) => {
+                self.packs.extend(asset.get::<PrefabPack>().filter(|_| !was_asked).cloned());
+                if self.table.entry(id).is_some() {
+                    match asset.share::<Image>() {
+                        Some(image) => self.images.insert(id, image),
+                        None => self.images.remove(id),
+                    }
+                    self.table.settle(id, asset.state(), Some(asset));
+                }
+            }
+            Err(message) => {
+                if was_asked {
+                    self.table.settle(id, AssetState::Failed, None);
+                    self.images.insert_placeholder(id);
+                }
+                faults.add(message);
+            }
+        }
+    }
+
+    /// Brings our table in line with the simulation's. It costs nothing while neither changes.
+    fn compare(&mut self, State { assets: wanted, world, .. }: &State) {
+        if self.compared == (wanted.version, self.table.version) {
+            return;
+        }
+        if std::mem::replace(&mut self.retries, wanted.retries) < wanted.retries {
+            self.table.retry();
+        }
+        self.take_given(wanted);
+        self.lend(wanted, !world.headless);
+        self.table.unswept = true;
+        self.table.sweep(&mut |id, name| {
+            self.images.remove(id);
+            self.source.iter_mut().for_each(|source| source.release(id, name));
+        });
+        for entry in &self.table.entries {
+            if let Some(source) = &mut self.source
+                && entry.state == AssetState::Loading
+                && self.in_flight.insert(entry.id)
+            {
+                source.request(entry.id, &entry.name);
+            }
+        }
+        // An image that was given to the game comes through no source.
+        for (id, _) in wanted.given.iter().flat_map(|given| given.iter()) {
+            if let Some(image) =
+                self.table.share::<Image>(*id).filter(|_| self.images.get(*id).is_none())
+            {
+                self.images.insert(*id, image);
+            }
+        }
+
+        let mut news = std::mem::take(&mut self.news);
+        news.clear();
+        news.extend(wanted.entries.iter().filter(|it| self.is_news(it)).map(|it| it.id));
+        self.news = news;
+        self.hollow.clear();
+        self.hollow.extend(wanted.entries.iter().filter(|it| it.is_hollow()).map(|it| it.id));
+        self.compared = (wanted.version, self.table.version);
+    }
+
+    /// A game that has been swapped in may give other values under the same names.
+    fn take_given(&mut self, wanted: &AssetTable) {
+        let Some(given) = &wanted.given else { return };
+        if !self.table.given.as_ref().is_some_and(|ours| Arc::ptr_eq(ours, given)) {
+            self.table.given = Some(given.clone());
+            for &(id, _) in given.iter() {
+                self.table.take_given(id);
+                self.images.remove(id);
+            }
+        }
+    }
+
+    /// Holds what the simulation holds and, with `pixels`, the images that those show.
+    fn lend(&mut self, wanted: &AssetTable, pixels: bool) {
+        let table = &mut self.table;
+        // What is on its way stays, so that a source never owes two answers for one id.
+        table.entries.iter_mut().for_each(|it| it.lent = self.in_flight.contains(&it.id));
+        for theirs in &wanted.entries {
+            let ours = table.enter(theirs.id, &theirs.name);
+            (ours.lent, ours.kept) = (true, ours.kept || theirs.kept);
+        }
+        wanted.shown.0.iter().for_each(|(id, name)| table.enter(*id, name).kept = true);
+        if pixels {
+            let held = table.entries.iter().filter(|entry| entry.is_held());
+            let contents = held.filter_map(|entry| entry.content.as_ref());
+            let names: Vec<_> = contents.flat_map(Asset::images).cloned().collect();
+            names.iter().for_each(|name| table.enter(AssetId::of(name), name).lent = true);
+        }
+    }
+
+    fn is_news(&self, theirs: &Entry) -> bool {
+        let state = self.table.state(theirs.id);
+        match self.content_for_simulation(theirs.id) {
+            None => state != AssetState::Loading && state != theirs.state,
+            Some(ours) if theirs.content.as_ref().is_some_and(|theirs| theirs.is(ours)) => false,
+            Some(ours) => !ours.images().iter().any(|it| self.in_flight.contains(&AssetId::of(it))),
+        }
     }
 }

@@ -51,3 +51,11 @@ pub(crate) fn stray(name: &str) -> Option<&'static str> {
         Some(_) => None,
     }
 }
+
+/// A name as a message may give it. A URL loses its credentials and its query.
+pub(crate) fn label(name: &str) -> String {
+    let Some((scheme, rest)) = name.split_once("://") else { return name.to_owned() };
+    let rest = rest.split(['?', '#']).next().unwrap_or(rest);
+    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or(authority))
+}

@@ -1,11 +1,14 @@
 //! The assets that a game has asked for, and how far each has come.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::id::Normalised;
-use crate::hash::StateHasher;
-use crate::sort::sort_by;
-use crate::{AssetId, Faults, Name, Vec2};
+use super::label;
+use crate::present::fresh_version;
+use crate::{Asset, AssetId, Faults, Name, TickInput, Vec2};
 
 /// How far an asset has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,138 +19,253 @@ pub enum AssetState {
     /// Loaded.
     #[non_exhaustive]
     Ready {
-        /// Of an image, in texels.
+        /// Of an image, in texels. Zero for anything else.
         size: Vec2,
     },
     /// Missing or unreadable. It is drawn as a placeholder, and its error is reported once.
     Failed,
 }
 
+/// What was handed to [`Game::asset`](crate::Game::asset).
+pub(crate) type Given = Arc<Vec<(AssetId, Asset)>>;
+
 #[derive(Clone, Debug)]
-struct Entry {
-    id: AssetId,
-    name: Name,
-    state: AssetState,
+pub(super) struct Entry {
+    pub(super) id: AssetId,
+    pub(super) name: Name,
+    pub(super) state: AssetState,
+    /// A simulation gets no pixels from a loader, so that its snapshots keep none alive.
+    pub(super) content: Option<Asset>,
+    /// Held until the game ends.
+    pub(super) kept: bool,
+    /// The number of scopes that hold it.
+    pub(super) scopes: u32,
+    /// In a loader's table: held for the simulation, or for the atlas or map that shows it.
+    pub(super) lent: bool,
 }
 
-/// Turns names into ids, and so asks for their assets.
-#[derive(Debug, Default)]
-pub struct AssetTable {
-    /// Sorted by id.
-    entries: Vec<Entry>,
-    loading: usize,
-    collision: Option<String>,
-    /// Stands for the entries that came from a save, which a loader may not have heard of.
-    pub(super) restored: u64,
-    /// The names that only prefabs' presentation holds, sorted by id, for the loader and for saves.
-    /// A headless game lacks them, so nothing that a system can call may look here.
-    shown: Vec<(AssetId, Name)>,
-    /// Stands for those names, so that a loader need not go over them at every poll.
-    pub(super) shown_sum: u64,
+impl Entry {
+    pub(super) fn is_held(&self) -> bool {
+        self.kept || self.lent || self.scopes > 0
+    }
+
+    /// Whether a save says that it is ready, and what it holds has yet to be loaded again.
+    pub(super) fn is_hollow(&self) -> bool {
+        self.content.is_none() && self.state == AssetState::Ready { size: Vec2::ZERO }
+    }
 }
 
-impl AssetTable {
-    /// The id of an asset, such as `"art/hero.png"`. The first call starts loading it, and later
-    /// ones are cheap enough to make every tick.
-    pub fn id(&mut self, name: &str) -> AssetId {
+/// Names by their ids, sorted.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Names(pub(super) Vec<(AssetId, Name)>);
+
+impl Names {
+    /// Returns whether it is new.
+    pub(super) fn add(&mut self, name: &str) -> bool {
         let id = AssetId::of(name);
-        self.enter(id, name);
-        id
-    }
-
-    fn enter(&mut self, id: AssetId, name: &str) {
-        match self.find(id) {
-            Ok(at) if Normalised::new(name).eq(self.entries[at].name.bytes()) => {}
-            Ok(at) => {
-                let first = &self.entries[at].name;
-                self.collision = Some(format!(
-                    "asset {name:?} was refused: it has the same id as {first:?}. Rename one of them."
-                ));
-            }
-            Err(at) => {
-                let name = normalised(name);
-                self.entries.insert(at, Entry { id, name, state: AssetState::Loading });
-                self.loading += 1;
-            }
-        }
-    }
-
-    /// Has an asset loaded for drawing alone. The simulation never hears of it.
-    pub(crate) fn show(&mut self, name: &str) {
-        let id = AssetId::of(name);
-        if let Err(at) = self.find_shown(id) {
-            self.shown.insert(at, (id, normalised(name)));
-            self.shown_sum = self.shown_sum.wrapping_add(id.to_bits());
-        }
-    }
-
-    fn find_shown(&self, id: AssetId) -> Result<usize, usize> {
-        self.shown.binary_search_by_key(&id, |entry| entry.0)
-    }
-
-    pub(super) fn shown(&self) -> impl Iterator<Item = &Name> {
-        self.shown.iter().map(|(_, name)| name)
-    }
-
-    pub(crate) fn shown_name(&self, id: AssetId) -> Option<Name> {
-        Some(self.shown[self.find_shown(id).ok()?].1.clone())
+        self.find(id).map_err(|at| self.0.insert(at, (id, normalised(name)))).is_err()
     }
 
     fn find(&self, id: AssetId) -> Result<usize, usize> {
-        self.entries.binary_search_by_key(&id, |entry| entry.id)
+        self.0.binary_search_by_key(&id, |entry| entry.0)
+    }
+
+    pub(super) fn get(&self, id: AssetId) -> Option<&Name> {
+        Some(&self.0[self.find(id).ok()?].1)
+    }
+}
+
+/// Turns names into ids, and so asks for their assets.
+///
+/// ```
+/// # use engine_core::*;
+/// struct Tuning { speed: f32 }
+///
+/// fn run(world: &mut World, ctx: &mut Ctx) {
+///     let Some(tuning) = ctx.assets.load::<Tuning>("tuning.ron") else { return };
+///     world.query::<&mut Velocity>().for_each(|velocity| velocity.0.x = tuning.speed);
+/// }
+/// ```
+#[derive(Debug, Default)]
+pub struct AssetTable {
+    /// Sorted by id.
+    pub(super) entries: Vec<Entry>,
+    /// Which scope holds which asset, sorted.
+    pub(super) holds: Vec<(Name, AssetId)>,
+    /// Whether a scope has been released since the last sweep.
+    pub(super) unswept: bool,
+    pub(super) given: Option<Given>,
+    /// The images of atlases and maps. Sprites show them, so saves need their names.
+    pub(super) images: Names,
+    /// The names that only prefabs' presentation holds, for the loader and for saves.
+    /// A headless game lacks them, so nothing that a system can call may look here.
+    pub(super) shown: Names,
+    /// Counts the calls of `retry`.
+    pub(super) retries: u64,
+    /// Changes with all of the above, and is the same in two tables only if one is a copy.
+    pub(super) version: u64,
+    reloaded: Vec<AssetId>,
+    collision: Option<String>,
+}
+
+impl AssetTable {
+    pub(crate) fn new(given: Given) -> Self {
+        Self { given: Some(given), version: fresh_version(), ..Self::default() }
+    }
+
+    /// The id of an asset, such as `"art/hero.png"`. The first call starts loading it, and later
+    /// ones are cheap enough to make every tick.
+    ///
+    /// Unless a [scope](AssetTable::hold) holds it, it then stays until the game ends.
+    pub fn id(&mut self, name: &str) -> AssetId {
+        let id = AssetId::of(name);
+        let entry = self.enter(id, name);
+        if !entry.is_held() {
+            entry.kept = true;
+            self.touch();
+        }
+        id
+    }
+
+    /// Asks for an asset by name, and gives it once it has arrived, if it is a `T`.
+    pub fn load<T: Any>(&mut self, name: &str) -> Option<&T> {
+        let id = self.id(name);
+        self.get(id)
+    }
+
+    /// An asset that has arrived, if it is a `T`. Only present systems get a file's pixels.
+    pub fn get<T: Any>(&self, id: AssetId) -> Option<&T> {
+        self.content(id)?.get()
+    }
+
+    /// Like [`AssetTable::get`], for use while the table is changed. A reload makes a new value.
+    pub fn share<T: Any + Send + Sync>(&self, id: AssetId) -> Option<Arc<T>> {
+        self.content(id)?.share()
+    }
+
+    /// Whether a changed file replaced the asset at the start of this tick. Images are swapped
+    /// without a word.
+    pub fn reloaded(&self, id: AssetId) -> bool {
+        self.reloaded.contains(&id)
+    }
+
+    /// Asks again for all that has failed, the images of atlases and maps included.
+    pub fn retry(&mut self) {
+        let failed = self.entries.iter_mut().filter(|entry| entry.state == AssetState::Failed);
+        failed.for_each(|entry| entry.state = AssetState::Loading);
+        self.retries += 1;
+        self.touch();
     }
 
     /// The normalised name of an asset that has been asked for.
     pub fn name(&self, id: AssetId) -> Option<&str> {
-        Some(&self.entries[self.find(id).ok()?].name)
+        Some(self.shared_name(id)?)
     }
 
-    /// A table of these entries. Of two for one asset, the first counts.
-    pub(crate) fn restored(entries: impl Iterator<Item = (Name, AssetState)>) -> Self {
-        let entry = |(name, state): (Name, _)| Entry {
-            id: AssetId::of(&name),
-            name: normalised(&name),
-            state,
-        };
-        let mut entries: Vec<Entry> = entries.map(entry).collect();
-        sort_by(&mut entries, |a, b| a.id.cmp(&b.id));
-        entries.dedup_by_key(|entry| entry.id);
-        let loading = entries.iter().filter(|entry| entry.state == AssetState::Loading).count();
-        let restored =
-            entries.iter().fold(0, |all, entry| StateHasher::of(&(all, entry.id, entry.state)));
-        Self { entries, loading, restored, ..Self::default() }
+    /// What to call an asset in a message: its name, less a URL's credentials and query.
+    pub fn label(&self, id: AssetId) -> String {
+        self.name(id).map_or_else(|| format!("{id:?}"), label)
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (AssetId, &Name, AssetState)> {
-        self.entries.iter().map(|entry| (entry.id, &entry.name, entry.state))
-    }
-
-    pub(crate) fn shared_name(&self, id: AssetId) -> Option<Name> {
-        Some(self.entries[self.find(id).ok()?].name.clone())
-    }
-
-    /// How far an asset has come. One that nobody asked for stays `Loading`.
+    /// How far an asset has come. One that nobody asked for, or that was released, is `Loading`.
     pub fn state(&self, id: AssetId) -> AssetState {
-        self.find(id).map_or(AssetState::Loading, |at| self.entries[at].state)
+        self.entry(id).map_or(AssetState::Loading, |entry| entry.state)
     }
 
     /// The size of an image, once it has loaded.
     pub fn size(&self, id: AssetId) -> Option<Vec2> {
-        if let AssetState::Ready { size } = self.state(id) { Some(size) } else { None }
+        match self.state(id) {
+            AssetState::Ready { size } if size != Vec2::ZERO => Some(size),
+            _ => None,
+        }
     }
 
     /// The assets that have been asked for and have neither arrived nor failed.
     pub fn loading(&self) -> impl Iterator<Item = (AssetId, &str)> {
         let loading = self.entries.iter().filter(|entry| entry.state == AssetState::Loading);
-        loading.take(self.loading).map(|entry| (entry.id, &*entry.name))
+        loading.map(|entry| (entry.id, &*entry.name))
     }
 
-    pub(crate) fn settle(&mut self, id: AssetId, state: AssetState) {
-        if let Ok(at) = self.find(id) {
-            self.loading -= usize::from(self.entries[at].state == AssetState::Loading);
-            self.loading += usize::from(state == AssetState::Loading);
-            self.entries[at].state = state;
+    pub(super) fn enter(&mut self, id: AssetId, name: &str) -> &mut Entry {
+        let at = self.find(id).unwrap_or_else(|at| {
+            let (name, state) = (normalised(name), AssetState::Loading);
+            let entry =
+                Entry { id, name, state, content: None, kept: false, scopes: 0, lent: false };
+            self.entries.insert(at, entry);
+            self.touch();
+            self.take_given(id);
+            at
+        });
+        let first = &self.entries[at].name;
+        if !Normalised::new(name).eq(first.bytes()) {
+            self.collision = Some(format!(
+                "asset {:?} was refused: it has the same id as {:?}. Rename one of them.",
+                label(name),
+                label(first)
+            ));
         }
+        &mut self.entries[at]
+    }
+
+    pub(super) fn take_given(&mut self, id: AssetId) {
+        let given = self.given.as_ref().and_then(|all| all.iter().rfind(|it| it.0 == id));
+        if let Some((_, asset)) = given {
+            self.settle(id, asset.state(), Some(asset.clone()));
+        }
+    }
+
+    pub(super) fn touch(&mut self) {
+        self.version = fresh_version();
+    }
+
+    /// Has an asset loaded for drawing alone. The simulation never hears of it.
+    pub(crate) fn show(&mut self, name: &str) {
+        if self.shown.add(name) {
+            self.touch();
+        }
+    }
+
+    pub(crate) fn shown_name(&self, id: AssetId) -> Option<&Name> {
+        self.shown.get(id)
+    }
+
+    pub(super) fn find(&self, id: AssetId) -> Result<usize, usize> {
+        self.entries.binary_search_by_key(&id, |entry| entry.id)
+    }
+
+    pub(super) fn entry(&self, id: AssetId) -> Option<&Entry> {
+        Some(&self.entries[self.find(id).ok()?])
+    }
+
+    pub(super) fn content(&self, id: AssetId) -> Option<&Asset> {
+        self.entry(id)?.content.as_ref()
+    }
+
+    pub(crate) fn has_content(&self, id: AssetId) -> bool {
+        self.content(id).is_some()
+    }
+
+    pub(crate) fn shared_name(&self, id: AssetId) -> Option<&Name> {
+        self.entry(id).map(|entry| &entry.name).or_else(|| self.images.get(id))
+    }
+
+    /// Begins a tick.
+    pub(crate) fn receive(&mut self, input: &TickInput) {
+        self.reloaded.clear();
+        for (place, &(id, state)) in input.assets.iter().enumerate() {
+            let content = input.contents.0.get(place).cloned().flatten();
+            if content.is_some() && self.content(id).is_some() {
+                self.reloaded.push(id);
+            }
+            self.settle(id, state, content);
+        }
+    }
+
+    pub(super) fn settle(&mut self, id: AssetId, state: AssetState, content: Option<Asset>) {
+        let Ok(at) = self.find(id) else { return };
+        content.iter().flat_map(Asset::images).for_each(|name| _ = self.images.add(name));
+        (self.entries[at].state, self.entries[at].content) = (state, content);
+        self.touch();
     }
 
     pub(crate) fn report_collision(&mut self, faults: &mut Faults) {
@@ -157,11 +275,15 @@ impl AssetTable {
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.entries.clone_from(&source.entries);
-        (self.loading, self.restored) = (source.loading, source.restored);
-        if self.shown_sum != source.shown_sum {
-            self.shown.clone_from(&source.shown);
-            self.shown_sum = source.shown_sum;
+        self.reloaded.clone_from(&source.reloaded);
+        if self.version != source.version {
+            self.entries.clone_from(&source.entries);
+            self.holds.clone_from(&source.holds);
+            self.given.clone_from(&source.given);
+            self.images.0.clone_from(&source.images.0);
+            self.shown.0.clone_from(&source.shown.0);
+            (self.unswept, self.retries) = (source.unswept, source.retries);
+            self.version = source.version;
         }
     }
 }

@@ -20,6 +20,7 @@ pub use queue::InputQueue;
 pub(crate) use queue::is_screen_size;
 pub use state::{Input, PlayerId, Pointer, PointerAction, PointerEvent, PointerId};
 
+use crate::assets::Contents;
 use crate::{AssetId, AssetState, Value, Vec2};
 
 /// All that one tick gets from outside. A run is decided by its game, its seed and these.
@@ -35,6 +36,7 @@ pub struct TickInput {
     pub(crate) messages: Vec<Message>,
     pub(crate) screen: Option<Vec2>,
     pub(crate) assets: Vec<(AssetId, AssetState)>,
+    pub(crate) contents: Contents,
 }
 
 impl TickInput {
@@ -42,10 +44,11 @@ impl TickInput {
     pub(crate) const MAX_ASSETS: usize = 1 << 16;
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { players, messages, screen, assets } = source;
+        let Self { players, messages, screen, assets, contents } = source;
         self.players.clone_from(players);
         self.messages.clone_from(messages);
         self.assets.clone_from(assets);
+        self.contents.0.clone_from(&contents.0);
         self.screen = *screen;
     }
 }

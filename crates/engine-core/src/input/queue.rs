@@ -125,6 +125,7 @@ impl InputQueue {
         input.messages.append(&mut self.messages);
         input.screen = self.screen.take();
         input.assets.clear();
+        input.contents.0.clear();
         self.message_bytes = 0;
         self.now += Duration::from_secs(1) / tick_rate.max(1);
     }

@@ -41,7 +41,7 @@ enum Part<'a> {
 
 impl TickInput {
     fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        let Self { players, messages, screen, assets } = self;
+        let Self { players, messages, screen, assets, contents: _ } = self;
         (screen.map(Part::Screen).into_iter())
             .chain(assets.iter().map(|&(id, state)| Part::Asset(id, state)))
             .chain(messages.iter().map(|message| Part::Message(Cow::Borrowed(message))))
@@ -122,7 +122,7 @@ impl<'de> Visitor<'de> for Assembly {
 
 impl Assembly {
     fn add(&mut self, part: Part<'_>) -> Result<(), &'static str> {
-        let TickInput { players, messages, screen, assets } = &mut self.input;
+        let TickInput { players, messages, screen, assets, contents: _ } = &mut self.input;
         match part {
             Part::Screen(size) => {
                 require(is_screen_size(size), "a side of the screen is out of range")?;

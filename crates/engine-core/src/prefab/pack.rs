@@ -188,6 +188,13 @@ pub struct PrefabPack {
 }
 
 impl PrefabPack {
+    /// Takes what a pack of the same name holds, and stays as lenient as the game made it.
+    pub(crate) fn update(&mut self, newer: &Self) {
+        if self.name == newer.name {
+            *self = Self { lenient: self.lenient, ..newer.clone() };
+        }
+    }
+
     /// The newest version of the file format.
     pub const VERSION: u32 = 1;
     /// The deepest that a file's values nest, and that a prefab's children do.

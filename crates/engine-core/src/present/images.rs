@@ -69,7 +69,7 @@ impl Images {
 }
 
 /// Unique across stores, so that one renderer can draw the frames of several games.
-fn fresh_version() -> u64 {
+pub(crate) fn fresh_version() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 pub(crate) use frame::CameraTrack;
 pub use frame::{Drawable, Drawing, Frame};
+pub(crate) use images::fresh_version;
 pub use images::{ImageEntry, Images};
 pub use previous::Previous;
 

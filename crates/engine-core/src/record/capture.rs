@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use super::problems::{Place, Problems};
 use super::{EntityRecord, EventRecord, Record, Run};
+use crate::assets::StoredAssets;
 use crate::run::State;
 use crate::schedule::Inbox;
 use crate::sort::sort;
@@ -153,8 +154,7 @@ impl Simulation {
             slots: world.entities.generations().to_vec(),
             held: self.desk.held.clone(),
         });
-        record.assets =
-            state.assets.entries().map(|(_, name, state)| (name.clone(), state)).collect();
+        record.assets = state.assets.store();
         record.left_out = state.unnamed().iter().map(ToString::to_string).collect();
         Ok(record)
     }
@@ -219,7 +219,8 @@ impl World {
             .assets
             .iter()
             .filter_map(|&id| assets.shared_name(AssetId::from_bits(id)));
-        let assets = names.map(|name| (name, AssetState::Loading)).collect();
+        let states = names.map(|name| (name.clone(), AssetState::Loading)).collect();
+        let assets = StoredAssets { states, ..StoredAssets::default() };
         sort(&mut outside);
         outside.dedup();
         Ok(Record { entities, assets, outside, left_out, ..Record::default() })

@@ -40,7 +40,7 @@ impl World {
         if !(record.resources.is_empty() && record.events.is_empty()) {
             stage.lose(Place::default(), "a subtree cannot hold resources or events.");
         }
-        let listed = record.assets.iter().map(|(name, _)| name);
+        let listed = record.assets.states.iter().map(|(name, _)| name);
         let listed: Vec<_> = listed.filter(|name| stage.admits_asset(name)).collect();
         stage.errors.check()?;
         let (named, shown, notes) = (stage.assets, stage.shown, stage.notes.into_list());

@@ -20,7 +20,9 @@ impl Record {
             ("resources", Value::Map(resources)),
             ("entities", Value::List(entities.into_iter().map(entity_value).collect())),
             ("events", Value::List(events.collect())),
-            ("assets", plain(&assets)),
+            ("assets", plain(&assets.states)),
+            ("scopes", plain(&assets.holds)),
+            ("images", plain(&assets.images)),
             ("outside", plain(&outside)),
             ("run", plain(&run)),
         ])
@@ -29,13 +31,16 @@ impl Record {
     /// The inverse of [`Record::into_value`]. It checks the shape; loading checks the meaning.
     pub fn from_value(value: Value) -> Result<Self, ValueError> {
         let mut record = Self::default();
-        let keys = ["resources", "entities", "events", "assets", "outside", "run"];
+        let keys =
+            ["resources", "entities", "events", "assets", "scopes", "images", "outside", "run"];
         fields(value, &keys, |key, value| {
             match key {
                 "resources" => record.resources = entries(value)?,
                 "entities" => record.entities = list(value, entity_record)?,
                 "events" => record.events = list(value, event_record)?,
-                "assets" => record.assets = value.to_exactly()?,
+                "assets" => record.assets.states = value.to_exactly()?,
+                "scopes" => record.assets.holds = value.to_exactly()?,
+                "images" => record.assets.images = value.to_exactly()?,
                 "outside" => record.outside = value.to_exactly()?,
                 _ => record.run = value.to_exactly()?,
             }

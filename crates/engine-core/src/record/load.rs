@@ -4,12 +4,13 @@ use super::problems::Place;
 use super::schedule::load_schedule;
 use super::stage::Stage;
 use super::{Load, Loaded, Record, Run};
+use crate::assets::label;
 use crate::input::is_screen_size;
 use crate::run::State;
 use crate::schedule::Inbox;
 use crate::value::quoted;
 use crate::{
-    AssetState, AssetTable, Entity, EventLog, RecordError, Scenes, Screen, Simulation, World,
+    AssetState, AssetTable, Entity, EventLog, RecordError, Scenes, Screen, Simulation, Vec2, World,
     WorldError,
 };
 
@@ -76,7 +77,7 @@ impl Simulation {
         self.load_resources(record, run, &mut state.world, &mut stage);
         state.show_scenes(&self.code);
         load_schedule(record, run, &mut state, &mut stage);
-        load_assets(record, &mut state, &mut stage);
+        load_assets(record, &self.state.assets, &mut state, &mut stage);
         stage.errors.check()?;
 
         let world = &mut state.world;
@@ -186,16 +187,16 @@ fn scenes_of_entities(
     found.collect()
 }
 
-fn load_assets(record: &Record, state: &mut State, stage: &mut Stage<'_>) {
-    for (name, state) in &record.assets {
-        if matches!(state, AssetState::Ready { size } if !is_screen_size(*size)) {
-            stage.errors.add(Place::named("asset", name), "no image has the size that it gives.");
+fn load_assets(record: &Record, old: &AssetTable, state: &mut State, stage: &mut Stage<'_>) {
+    for (name, state) in &record.assets.states {
+        if matches!(*state, AssetState::Ready { size } if size != Vec2::ZERO && !is_screen_size(size))
+        {
+            let reason = "no image has the size that it gives.";
+            stage.errors.add(Place::named("asset", &label(name).into()), reason);
         }
     }
-    let listed: Vec<_> =
-        record.assets.iter().filter(|it| stage.admits_asset(&it.0)).cloned().collect();
-    let named = stage.assets.drain(..).map(|name| (name, AssetState::Loading));
-    state.assets = AssetTable::restored(listed.into_iter().chain(named));
+    state.assets = old.restore(&record.assets, &mut |name| stage.admits_asset(name));
+    stage.assets.iter().for_each(|name| state.assets.mention(name));
     stage.shown.iter().for_each(|name| state.assets.show(name));
     state.world.registry.prefabs.ask_for_assets(&mut state.assets);
 }

@@ -16,8 +16,9 @@ pub use problems::{Problem, RecordError};
 pub use save_id::SaveId;
 use serde::{Deserialize, Serialize};
 
+use crate::assets::StoredAssets;
 use crate::input::Held;
-use crate::{AssetState, Entity, Name, Rng, Time, Value, Vec2};
+use crate::{Entity, Name, Rng, Time, Value, Vec2};
 
 /// A whole simulation, or one subtree of its world, as plain data that a file can hold and a
 /// migration can change. See [`Simulation::record`](crate::Simulation::record) and
@@ -30,7 +31,7 @@ pub struct Record {
     pub resources: Vec<(Name, Value)>,
     /// Those that some system has yet to see. A subtree has none.
     pub events: Vec<EventRecord>,
-    assets: Vec<(Name, AssetState)>,
+    assets: StoredAssets,
     /// The entities outside a subtree to which it refers, and their save ids.
     outside: Vec<(Entity, Name)>,
     run: Option<Run>,

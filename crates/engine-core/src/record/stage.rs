@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::problems::{Place, Problems};
 use super::{EntityRecord, Load};
-use crate::assets::{names_in, stray};
+use crate::assets::{label, names_in, stray};
 use crate::sort::sort;
 use crate::type_map::cast_mut;
 use crate::value::{Reading, Resolver, quoted};
@@ -192,7 +192,10 @@ impl<'a> Stage<'a> {
     pub(super) fn admits_asset(&mut self, name: &Name) -> bool {
         let why = stray(name);
         if let Some(why) = why {
-            self.notes.add(Place::named("asset", name), format_args!("it is not loaded: it {why}"));
+            self.notes.add(
+                Place::named("asset", &label(name).into()),
+                format_args!("it is not loaded: it {why}"),
+            );
         }
         why.is_none()
     }

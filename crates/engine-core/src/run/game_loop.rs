@@ -8,8 +8,8 @@ use super::pace::Pace;
 use super::presenter::Presenter;
 use crate::assets::Loader;
 use crate::{
-    Advance, AssetSource, AssetState, Bot, Cue, Fault, Frame, Game, GameError, LoopHandle,
-    LoopState, Present, Screen, ScreenView, Simulation, Store, Tape, TickInput, World,
+    Advance, AssetSource, Bot, Cue, Fault, Frame, Game, GameError, LoopHandle, LoopState, Present,
+    Screen, ScreenView, Simulation, Store, Tape, TickInput, World,
 };
 
 type Listener = Box<dyn FnMut(&Simulation, Advance) + Send>;
@@ -159,9 +159,16 @@ impl GameLoop {
         // A start system may have asked to stop before there was any tick.
         let mut stop = due > 0 && mem::take(&mut self.simulation.desk.stop);
         while ticks < due && !stop {
+            let Simulation { state, desk, .. } = &mut self.simulation;
+            if !self.loader.refill(state, ticks < steps, &mut desk.faults) {
+                break;
+            }
             match tape.cue() {
                 Cue::Live => self.take_live(),
-                Cue::Replay(input) => self.take_recorded(input),
+                Cue::Replay(input) => {
+                    self.take_recorded(input);
+                    self.warn_of_reloads();
+                }
                 Cue::Stop => {
                     stop = true;
                     break;
@@ -198,12 +205,7 @@ impl GameLoop {
     /// It is as a [`Cue::Replay`], except that the assets that arrive are taken as they are now.
     pub fn rerun(&mut self, input: &TickInput, tape: &mut dyn Tape) {
         self.take_recorded(input);
-        for (id, recorded) in &mut self.input.assets {
-            let now = self.loader.table.state(*id);
-            if now != AssetState::Loading {
-                *recorded = now;
-            }
-        }
+        self.loader.update(&mut self.input);
         self.handle.lock().queue.skip_tick(self.simulation.time().tick_rate());
         self.tick(false, tape);
         self.simulation.clear_outbox();
@@ -214,7 +216,19 @@ impl GameLoop {
         self.input.copy_from(input);
         self.is_recorded = true;
         let Simulation { state, desk, .. } = &mut self.simulation;
-        self.loader.wait_for(&input.assets, &state.assets, &mut desk.faults);
+        self.loader.refill(state, true, &mut desk.faults);
+        self.loader.fetch(&mut self.input, state, &mut desk.faults);
+    }
+
+    fn warn_of_reloads(&mut self) {
+        let Simulation { state, desk, .. } = &mut self.simulation;
+        for &(id, _) in self.input.assets.iter().filter(|it| state.assets.has_content(it.0)) {
+            desk.faults.report(format_args!(
+                "asset {:?} changed while this was recorded, and the replay has only the file as \
+                 it is now, so it may diverge. Record it again.",
+                state.assets.label(id)
+            ));
+        }
     }
 
     fn take_live(&mut self) {
@@ -244,8 +258,8 @@ impl GameLoop {
         self.input.screen = self.screen.filter(|&ours| ours != state.screen).map(|it| it.size());
         refusals.into_iter().flatten().for_each(|refusal| desk.faults.report(refusal));
 
-        self.loader.poll(&state.assets, &mut desk.faults);
-        self.input.assets.extend(self.loader.news(&state.assets).take(TickInput::MAX_ASSETS));
+        self.loader.tell(&mut self.input);
+        self.loader.packs.drain(..).for_each(|pack| self.simulation.replace_prefabs(pack));
     }
 
     /// Returns whether the game asked to stop, and is to be heeded.

@@ -59,7 +59,7 @@ impl Presenter {
         loader: &mut Loader,
         screen: Screen,
     ) {
-        loader.poll(&state.assets, &mut desk.faults);
+        loader.poll(state, &mut desk.faults);
         state.world.for_drawing(|world| {
             self.previous.align(world, state.time.tick());
             frame.camera = CameraTrack::find(world, &self.previous);
@@ -71,7 +71,7 @@ impl Presenter {
         for (systems, is_last) in [(&code.presents, false), (&self.renderers, true)] {
             if is_last {
                 // The game's present systems may have asked for assets, which renderers need.
-                loader.poll(&state.assets, &mut desk.faults);
+                loader.poll(state, &mut desk.faults);
             }
             let mut present = Present {
                 frame,

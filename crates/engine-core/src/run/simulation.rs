@@ -1,14 +1,16 @@
 //! A game that advances one tick at a time.
 
+use std::sync::Arc;
 use std::{fmt, mem};
 
 use super::state::{Snapshot, State};
 use super::turns::{Turns, Watch};
 use crate::input::Held;
+use crate::prefab::Library;
 use crate::schedule::{Code, Inbox, Unsent};
 use crate::{
     AssetTable, Commands, Counters, EventLog, Fault, Faults, Game, GameError, Identity, InputQueue,
-    Outbox, Rng, Scenes, Screen, ScreenView, Systems, TickInput, Time, World,
+    Outbox, PrefabPack, Rng, Scenes, Screen, ScreenView, Systems, TickInput, Time, World,
 };
 
 /// A running game with no clock: it ticks when told to. This is all that a test or a server needs.
@@ -82,7 +84,7 @@ impl Simulation {
         let mut scenes = Scenes { known: code.scene_names().collect(), ..Scenes::default() };
         code.first_scene.into_iter().for_each(|name| scenes.push(name));
         let (time, rng) = (Time::new(code.identity.tick_rate), Rng::new(code.identity.seed));
-        let (events, mut assets) = (EventLog::default(), AssetTable::default());
+        let (events, mut assets) = (EventLog::default(), AssetTable::new(code.assets.clone()));
         world.registry.prefabs.ask_for_assets(&mut assets);
         let inboxes = code.scenes.iter().map(|_| Inbox::default()).collect();
         let state = State { world, time, rng, screen, events, systems, scenes, inboxes, assets };
@@ -248,6 +250,22 @@ impl Simulation {
     /// The debug counters.
     pub fn counters(&self) -> &Counters {
         &self.desk.counters
+    }
+
+    /// Puts a pack in the place of the game's own of that name, for the spawns that follow.
+    pub(super) fn replace_prefabs(&mut self, pack: PrefabPack) {
+        let Self { code, state, desk, .. } = self;
+        let mut packs = code.packs.clone();
+        packs.iter_mut().for_each(|old| old.update(&pack));
+        match Library::check(&packs, &state.world, state.world.headless) {
+            Ok(library) => {
+                library.ask_for_assets(&mut state.assets);
+                Arc::make_mut(&mut state.world.registry).prefabs = Arc::new(library);
+                code.registry.clone_from(&state.world.registry);
+                code.packs = packs;
+            }
+            Err(error) => desk.faults.add(format!("the prefabs stay as they were. {error}")),
+        }
     }
 
     pub(super) fn tear_down(&mut self) {

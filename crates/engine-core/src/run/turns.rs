@@ -40,9 +40,7 @@ impl Turns<'_> {
         if let Some(size) = input.screen.filter(|&size| is_screen_size(size)) {
             state.screen = Screen(size);
         }
-        for &(id, arrived) in &input.assets {
-            state.assets.settle(id, arrived);
-        }
+        state.assets.receive(input);
         let (first_turn, per_tick) = (state.first_turn(state.time.tick()), state.turns_per_tick());
         state.inboxes.iter_mut().filter(|it| it.asleep).for_each(|it| it.log.delay(per_tick));
         for (index, (_, system)) in self.code.systems.iter().enumerate() {
@@ -71,6 +69,7 @@ impl Turns<'_> {
                 next.push.unwrap_or("the one below")
             ));
         }
+        self.state.assets.sweep(&mut |_, _| {});
         self.state.world.place_children();
         self.state.deliver_changes(self.state.last_turn());
         self.state.settle_inboxes();
@@ -96,6 +95,7 @@ impl Turns<'_> {
         if let Some(name) = leaving {
             self.run_hooks(name, |scene| &scene.exits);
             self.state.scenes.stack.pop();
+            self.state.assets.release(name);
             self.state.inbox_mut(name).into_iter().for_each(|inbox| inbox.reset(false));
             self.state.show_scenes(self.code);
             // Now, so that the next scene does not hear of its entities going.

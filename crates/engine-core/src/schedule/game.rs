@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{SceneCode, System};
+use crate::assets::Given;
 use crate::prefab::Library;
 use crate::type_map::TypeMap;
 use crate::value::suggest;
@@ -69,6 +70,8 @@ pub(crate) struct Code {
     pub(crate) first_resources: Resources,
     pub(crate) plugins: Vec<Box<dyn Plugin>>,
     pub(crate) bot: Option<BotSystem>,
+    pub(crate) packs: Vec<PrefabPack>,
+    pub(crate) assets: Given,
 }
 
 impl Code {
@@ -114,8 +117,6 @@ impl Code {
 pub struct Game {
     pub(crate) code: Code,
     pub(crate) world: World,
-    /// Until the game is prepared.
-    packs: Vec<PrefabPack>,
     plugin_types: Vec<TypeId>,
     error: Option<GameError>,
 }
@@ -141,8 +142,10 @@ impl Game {
             first_resources: Resources::default(),
             plugins: Vec::new(),
             bot: None,
+            packs: Vec::new(),
+            assets: Given::default(),
         };
-        Self { code, world: World::new(), packs: Vec::new(), plugin_types: Vec::new(), error: None }
+        Self { code, world: World::new(), plugin_types: Vec::new(), error: None }
     }
 
     /// Sets the version, which starts at 1. Raise it when old saves need migrating, or when old
@@ -253,7 +256,7 @@ impl Game {
     /// Adds a pack of prefabs. All packs are checked together when the game starts, so neither
     /// their order nor that of [`Game::register`] matters.
     pub fn prefabs(mut self, pack: PrefabPack) -> Self {
-        self.packs.push(pack);
+        self.code.packs.push(pack);
         self
     }
 
@@ -350,7 +353,7 @@ impl Game {
     /// mistakes.
     pub fn identity(&self) -> Identity {
         let mut identity = self.code.identity.clone();
-        if let Ok(library) = Library::check(&self.packs, &self.world, true) {
+        if let Ok(library) = Library::check(&self.code.packs, &self.world, true) {
             library.add_to(&mut identity);
         }
         identity
@@ -388,14 +391,13 @@ impl Game {
         let library = self.library()?;
         library.add_to(&mut self.code.identity);
         Arc::make_mut(&mut self.world.registry).prefabs = Arc::new(library);
-        self.packs.clear();
         Ok(())
     }
 
     fn library(&self) -> Result<Library, GameError> {
         self.check_settings()?;
         let headless = self.code.headless.unwrap_or(true);
-        Library::check(&self.packs, &self.world, headless).map_err(GameError::Prefabs)
+        Library::check(&self.code.packs, &self.world, headless).map_err(GameError::Prefabs)
     }
 
     fn check_settings(&self) -> Result<(), GameError> {

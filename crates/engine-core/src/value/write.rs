@@ -51,7 +51,7 @@ impl<'a> Writer<'a> {
         if !self.is_presenting {
             self.assets.insert(bits);
         }
-        name.into()
+        name.clone().into()
     }
 
     fn has_room(&self, levels: usize) -> Done {

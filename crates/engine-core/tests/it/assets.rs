@@ -26,7 +26,7 @@ impl AssetSource for Source {
     fn next(&mut self, wait: bool) -> Option<(AssetId, Result<Asset, String>)> {
         let mut shelf = self.0.lock().unwrap();
         let (id, name) = (wait || shelf.released).then(|| shelf.pending.pop_front())??;
-        let image = Asset::Image(Image::from_rgba(2, 1, vec![255; 8]).unwrap().into());
+        let image = Asset::new(Image::from_rgba(2, 1, vec![255; 8]).unwrap());
         Some((id, if name.starts_with("missing") { Err(format!("no {name}")) } else { Ok(image) }))
     }
 }

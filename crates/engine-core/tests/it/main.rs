@@ -1,6 +1,7 @@
 //! The behaviour of `engine-core`, through its public interface.
 
 mod allocations;
+mod asset_scopes;
 mod assets;
 mod bad_input;
 mod clocks;

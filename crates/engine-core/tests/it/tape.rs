@@ -61,7 +61,10 @@ impl AssetSource for Disk {
         self.looks_left = self.looks_left.saturating_sub(1);
         let id = self.asked.pop_if(|_| wait || self.looks_left == 0)?;
         let pixels = vec![255; (4 * self.side * self.side) as usize];
-        Some((id, Ok(Asset::Image(Arc::new(Image::from_rgba(self.side, self.side, pixels).ok()?)))))
+        Some((
+            id,
+            Ok(Asset::shared(Arc::new(Image::from_rgba(self.side, self.side, pixels).ok()?))),
+        ))
     }
 }
 

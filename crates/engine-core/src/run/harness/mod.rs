@@ -190,7 +190,7 @@ impl Harness {
         loop {
             // After the last tick too, so that an asset that it asked for in vain is noticed.
             let Simulation { state, desk, .. } = &mut self.simulation;
-            self.loader.poll(&state.assets, &mut desk.faults);
+            self.loader.refill(state, true, &mut desk.faults);
             if done || ticks == most || desk.stop || !desk.faults.fresh().is_empty() {
                 return ticks;
             }
@@ -206,7 +206,7 @@ impl Harness {
             self.deliver();
         }
         self.queue.take(&self.hands.view, self.hands.time.tick_rate(), &mut self.input);
-        self.input.assets.extend(self.loader.news(self.simulation.assets()));
+        self.loader.tell(&mut self.input);
     }
 
     fn stop_note(&self) -> &'static str {
