@@ -4,7 +4,7 @@ use std::any::{Any, type_name};
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{AssetState, Image, Name, Vec2, uvec2};
+use crate::{AssetState, Atlas, Image, Name, Tilemap, Vec2, uvec2};
 
 /// A loaded asset of any type. Clones share the value.
 ///
@@ -36,7 +36,8 @@ impl Asset {
         if let Some(asset) = value.downcast_ref::<Self>() {
             return asset.clone();
         }
-        let images = Arc::default();
+        let atlas = value.downcast_ref().map(Atlas::images);
+        let images = atlas.or(value.downcast_ref().map(Tilemap::images)).unwrap_or_default().into();
         Self { value, type_name, images }
     }
 

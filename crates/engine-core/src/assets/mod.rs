@@ -12,7 +12,7 @@ pub use asset::Asset;
 pub(crate) use asset::Contents;
 pub use id::AssetId;
 pub(crate) use loader::Loader;
-pub(crate) use name::{label, names_in, stray};
+pub(crate) use name::{is_secret, label, names_in, stray};
 pub use scopes::Progress;
 pub(crate) use stored::StoredAssets;
 pub(crate) use table::Given;
@@ -26,6 +26,9 @@ pub trait AssetSource: Send {
 
     /// The game no longer holds an asset whose request has been answered.
     fn release(&mut self, _id: AssetId, _name: &str) {}
+
+    /// From now on, answers again when an asset's file changes, if it can tell.
+    fn watch(&mut self) {}
 
     /// A finished request: the asset, or a message that names the file, the cause and the fix.
     /// With `wait`, it blocks until there is one, unless every request has been answered.

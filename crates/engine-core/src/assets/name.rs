@@ -59,3 +59,8 @@ pub(crate) fn label(name: &str) -> String {
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or(authority))
 }
+
+/// Whether a name may hold a password or a token, which no record may.
+pub(crate) fn is_secret(name: &str) -> bool {
+    name.contains("://") && label(name) != name
+}

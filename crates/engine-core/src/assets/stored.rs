@@ -1,6 +1,6 @@
 //! The table as a record holds it.
 
-use super::stray;
+use super::{is_secret, stray};
 use crate::{AssetId, AssetState, AssetTable, Name};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +26,9 @@ impl AssetTable {
             stored.holds.extend(self.entry(*id).map(|it| (Some(scope.clone()), it.name.clone())));
         }
         stored.images.extend(self.images.0.iter().map(|(_, name)| name.clone()));
+        stored.states.retain(|(name, _)| !is_secret(name));
+        stored.holds.retain(|(_, name)| !is_secret(name));
+        stored.images.retain(|name| !is_secret(name));
         stored
     }
 
@@ -38,6 +41,9 @@ impl AssetTable {
     ) -> Self {
         let mut table = self.given.clone().map_or_else(Self::default, Self::new);
         table.retries = self.retries;
+        // No record has these, so they stay as they are.
+        table.entries.extend(self.entries.iter().filter(|it| is_secret(&it.name)).cloned());
+        table.holds = self.holds.iter().filter(|it| table.entry(it.1).is_some()).cloned().collect();
         for (name, state) in &stored.states {
             let id = AssetId::of(name);
             // A URL that the game has asked for itself is one of its own.

@@ -318,6 +318,11 @@ impl GameLoop {
         self.loader.set_source(Box::new(source));
     }
 
+    /// Has the source that is set reload changed files. A run that is to be repeatable does not.
+    pub fn watch_assets(&mut self) {
+        self.loader.source.iter_mut().for_each(|source| source.watch());
+    }
+
     /// Whether ticks and frames wait for the assets asked for before them. Headless runs do, so
     /// that each asset arrives at the same tick every time. Live play does not.
     pub fn wait_for_assets(&mut self, wait: bool) {

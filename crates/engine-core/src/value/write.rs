@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::ser::{self, Serializer};
 
 use super::{ASSET, ENTITY, Name, PathStep, SOME, Value, ValueError};
+use crate::assets::is_secret;
 use crate::{AssetId, AssetTable, Entity};
 
 type Written = Result<Value, ValueError>;
@@ -44,7 +45,8 @@ impl<'a> Writer<'a> {
     fn asset(&mut self, bits: u64) -> Value {
         let (id, Some(table)) = (AssetId::from_bits(bits), self.table) else { return bits.into() };
         let shown = || table.shown_name(id).filter(|_| self.is_presenting);
-        let Some(name) = table.shared_name(id).or_else(shown) else {
+        let Some(name) = table.shared_name(id).or_else(shown).filter(|name| !is_secret(name))
+        else {
             self.nameless_assets.insert(bits);
             return bits.into();
         };
