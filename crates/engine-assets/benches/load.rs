@@ -2,6 +2,7 @@
 
 use criterion::{Criterion, Throughput};
 use engine_assets::Assets;
+use engine_core::Image;
 
 const SIDE: u32 = 1024;
 /// EXIF whose one field asks for a quarter turn.
@@ -29,7 +30,8 @@ fn main() {
     group.throughput(Throughput::Elements((SIDE * SIDE).into()));
     for (name, bytes) in files {
         let bytes: &[u8] = bytes.leak();
-        let load = || Assets::in_folder(".").with_bytes(name, bytes).load_image(name).unwrap();
+        let load =
+            || Assets::in_folder(".").with_bytes(name, bytes).load::<Image>(name).wait().unwrap();
         group.bench_function(name, |bencher| bencher.iter(load));
     }
     group.finish();

@@ -1,52 +1,35 @@
 //! The loader that a game is given: it knows where each name lives, and loads it once.
 
+use std::any::Any;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::Location;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use engine_core::{Asset, AssetId, AssetSource};
-use parking_lot::Mutex;
+use engine_core::Asset;
 
-use crate::folder::Folder;
-use crate::origin::{Origin, canonical};
-use crate::workers::Workers;
-use crate::{Error, ImageFile};
+use crate::formats::Loaders;
+use crate::game::Requests;
+use crate::origin::{Folder, Origins, fold, is_url};
+use crate::store::Store;
+use crate::{Error, File, Loading};
 
 /// Where a game's assets come from: bytes in the binary first, and then a folder.
 ///
-/// Each image is loaded once, however many ask for it, and kept for as long as this value lives.
+/// Each asset is loaded once, however many ask for it, and kept for as long as any of them holds
+/// it. A clone shares the loads, so a program can give one to its game and keep another.
 ///
 /// ```
+/// # use engine_core::Image;
 /// let assets = engine_assets::Assets::new();
-/// let swatch = assets.load_image("swatch.png")?;
-/// assert_eq!((swatch.image.width(), swatch.image.height()), (3, 2));
+/// let swatch = assets.load::<Image>("swatch.png").wait()?;
+/// assert_eq!((swatch.width(), swatch.height()), (3, 2));
 /// # Ok::<(), engine_assets::Error>(())
 /// ```
 pub struct Assets {
-    folder: Arc<Folder>,
-    embedded: BTreeMap<String, Arc<Cow<'static, [u8]>>>,
-    loads: Mutex<BTreeMap<String, Arc<Load>>>,
-    workers: Workers<(AssetId, Result<Asset, String>)>,
-}
-
-/// The loading of one name. Whoever needs it first does the work, and the others wait for that.
-struct Load {
-    name: String,
-    origin: Origin,
-    result: OnceLock<Result<ImageFile, Error>>,
-}
-
-impl Load {
-    fn finish(&self) -> Result<ImageFile, Error> {
-        self.result.get_or_init(|| self.origin.load(&self.name)).clone()
-    }
-
-    fn has_failed(&self) -> bool {
-        matches!(self.result.get(), Some(Err(_)))
-    }
+    pub(crate) store: Arc<Store>,
+    pub(crate) requests: Requests,
 }
 
 impl Assets {
@@ -68,12 +51,24 @@ impl Assets {
     }
 
     fn of(folder: Folder) -> Self {
-        Self {
-            folder: Arc::new(folder),
-            embedded: BTreeMap::new(),
-            loads: Mutex::default(),
-            workers: Workers::new(),
-        }
+        let store = Store::new(Arc::new(Origins::new(folder)), Arc::default());
+        Self { store, requests: Requests::default() }
+    }
+
+    /// A name may mean another file after a change, so earlier loads are not shared with later.
+    pub(crate) fn changed(self, change: impl FnOnce(&mut Origins, &mut Loaders)) -> Self {
+        let Self { store, requests } = self;
+        let (mut origins, mut loaders) = (store.origins.clone(), store.loaders.clone());
+        drop(store);
+        change(Arc::make_mut(&mut origins), Arc::make_mut(&mut loaders));
+        Self { store: Store::new(origins, loaders), requests }
+    }
+
+    /// Lets names and references lead out of the folder by `..`. This is for a tool that opens the
+    /// file that its user points at. A game should not: its names may come from saves and players.
+    #[must_use]
+    pub fn unconfined(self) -> Self {
+        self.changed(|origins, _| origins.confined = false)
     }
 
     /// Has `name` load from these bytes of a file, and not from the folder.
@@ -81,24 +76,62 @@ impl Assets {
     ///
     /// # Panics
     ///
-    /// If `name` is one that could never be loaded: empty, absolute, or leading out of the folder.
+    /// If `name` is not a path inside the assets folder.
     #[must_use]
     #[track_caller]
-    pub fn with_bytes(mut self, name: &str, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
-        let name = match canonical(name) {
-            Ok(name) => name,
+    pub fn with_bytes(self, name: &str, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        let name = match self.store.canonical(name) {
+            Ok(name) if !is_url(&name) => name,
+            Ok(_) => panic!("a URL cannot be embedded. Give the bytes a path as their name."),
             Err(error) => panic!("{error}"),
         };
-        self.loads.get_mut().remove(&name);
-        self.embedded.insert(name, Arc::new(bytes.into()));
-        self
+        self.changed(|origins, _| origins.embed(name, Arc::new(bytes.into())))
     }
 
-    /// Loads an image and waits for it: for tools, tests and set-up, not for systems.
+    /// Adds a loader for a type of the game's own. `names` is a suffix that starts with a dot, such
+    /// as `".level"`, or the last steps of a name, such as `"waves.txt"`. Case does not matter, the
+    /// longest match wins, and any match comes before the built-in formats.
     ///
-    /// The load is shared with other threads and with the game. One that failed is tried again.
-    pub fn load_image(&self, name: &str) -> Result<ImageFile, Error> {
-        self.load_of(name)?.finish()
+    /// The loader runs on a background thread. If it panics, the load fails. One that returns an
+    /// [`Asset`] can name the images that go with its value.
+    ///
+    /// ```
+    /// # use engine_assets::Assets;
+    /// struct Credits(Vec<String>);
+    ///
+    /// let assets = Assets::new()
+    ///     .with_bytes("team.credits", &b"Code\nArt"[..])
+    ///     .with_loader(".credits", |file| Ok(Credits(file.text()?.lines().map(Into::into).collect())));
+    /// assert_eq!(assets.load::<Credits>("team.credits").wait()?.0, ["Code", "Art"]);
+    /// # Ok::<(), engine_assets::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_loader<T: Any + Send + Sync>(
+        self,
+        names: &str,
+        loader: impl Fn(&File) -> Result<T, Error> + Send + Sync + 'static,
+    ) -> Self {
+        let ending =
+            fold(names.replace('\\', "/").trim_start_matches("./").trim_start_matches('*'));
+        let loader = Arc::new(move |file: &File| loader(file).map(Asset::new));
+        self.changed(|_, loaders| loaders.0.push((ending, loader)))
+    }
+
+    /// Starts loading an asset in the background, or joins its load. One that failed is tried
+    /// again. The file decides what it loads as, and it is an error if that is not `T`.
+    pub fn load<T: Any + Send + Sync>(&self, name: &str) -> Loading<T> {
+        Loading::new(self.store.hold(name), Asset::share)
+    }
+
+    /// As [`load`](Self::load), for a tool that takes a file of any type.
+    pub fn load_any(&self, name: &str) -> Loading<Asset> {
+        Loading::new(self.store.hold(name), |asset| Some(Arc::new(asset.clone())))
+    }
+
+    /// Forgets every load, so that the next of each name reads its file again. Whoever holds an
+    /// asset keeps it, and the disk cache is left alone.
+    pub fn clear_memory(&self) {
+        self.store.clear();
     }
 
     /// Reads a prefab pack from a RON or JSON file, for [`Game::prefabs`](engine_core::Game::prefabs).
@@ -114,29 +147,10 @@ impl Assets {
     /// ```
     #[cfg(feature = "prefabs")]
     pub fn load_prefabs(&self, name: &str) -> Result<engine_core::PrefabPack, Error> {
-        use crate::prefabs::{MAX_BYTES, parse};
-        let name = canonical(name)?;
-        Ok(self.origin_of(&name).open(&name, MAX_BYTES, |bytes| parse(&name, bytes))?.0)
-    }
-
-    fn origin_of(&self, name: &str) -> Origin {
-        match self.embedded.get(name) {
-            Some(bytes) => Origin::Bytes(bytes.clone()),
-            None => Origin::Folder(self.folder.clone()),
-        }
-    }
-
-    /// Touches no file, so the simulation's thread may call it.
-    fn load_of(&self, name: &str) -> Result<Arc<Load>, Error> {
-        let name = canonical(name)?;
-        let mut loads = self.loads.lock();
-        if let Some(load) = loads.get(&name).filter(|load| !load.has_failed()) {
-            return Ok(load.clone());
-        }
-        let origin = self.origin_of(&name);
-        let load = Arc::new(Load { name: name.clone(), origin, result: OnceLock::new() });
-        loads.insert(name, load.clone());
-        Ok(load)
+        let name = self.store.canonical(name)?;
+        let outcome = self.store.read(&name, crate::store::Reading::Pack);
+        let pack = outcome.result?.asset.get().cloned();
+        Ok(pack.expect("a file that is read as a pack gives a pack"))
     }
 }
 
@@ -147,25 +161,18 @@ impl Default for Assets {
     }
 }
 
-impl AssetSource for Assets {
-    fn request(&mut self, id: AssetId, name: &str) {
-        let load = self.load_of(name);
-        self.workers.start(move || {
-            let file = load.and_then(|load| load.finish());
-            (id, file.map(|file| Asset::shared(file.image)).map_err(|error| error.to_string()))
-        });
-    }
-
-    fn next(&mut self, wait: bool) -> Option<(AssetId, Result<Asset, String>)> {
-        self.workers.next(wait)
+impl Clone for Assets {
+    fn clone(&self) -> Self {
+        Self { store: self.store.clone(), requests: Requests::default() }
     }
 }
 
 impl fmt::Debug for Assets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let origins = &self.store.origins;
         f.debug_struct("Assets")
-            .field("folder", &self.folder)
-            .field("embedded", &self.embedded.keys())
+            .field("folder", &origins.folder)
+            .field("embedded", &Vec::from_iter(origins.embedded()))
             .finish_non_exhaustive()
     }
 }

@@ -7,20 +7,28 @@ use engine_core::Image;
 
 use crate::ImageFormat;
 use crate::decode::MAX_TEXELS;
+use crate::origin::label;
 
 /// An asset that did not load. Its message names the file, the cause and the fix.
 ///
 /// ```
 /// use engine_assets::{Assets, ErrorKind};
 ///
-/// let error = Assets::new().load_image("swatch.jpg").unwrap_err();
+/// let error = Assets::new().load_any("swatch.jpg").wait().unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::NotFound);
 /// assert!(error.to_string().ends_with("Did you mean \"swatch.png\"?"));
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Report>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Report {
     name: String,
     path: Option<PathBuf>,
+    /// The file whose reference led to this one.
+    referrer: Option<String>,
+    /// A line and a column, from 1.
+    place: Option<(usize, usize)>,
     cause: Cause,
 }
 
@@ -36,16 +44,18 @@ pub enum ErrorKind {
     Unreadable,
     /// The file is not in a format that can be loaded.
     Unsupported,
-    /// The file ends before its last pixel.
+    /// The file is empty, or ends too soon.
     Truncated,
     /// The file breaks its format's rules.
     Damaged,
     /// The file or what it holds is over a limit.
     TooLarge,
-    /// A server could not be reached, or did not give the file.
-    Network,
-    /// A file refers to what it may not.
+    /// The file refers to itself, to another origin, or to one of several files.
     BadReference,
+    /// The file loaded, but as another type than the one asked for.
+    WrongType,
+    /// The server could not be reached, or did not give the file.
+    Network,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,43 +75,72 @@ pub(crate) enum Cause {
     /// Its size and the limit.
     FileTooLarge(u64, u64),
     ImageTooLarge(u32, u32),
-    #[cfg(feature = "prefabs")]
-    Pack(crate::prefabs::Flaw),
+    /// In whole sentences.
+    Said(ErrorKind, String),
+}
+
+impl Cause {
+    pub(crate) fn said(kind: ErrorKind, why: impl fmt::Display) -> Self {
+        Self::Said(kind, why.to_string())
+    }
+
+    pub(crate) fn kind(&self) -> ErrorKind {
+        match self {
+            Self::BadName(_) => ErrorKind::BadName,
+            Self::NoFolder(_) | Self::NoFile(_) => ErrorKind::NotFound,
+            Self::NotAFile(_) | Self::Unreadable(_) => ErrorKind::Unreadable,
+            Self::LfsPointer | Self::Unsupported(_) => ErrorKind::Unsupported,
+            Self::Empty | Self::Truncated(..) => ErrorKind::Truncated,
+            Self::Damaged(..) => ErrorKind::Damaged,
+            Self::FileTooLarge(..) | Self::ImageTooLarge(..) => ErrorKind::TooLarge,
+            Self::Said(kind, _) => *kind,
+        }
+    }
 }
 
 impl Error {
     pub(crate) fn new(name: &str, path: Option<PathBuf>, cause: Cause) -> Self {
-        Self { name: name.to_owned(), path, cause }
+        Self(Box::new(Report { name: label(name), path, referrer: None, place: None, cause }))
     }
 
-    /// The name of the asset.
+    /// Adds the line and column of the character that follows `before`.
+    pub(crate) fn after(mut self, before: &str) -> Self {
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        self.0.place = Some((before.matches('\n').count() + 1, line.chars().count() + 1));
+        self
+    }
+
+    pub(crate) fn referred_by(mut self, referrer: Option<&str>) -> Self {
+        self.0.referrer = referrer.map(label);
+        self
+    }
+
+    /// The name of the file that is at fault: the asset, or one that it refers to. A URL is given
+    /// without its credentials and query.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     /// What went wrong, for a program to act on.
     pub fn kind(&self) -> ErrorKind {
-        match self.cause {
-            Cause::BadName(_) => ErrorKind::BadName,
-            Cause::NoFolder(_) | Cause::NoFile(_) => ErrorKind::NotFound,
-            Cause::NotAFile(_) | Cause::Unreadable(_) => ErrorKind::Unreadable,
-            Cause::LfsPointer | Cause::Unsupported(_) => ErrorKind::Unsupported,
-            Cause::Empty | Cause::Truncated(..) => ErrorKind::Truncated,
-            Cause::Damaged(..) => ErrorKind::Damaged,
-            Cause::FileTooLarge(..) | Cause::ImageTooLarge(..) => ErrorKind::TooLarge,
-            #[cfg(feature = "prefabs")]
-            Cause::Pack(ref flaw) => flaw.kind,
-        }
+        self.0.cause.kind()
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "asset {:?}", self.name)?;
-        if let Some(path) = &self.path {
+        let Report { name, path, referrer, place, cause } = &*self.0;
+        write!(f, "asset \"{name}\"")?;
+        if let Some(path) = path {
             write!(f, " ({})", path.display())?;
         }
-        write!(f, ": {}", self.cause)
+        if let Some(referrer) = referrer {
+            write!(f, ", to which \"{referrer}\" refers")?;
+        }
+        if let Some((line, column)) = place {
+            write!(f, ": line {line}, column {column}")?;
+        }
+        write!(f, ": {cause}")
     }
 }
 
@@ -135,8 +174,7 @@ impl fmt::Display for Cause {
             Self::Unreadable(why) => {
                 write!(f, "it cannot be read: {why}. Check its name and its permissions.")
             }
-            #[cfg(feature = "prefabs")]
-            Self::Pack(flaw) => flaw.fmt(f),
+            Self::Said(_, why) => f.write_str(why),
             Self::Empty => write!(f, "the file is empty. {AGAIN}"),
             Self::LfsPointer => {
                 write!(f, "it is a Git LFS pointer, not the file itself. Run `git lfs pull`.")

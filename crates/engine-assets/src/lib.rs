@@ -17,7 +17,7 @@
 //! # Ok::<(), GameError>(())
 //! ```
 //!
-//! [`embed!`] puts files into the binary, and [`Assets::load_image`] loads one without a game.
+//! [`embed!`] puts files into the binary, and [`Assets::load`] loads one without a game.
 //! With the feature `prefabs`, `Assets::load_prefabs` and `parse_prefabs` read prefab packs.
 
 #![forbid(unsafe_code)]
@@ -25,16 +25,23 @@
 mod assets;
 mod decode;
 mod error;
-mod folder;
+mod file;
+mod formats;
+mod game;
+mod loading;
 mod origin;
 #[cfg(feature = "prefabs")]
 mod prefabs;
 mod remote;
+mod store;
 mod workers;
 
 pub use assets::Assets;
-pub use decode::{ImageFile, ImageFormat};
+pub use decode::{ImageFormat, ImageInfo};
 pub use error::{Error, ErrorKind};
+pub use file::{File, ImageRef};
+pub use loading::{Loaded, Loading};
+pub use origin::Source;
 #[cfg(feature = "prefabs")]
 pub use prefabs::parse_prefabs;
 #[cfg(all(feature = "remote", not(target_family = "wasm")))]
@@ -46,8 +53,8 @@ pub use remote::Remote;
 ///
 /// ```
 /// let assets = engine_assets::embed!("swatch.png");
-/// let swatch = assets.load_image("swatch.png")?;
-/// assert_eq!(swatch.path, None);
+/// let swatch = assets.load_any("swatch.png").wait()?;
+/// assert_eq!(swatch.path(), None);
 /// # Ok::<(), engine_assets::Error>(())
 /// ```
 #[macro_export]

@@ -4,84 +4,50 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::thread;
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
-/// More would gain little, and each may hold a whole image while it works.
-const MAX_THREADS: usize = 4;
-
-pub(crate) struct Workers<T> {
-    shared: Arc<Shared<T>>,
+pub(crate) struct Workers {
+    queue: Arc<Mutex<Queue>>,
     max_threads: usize,
-    /// Jobs whose results have yet to be handed out.
-    owed: usize,
 }
 
-struct Shared<T> {
-    queues: Mutex<Queues<T>>,
-    finished: Condvar,
-}
-
-struct Queues<T> {
-    jobs: VecDeque<Box<dyn FnOnce() -> T + Send>>,
-    results: VecDeque<T>,
+#[derive(Default)]
+struct Queue {
+    jobs: VecDeque<Box<dyn FnOnce() + Send>>,
     threads: usize,
 }
 
-impl<T: Send + 'static> Workers<T> {
-    pub(crate) fn new() -> Self {
-        let queues = Queues { jobs: VecDeque::new(), results: VecDeque::new(), threads: 0 };
-        let shared = Arc::new(Shared { queues: Mutex::new(queues), finished: Condvar::new() });
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        Self { shared, max_threads: cores.min(MAX_THREADS), owed: 0 }
+impl Workers {
+    pub(crate) fn new(max_threads: usize) -> Self {
+        Self { queue: Arc::default(), max_threads }
     }
 
-    /// The job must not panic, or its result would be waited for without end.
-    pub(crate) fn start(&mut self, job: impl FnOnce() -> T + Send + 'static) {
-        self.owed += 1;
-        let mut queues = self.shared.queues.lock();
-        queues.jobs.push_back(Box::new(job));
-        if queues.threads == self.max_threads {
+    /// The job must not panic. Nothing joins the threads: a game that is closing should not wait
+    /// for an image.
+    pub(crate) fn start(&self, job: impl FnOnce() + Send + 'static) {
+        let mut queue = self.queue.lock();
+        queue.jobs.push_back(Box::new(job));
+        if queue.threads == self.max_threads {
             return;
         }
-        queues.threads += 1;
-        drop(queues);
-        let shared = self.shared.clone();
-        if thread::Builder::new().name("assets".into()).spawn(move || shared.work()).is_err() {
+        queue.threads += 1;
+        drop(queue);
+        let queue = self.queue.clone();
+        if thread::Builder::new().name("assets".into()).spawn(move || work(&queue)).is_err() {
             // Where there are no threads, as in a browser, a hitch is better than no image.
-            self.shared.work();
+            work(&self.queue);
         }
-    }
-
-    /// A result, in the order of finishing. `wait` blocks for one as long as any is owed.
-    pub(crate) fn next(&mut self, wait: bool) -> Option<T> {
-        if self.owed == 0 {
-            return None;
-        }
-        let mut queues = self.shared.queues.lock();
-        self.shared.finished.wait_while(&mut queues, |queues| wait && queues.results.is_empty());
-        queues.results.pop_front().inspect(|_| self.owed -= 1)
     }
 }
 
-impl<T> Shared<T> {
-    fn work(&self) {
-        let mut queues = self.queues.lock();
-        while let Some(job) = queues.jobs.pop_front() {
-            drop(queues);
-            let result = job();
-            queues = self.queues.lock();
-            queues.results.push_back(result);
-            self.finished.notify_one();
-        }
-        queues.threads -= 1;
+fn work(shared: &Mutex<Queue>) {
+    let mut queue = shared.lock();
+    while let Some(job) = queue.jobs.pop_front() {
+        drop(queue);
+        job();
+        queue = shared.lock();
     }
-}
-
-impl<T> Drop for Workers<T> {
-    /// Does not join: a game that is closing should not wait for an image.
-    fn drop(&mut self) {
-        self.shared.queues.lock().jobs.clear();
-    }
+    queue.threads -= 1;
 }
 
 #[cfg(test)]
@@ -91,25 +57,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slow_job_runs_on_another_thread_and_blocks_only_those_who_wait() {
-        let (release, gate) = mpsc::channel();
-        let mut workers = Workers::new();
-        workers.start(move || gate.recv().map(|()| thread::current().id()));
-        assert_eq!(workers.next(false), None);
-        release.send(()).unwrap();
-        assert_ne!(workers.next(true).unwrap().unwrap(), thread::current().id());
-        assert_eq!(workers.next(true), None);
-    }
-
-    #[test]
-    fn every_job_is_answered_once_while_threads_come_and_go() {
-        let mut workers = Workers::new();
+    fn every_job_runs_once_on_another_thread_while_threads_come_and_go() {
+        let workers = Workers::new(3);
         for burst in 1..60 {
-            (0..burst).for_each(|job| workers.start(move || job));
-            assert!(workers.shared.queues.lock().threads <= MAX_THREADS);
-            let mut results: Vec<_> = std::iter::from_fn(|| workers.next(true)).collect();
-            results.sort();
-            assert_eq!(results, Vec::from_iter(0..burst));
+            let (done, results) = mpsc::channel();
+            for (job, done) in std::iter::repeat_n(done, burst).enumerate() {
+                workers.start(move || done.send((job, thread::current().id())).unwrap());
+            }
+            assert!(workers.queue.lock().threads <= 3);
+            let (mut jobs, threads): (Vec<_>, Vec<_>) = results.iter().unzip();
+            jobs.sort();
+            assert_eq!(jobs, Vec::from_iter(0..burst));
+            assert!(!threads.contains(&thread::current().id()));
         }
     }
 }

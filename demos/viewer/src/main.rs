@@ -8,7 +8,7 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use engine_app::{App, Args, Error};
-use engine_assets::{Assets, ErrorKind, ImageFile, embed};
+use engine_assets::{Assets, ErrorKind, Loaded, embed};
 use engine_core::*;
 
 const USAGE: &str = "\
@@ -31,9 +31,9 @@ fn main() -> Result<(), Error> {
         None => (embed!("lake.png"), "lake.png".to_owned()),
     };
     // The game asks for the same name, and is given this same load.
-    let file = match (assets.load_image(&name), path) {
+    let file = match (assets.load::<Image>(&name).wait(), path) {
         (Err(error), Some(path))
-            if error.kind() == ErrorKind::Unsupported && is_pack(&assets, &name) =>
+            if error.kind() != ErrorKind::NotFound && is_pack(&assets, &name) =>
         {
             let paths = iter::once(path).chain(iter::from_fn(|| args.positional().map(Into::into)));
             let packs = prefabs::Packs::open(&paths.collect::<Vec<_>>())?;
@@ -48,7 +48,7 @@ fn main() -> Result<(), Error> {
     if json {
         return print_json(describe(&name, &file), args);
     }
-    let game = if is_picture { one_to_one(name, &file.image) } else { window::image(name, &file) };
+    let game = if is_picture { one_to_one(name, &file) } else { window::image(name, &file) };
     App::new(game).assets(assets).usage(USAGE).args(args).run()
 }
 
@@ -77,17 +77,18 @@ fn one_to_one(name: String, image: &Image) -> Game {
     })
 }
 
-fn describe(name: &str, file: &ImageFile) -> serde_json::Value {
-    let alphas = || file.image.pixels().iter().skip(3).step_by(4);
+fn describe(name: &str, file: &Loaded<Image>) -> serde_json::Value {
+    let info = file.image_info().expect("an image was loaded");
+    let alphas = || file.pixels().iter().skip(3).step_by(4);
     serde_json::json!({
         "kind": "image",
         "name": name,
-        "path": file.path.as_deref().map(Path::to_string_lossy),
-        "format": file.format.to_string(),
-        "width": file.image.width(),
-        "height": file.image.height(),
-        "orientation": file.orientation,
-        "animated": file.animated,
+        "path": file.path().map(Path::to_string_lossy),
+        "format": info.format.to_string(),
+        "width": file.width(),
+        "height": file.height(),
+        "orientation": info.orientation,
+        "animated": info.animated,
         "opaque": alphas().all(|&alpha| alpha == 255),
         "invisible": alphas().all(|&alpha| alpha == 0),
     })

@@ -126,8 +126,8 @@ impl Packs {
         let anchored = |size: Vec2, anchor: Vec2| Rect::centered((0.5 - anchor) * size, size);
         let sprite = world.get::<Sprite>(entity).map(|sprite| {
             let whole = || {
-                let file = self.assets.load_image(self.named.get(&sprite.image)?).ok()?;
-                Some(uvec2(file.image.width(), file.image.height()).as_vec2())
+                let file = self.assets.load::<Image>(self.named.get(&sprite.image)?).wait().ok()?;
+                Some(uvec2(file.width(), file.height()).as_vec2())
             };
             let size = sprite.size.or(sprite.frame.map(Region::size)).or_else(whole);
             anchored(size.unwrap_or(Vec2::splat(64.0)), sprite.anchor)

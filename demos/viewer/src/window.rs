@@ -1,6 +1,6 @@
 //! The viewer's window: what it shows on a backdrop, to zoom and drag, with a caption.
 
-use engine_assets::ImageFile;
+use engine_assets::Loaded;
 use engine_core::*;
 
 const CAPTION_HEIGHT: f32 = 56.0;
@@ -16,13 +16,14 @@ struct Viewer {
     fit: bool,
 }
 
-pub(crate) fn image(name: String, file: &ImageFile) -> Game {
-    let (width, height) = (file.image.width(), file.image.height());
-    let mut caption = format!("{name}    {width}×{height} {}", file.format);
-    if file.orientation != 1 {
-        caption += &format!(", EXIF orientation {}", file.orientation);
+pub(crate) fn image(name: String, file: &Loaded<Image>) -> Game {
+    let (width, height) = (file.width(), file.height());
+    let info = file.image_info().expect("an image was loaded");
+    let mut caption = format!("{name}    {width}×{height} {}", info.format);
+    if info.orientation != 1 {
+        caption += &format!(", EXIF orientation {}", info.orientation);
     }
-    if file.animated {
+    if info.animated {
         caption += ", first frame";
     }
     let game = Game::new(format!("Viewer: {name}")).on_start(move |world, ctx| {
@@ -94,7 +95,7 @@ mod tests {
 
     #[test]
     fn zooming_holds_the_point_under_the_mouse_and_dragging_carries_it_along() {
-        let file = engine_assets::embed!("lake.png").load_image("lake.png").unwrap();
+        let file = engine_assets::embed!("lake.png").load::<Image>("lake.png").wait().unwrap();
         let mut viewer = GameLoop::new(image("lake.png".into(), &file)).unwrap();
         viewer.start();
         let mut view_after = |events: &[InputEvent]| {

@@ -43,7 +43,7 @@ const FOREIGN: &[(usize, &[u8], &str)] = &[
 ];
 
 impl ImageFormat {
-    pub(super) fn of(bytes: &[u8]) -> Result<Self, Cause> {
+    pub(crate) fn of(bytes: &[u8]) -> Result<Self, Cause> {
         let has = |at: usize, magic: &[u8]| bytes.get(at..at + magic.len()) == Some(magic);
         match bytes {
             [] => Err(Cause::Empty),

@@ -4,27 +4,24 @@ mod canvas;
 mod codecs;
 mod exif;
 mod format;
+mod header;
 
-use std::panic;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::panic::{self, UnwindSafe};
 
 pub(crate) use canvas::MAX_TEXELS;
-use engine_core::Image;
+use engine_core::{Image, UVec2, uvec2};
 pub use format::ImageFormat;
 
 use crate::error::Cause;
 
-/// A loaded image, and what its file said of it.
-#[derive(Clone, Debug)]
+/// What an image's file said of it. See [`Loaded::image_info`](crate::Loaded::image_info).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct ImageFile {
-    /// The pixels, turned upright.
-    pub image: Arc<Image>,
+pub struct ImageInfo {
+    /// In texels, once upright.
+    pub size: UVec2,
     /// Known by the file's content, whatever its extension.
     pub format: ImageFormat,
-    /// The file that was read. An embedded image has none.
-    pub path: Option<PathBuf>,
     /// The EXIF orientation that was applied, from 1 (none) to 8.
     pub orientation: u8,
     /// Whether the file holds further frames. Only its first image is loaded.
@@ -45,7 +42,8 @@ impl Failure {
     }
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<ImageFile, Cause> {
+/// Texels of the colour `key` become transparent.
+pub(crate) fn decode(bytes: &[u8], key: Option<[u8; 3]>) -> Result<(Image, ImageInfo), Cause> {
     let format = ImageFormat::of(bytes)?;
     let decoder = match format {
         ImageFormat::Png => codecs::png,
@@ -55,21 +53,35 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<ImageFile, Cause> {
         ImageFormat::Bmp => codecs::bmp,
         ImageFormat::Qoi => codecs::qoi,
     };
-    // A codec that trips over a bad file must not leave the game waiting for an answer.
-    let canvas = panic::catch_unwind(|| decoder(bytes))
+    let mut canvas = guarded(format, bytes, decoder)?;
+    if let Some([r, g, b]) = key {
+        let texels = canvas.rgba.as_chunks_mut().0.iter_mut();
+        texels.filter(|texel| **texel == [r, g, b, 255]).for_each(|texel| texel[3] = 0);
+    }
+    let (orientation, animated) = (canvas.orientation, canvas.animated);
+    let image = canvas.into_image();
+    let size = uvec2(image.width(), image.height());
+    Ok((image, ImageInfo { size, format, orientation, animated }))
+}
+
+/// The size that [`decode`] would give, without the texels.
+pub(crate) fn measure(bytes: &[u8]) -> Result<UVec2, Cause> {
+    let format = ImageFormat::of(bytes)?;
+    guarded(format, bytes, |bytes| header::size(format, bytes))
+}
+
+/// A codec that trips over a bad file has found it damaged.
+fn guarded<T>(
+    format: ImageFormat,
+    bytes: &[u8],
+    codec: impl FnOnce(&[u8]) -> Result<T, Failure> + UnwindSafe,
+) -> Result<T, Cause> {
+    let result = panic::catch_unwind(|| codec(bytes))
         .unwrap_or_else(|_| Err(Failure::damaged("its decoder panicked")));
-    let canvas = canvas.map_err(|failure| match failure {
+    result.map_err(|failure| match failure {
         Failure::Truncated => Cause::Truncated(format, bytes.len()),
         Failure::Damaged(why) => Cause::Damaged(format, why),
         Failure::Unsupported(what) => Cause::Unsupported(Some(what)),
         Failure::TooLarge(width, height) => Cause::ImageTooLarge(width, height),
-    })?;
-    let (orientation, animated) = (canvas.orientation, canvas.animated);
-    Ok(ImageFile {
-        image: Arc::new(canvas.into_image()),
-        format,
-        path: None,
-        orientation,
-        animated,
     })
 }

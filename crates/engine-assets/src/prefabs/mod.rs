@@ -2,13 +2,13 @@
 
 mod json;
 mod ron;
-mod text;
 
 use std::fmt;
 
 use engine_core::{PackNode, PrefabPack};
 
 use crate::error::Cause;
+use crate::file::text;
 use crate::{Error, ErrorKind};
 
 pub(crate) const MAX_BYTES: u64 = 4 << 20;
@@ -38,7 +38,7 @@ pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<PrefabPack, Cause> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Cause::FileTooLarge(bytes.len() as u64, MAX_BYTES));
     }
-    let text = text::decode(bytes)?;
+    let text = decode(bytes)?;
     if text.trim().is_empty() {
         return Err(Cause::Empty);
     } else if text.starts_with(crate::origin::LFS_POINTER) {
@@ -57,7 +57,21 @@ pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<PrefabPack, Cause> {
     } else {
         json::parse(&source)
     };
-    Ok(PrefabPack::from_tree(name, root.map_err(Cause::Pack)?))
+    Ok(PrefabPack::from_tree(name, root?))
+}
+
+/// Every line ends in `\n`, the last one too, so a string that spans lines is the same whatever
+/// saved it.
+fn decode(bytes: &[u8]) -> Result<String, Flaw> {
+    let (text, whole) = text::decode(bytes);
+    // RON's own writer leaves the character `'\r'` unescaped.
+    let text = text::unix_lines(text.replace("'\r'", "'\\r'"));
+    if whole {
+        return Ok(text + "\n");
+    }
+    let marked = text + "?";
+    let why = "this is not Unicode text. Save the pack as RON or JSON, in UTF-8.";
+    Err(Source::new(&marked).flaw(marked.len() - 1, why))
 }
 
 /// Where a file stops making sense, and why.
@@ -66,12 +80,12 @@ pub(crate) struct Flaw {
     line: u32,
     column: usize,
     why: String,
-    pub(crate) kind: ErrorKind,
+    kind: ErrorKind,
 }
 
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.line, self.column, self.why)
+impl From<Flaw> for Cause {
+    fn from(Flaw { line, column, why, kind }: Flaw) -> Self {
+        Self::said(kind, format_args!("line {line}, column {column}: {why}"))
     }
 }
 

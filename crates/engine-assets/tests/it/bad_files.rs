@@ -2,8 +2,8 @@
 
 use std::fs::{self, File};
 
-use engine_assets::{Assets, ErrorKind};
-use engine_core::Rng;
+use engine_assets::{Assets, Error, ErrorKind};
+use engine_core::{Image, Rng};
 
 use crate::bmp::{Bmp, PLAIN};
 use crate::formats::RAMPS;
@@ -13,11 +13,11 @@ use crate::{assert_says, decode, encode_png, fixture, scratch, size_of};
 fn a_file_cut_at_any_byte_is_called_truncated_unless_every_texel_is_there() {
     for &(name, format, _) in RAMPS {
         let bytes = fixture(name);
-        let whole = decode(bytes.clone()).unwrap().image;
+        let whole = decode(bytes.clone()).unwrap().share();
         // WebP takes twelve bytes to recognise.
         for length in 12..bytes.len() {
             match decode(&bytes[..length]) {
-                Ok(file) => assert!(file.image == whole, "{name} cut at {length} is misread"),
+                Ok(file) => assert!(*file == *whole, "{name} cut at {length} is misread"),
                 Err(error) => {
                     assert_eq!(error.kind(), ErrorKind::Truncated, "{name} {length}: {error}");
                     assert_says(&error, &[&format!("{format} file"), &format!(" {length} bytes")]);
@@ -79,16 +79,26 @@ fn claiming(width: u16, height: u16) -> [Vec<u8>; 6] {
     ]
 }
 
+/// Why an image does not load, and the bytes that it took to find out. Those are counted by thread,
+/// so the count is made inside a loader.
+fn refusal(assets: Assets, name: &'static str) -> (Error, u64) {
+    let assets = assets.with_bytes("probe", &b"?"[..]).with_loader("probe", move |probe| {
+        let mut error = None;
+        let load = || error = probe.open(name).and_then(|file| file.load::<Image>()).err();
+        let heap = allocation_counter::measure(load);
+        Ok((error.unwrap(), heap.bytes_total))
+    });
+    (*assets.load::<(Error, u64)>("probe").wait().unwrap()).clone()
+}
+
 #[test]
 fn an_oversize_image_is_refused_from_its_header_before_its_texels_are_allocated() {
     for (width, height) in [(16_385, 100), (100, 16_385), (16_384, 8_193), (65_535, 65_535)] {
         for bytes in claiming(width, height) {
-            let mut result = None;
-            let heap = allocation_counter::measure(|| result = Some(decode(bytes)));
-            let error = result.unwrap().unwrap_err();
+            let (error, heap) = refusal(Assets::new().with_bytes("it", bytes), "it");
             assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
             assert_says(&error, &[&format!("{width}×{height}"), "16384×8192", "Scale it down"]);
-            assert!(heap.bytes_total < 1 << 20, "{} bytes", heap.bytes_total);
+            assert!(heap < 1 << 20, "{heap} bytes");
         }
     }
 }
@@ -103,11 +113,10 @@ fn an_image_of_the_longest_side_loads() {
 fn an_oversize_file_is_refused_before_it_is_read() {
     let folder = scratch("oversize");
     File::create(folder.join("film.png")).unwrap().set_len((512 << 20) + 1).unwrap();
-    let (assets, mut result) = (Assets::in_folder(&folder), None);
-    let heap = allocation_counter::measure(|| result = Some(assets.load_image("film.png")));
+    let (error, heap) = refusal(Assets::in_folder(&folder), "film.png");
     fs::remove_dir_all(folder).unwrap();
-    assert_says(&result.unwrap().unwrap_err(), &["film.png", "513 MiB", "limit is 512"]);
-    assert!(heap.bytes_total < 1 << 20);
+    assert_says(&error, &["film.png", "513 MiB", "limit is 512"]);
+    assert!(heap < 1 << 20);
 }
 
 #[test]
@@ -137,11 +146,11 @@ fn a_missing_file_is_named_with_its_path_and_what_was_probably_meant() {
         ("heros/knight.png", "Did you mean \"heroes\"?"),
         ("heroes/dragon.png", "Add it"),
     ] {
-        let error = assets.load_image(name).unwrap_err();
+        let error = assets.load::<Image>(name).wait().unwrap_err();
         assert_eq!((error.name(), error.kind()), (name, ErrorKind::NotFound));
         assert_says(&error, &[folder.join(name).to_str().unwrap(), advice]);
     }
-    assert_says(&assets.load_image("heroes").unwrap_err(), &["it is a folder"]);
+    assert_says(&assets.load::<Image>("heroes").wait().unwrap_err(), &["it is a folder"]);
 }
 
 #[test]
@@ -153,6 +162,10 @@ fn a_name_reaches_nothing_outside_the_folder() {
     let assets = Assets::in_folder(folder.join("assets"));
     let paths = ["../a.png", "..\\a.png", "b/../../a.png", outside.to_str().unwrap()];
     for name in paths.into_iter().chain(["", "b/..", "./C:a.png", "file:///a.png"]) {
-        assert_eq!(assets.load_image(name).unwrap_err().kind(), ErrorKind::BadName, "{name}");
+        assert_eq!(
+            assets.load::<Image>(name).wait().unwrap_err().kind(),
+            ErrorKind::BadName,
+            "{name}"
+        );
     }
 }

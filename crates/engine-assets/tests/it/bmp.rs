@@ -42,7 +42,7 @@ impl Bmp<'_> {
 
     #[track_caller]
     fn check(&self, data: &[u8], texels: &[[u8; 4]]) {
-        assert_eq!(decode(self.with(data)).unwrap().image.pixels().as_chunks().0, texels);
+        assert_eq!(decode(self.with(data)).unwrap().pixels().as_chunks().0, texels);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use engine_assets::ImageFormat::{self, *};
 use engine_assets::embed;
+use engine_core::Image;
 
 use crate::{RAMP_SIZE, decode, encode_png, fixture, ramp, size_of};
 
@@ -33,10 +34,18 @@ fn worst_difference(a: &[u8], b: &[u8]) -> u8 {
 fn every_format_is_known_by_its_content_and_gives_its_first_frame_upright() {
     for &(name, format, tolerance) in RAMPS {
         let file = decode(fixture(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!((file.format, size_of(&file)), (format, RAMP_SIZE), "{name}");
-        assert_eq!(file.animated, name.starts_with("animated"), "{name}");
-        assert_eq!(file.orientation, if name.starts_with("turned") { 6 } else { 1 }, "{name}");
-        let worst = worst_difference(file.image.pixels(), &ramp());
+        assert_eq!(
+            (file.image_info().unwrap().format, size_of(&file)),
+            (format, RAMP_SIZE),
+            "{name}"
+        );
+        assert_eq!(file.image_info().unwrap().animated, name.starts_with("animated"), "{name}");
+        assert_eq!(
+            file.image_info().unwrap().orientation,
+            if name.starts_with("turned") { 6 } else { 1 },
+            "{name}"
+        );
+        let worst = worst_difference(file.pixels(), &ramp());
         assert!(worst <= tolerance, "{name} is off by {worst}");
     }
 }
@@ -45,14 +54,14 @@ fn every_format_is_known_by_its_content_and_gives_its_first_frame_upright() {
 fn a_grey_jpeg_fills_all_three_channels() {
     let luma = |t: &[u8]| (0.299 * t[0] as f32 + 0.587 * t[1] as f32 + 0.114 * t[2] as f32) as u8;
     let grey: Vec<_> = ramp().chunks(4).map(luma).flat_map(|y| [y, y, y, 255]).collect();
-    assert!(worst_difference(decode(fixture("grey.jpg")).unwrap().image.pixels(), &grey) <= 2);
+    assert!(worst_difference(decode(fixture("grey.jpg")).unwrap().pixels(), &grey) <= 2);
 }
 
 #[test]
 fn alpha_is_premultiplied() {
     // Stored as (255, 100, 0, 128) and (9, 9, 9, 0).
-    let swatch = embed!("swatch.png").load_image("swatch.png").unwrap();
-    assert_eq!(swatch.image.pixels()[16..], [128, 50, 0, 128, 0, 0, 0, 0]);
+    let swatch = embed!("swatch.png").load::<Image>("swatch.png").wait().unwrap();
+    assert_eq!(swatch.pixels()[16..], [128, 50, 0, 128, 0, 0, 0, 0]);
 }
 
 /// A maker's name, and then the orientation.
@@ -69,7 +78,7 @@ fn exif(orientation: u8, big_endian: bool) -> Vec<u8> {
 /// Loads the rows `abc` and `def`, stored as levels of red.
 fn letters_with(exif: &[u8]) -> String {
     let rgba: Vec<_> = b"abcdef".iter().flat_map(|&letter| [letter, 0, 0, 255]).collect();
-    let image = decode(encode_png(3, 2, &rgba, Some(exif))).unwrap().image;
+    let image = decode(encode_png(3, 2, &rgba, Some(exif))).unwrap().share();
     let letters = |row: &[u8]| row.iter().step_by(4).map(|&red| char::from(red)).collect();
     let rows = image.pixels().chunks(image.width() as usize * 4);
     rows.map(letters).collect::<Vec<String>>().join("/")
@@ -90,7 +99,7 @@ fn a_quarter_turn_of_a_larger_image_moves_every_texel() {
     let turned: Vec<_> =
         (0..70).flat_map(|y| (0..45).flat_map(move |x| [y, 44 - x, 0, 255])).collect();
     let file = decode(encode_png(70, 45, &stored, Some(&exif(6, true)))).unwrap();
-    assert_eq!((size_of(&file), file.image.pixels()), ((45, 70), &turned[..]));
+    assert_eq!((size_of(&file), file.pixels()), ((45, 70), &turned[..]));
 }
 
 #[test]
@@ -108,7 +117,7 @@ fn a_jpeg_with_stray_bytes_between_its_headers_or_after_its_end_loads() {
     let first_header_ends = 4 + usize::from(clean[5]);
     let (start, rest) = clean.split_at(first_header_ends);
     let sloppy = [start, &[0; 7], rest, b"a maker's trailer"].concat();
-    assert_eq!(decode(sloppy).unwrap().image, decode(clean).unwrap().image);
+    assert_eq!(*decode(sloppy).unwrap(), *decode(clean).unwrap());
 }
 
 #[test]
@@ -122,6 +131,6 @@ fn a_gif_frame_lies_at_its_offset_on_a_clear_screen_which_grows_to_hold_it() {
 
         let mut expected = vec![[0; 4]; (size.0 * size.1) as usize];
         expected[size.0 as usize + 2] = [1, 2, 3, 255];
-        assert_eq!((size_of(&file), file.image.pixels()), (size, expected.as_flattened()));
+        assert_eq!((size_of(&file), file.pixels()), (size, expected.as_flattened()));
     }
 }

@@ -28,13 +28,13 @@ fn threads_spellings_and_the_game_all_share_one_load() {
     let together = Barrier::new(names.len());
     let load = |name| {
         together.wait();
-        assets.load_image(name).unwrap().image
+        assets.load::<Image>(name).wait().unwrap().share()
     };
     let images = thread::scope(|scope| {
         names.map(|name| scope.spawn(move || load(name))).map(|thread| thread.join().unwrap())
     });
     let in_game = assets.next(true).unwrap().1.unwrap().share().unwrap();
-    assert!(images.iter().all(|image| Arc::ptr_eq(image, &in_game)));
+    assert!(images.iter().all(|image| Arc::ptr_eq(image, &in_game.share().unwrap())));
 }
 
 #[test]
@@ -64,23 +64,24 @@ fn every_request_is_answered_once_whether_it_loads_or_not() {
 fn a_failure_is_tried_again_and_a_success_is_kept() {
     let folder = scratch("retry");
     let assets = Assets::in_folder(&folder);
-    assert_eq!(assets.load_image("late.png").unwrap_err().kind(), ErrorKind::NotFound);
+    assert_eq!(assets.load::<Image>("late.png").wait().unwrap_err().kind(), ErrorKind::NotFound);
     fs::write(folder.join("late.png"), fixture("ramp.png")).unwrap();
-    assert_eq!(assets.load_image("late.png").unwrap().path, Some(folder.join("late.png")));
+    let late = assets.load::<Image>("late.png").wait().unwrap();
+    assert_eq!(late.path(), Some(&*folder.join("late.png")));
     fs::remove_file(folder.join("late.png")).unwrap();
-    assert_eq!(size_of(&assets.load_image("late.png").unwrap()), RAMP_SIZE);
+    assert_eq!(size_of(&assets.load::<Image>("late.png").wait().unwrap()), RAMP_SIZE);
 }
 
 #[test]
 fn embedded_bytes_come_before_the_folder() {
     let assets = Assets::new();
-    let on_disk = assets.load_image("swatch.png").unwrap();
-    let embedded = embed!("./swatch.png").load_image("swatch.png").unwrap();
-    assert_eq!((on_disk.path.is_some(), embedded.path), (true, None));
-    assert_eq!(on_disk.image, embedded.image);
+    let on_disk = assets.load::<Image>("swatch.png").wait().unwrap();
+    let embedded = embed!("./swatch.png").load::<Image>("swatch.png").wait().unwrap();
+    assert_eq!((on_disk.path().is_some(), embedded.path()), (true, None));
+    assert_eq!(*on_disk, *embedded);
 
     let assets = assets.with_bytes("swatch.png", fixture("ramp.png"));
-    assert_eq!(size_of(&assets.load_image("swatch.png").unwrap()), RAMP_SIZE);
+    assert_eq!(size_of(&assets.load::<Image>("swatch.png").wait().unwrap()), RAMP_SIZE);
 }
 
 #[test]

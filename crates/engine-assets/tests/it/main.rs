@@ -14,7 +14,8 @@ mod packs;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use engine_assets::{Assets, Error, ImageFile};
+use engine_assets::{Assets, Error, Loaded};
+use engine_core::Image;
 
 /// Of the picture in `tests/images`, all of whose files Pillow wrote.
 const RAMP_SIZE: (u32, u32) = (19, 13);
@@ -33,12 +34,12 @@ fn fixture(name: &str) -> Vec<u8> {
     }
 }
 
-fn decode(bytes: impl Into<Vec<u8>>) -> Result<ImageFile, Error> {
-    Assets::in_folder("unused").with_bytes("it", bytes.into()).load_image("it")
+fn decode(bytes: impl Into<Vec<u8>>) -> Result<Loaded<Image>, Error> {
+    Assets::in_folder("unused").with_bytes("it", bytes.into()).load::<Image>("it").wait()
 }
 
-fn size_of(file: &ImageFile) -> (u32, u32) {
-    (file.image.width(), file.image.height())
+fn size_of(file: &Loaded<Image>) -> (u32, u32) {
+    (file.width(), file.height())
 }
 
 fn encode_png(width: u32, height: u32, rgba: &[u8], exif: Option<&[u8]>) -> Vec<u8> {

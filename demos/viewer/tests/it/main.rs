@@ -34,7 +34,7 @@ fn workbench(test: &str) -> PathBuf {
 
 fn load(path: &Path) -> Arc<Image> {
     let name = path.file_name().unwrap().to_str().unwrap();
-    Assets::in_folder(path.parent().unwrap()).load_image(name).unwrap().image
+    Assets::in_folder(path.parent().unwrap()).load::<Image>(name).wait().unwrap().share()
 }
 
 /// Of premultiplied texels, that is the colour as it is.

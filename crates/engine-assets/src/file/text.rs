@@ -1,13 +1,10 @@
 //! Text as editors save it.
 
-use super::Source;
-use crate::error::Cause;
-
-/// UTF-8, UTF-16 or UTF-32, with or without a byte order mark. Every line ends in `\n`, the last
-/// one too, so a string that spans lines is the same whatever saved it.
-pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
-    // A pack starts with an ASCII character, so its zeroes tell the encoding where no mark does.
-    let (text, whole) = match bytes {
+/// UTF-8, UTF-16 or UTF-32, with or without a byte order mark: the text up to the first thing that
+/// is none, and whether that was all.
+pub(crate) fn decode(bytes: &[u8]) -> (String, bool) {
+    // Our formats start with an ASCII character, whose zeroes tell the encoding where no mark does.
+    let (mut text, whole) = match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [1..=0x7F, 0, 0, 0, ..] => utf32(bytes, u32::from_le_bytes),
         [0, 0, 0xFE, 0xFF, ..] | [0, 0, 0, 1..=0x7F, ..] => utf32(bytes, u32::from_be_bytes),
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
@@ -17,18 +14,15 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
             (valid.to_owned(), valid.len() == bytes.len())
         }
     };
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    // RON's own writer leaves the character `'\r'` unescaped.
-    let text = text.replace("'\r'", "'\\r'").replace("\r\n", "\n").replace('\r', "\n");
-    if whole {
-        return Ok(text + "\n");
-    }
-    let marked = text + "?";
-    let why = "this is not Unicode text. Save the pack as RON or JSON, in UTF-8.";
-    Err(Cause::Pack(Source::new(&marked).flaw(marked.len() - 1, why)))
+    text.truncate(text.trim_end_matches('\u{1a}').len());
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    (text, whole)
 }
 
-/// The text up to the first thing that is none, and whether that was all.
+pub(crate) fn unix_lines(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
     let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
     let text: String = char::decode_utf16(units).map_while(Result::ok).collect();

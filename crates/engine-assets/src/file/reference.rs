@@ -1,0 +1,262 @@
+//! Follows a reference from one file to another, however an artist's tool wrote it.
+
+use engine_core::{Color, Name, UVec2};
+
+use super::{File, Input, Job};
+use crate::decode::measure;
+use crate::error::Cause;
+use crate::origin::{KEY, MAX_BYTES, Place, Stamp, canonical, has_drive, is_url, label, split_key};
+use crate::{Error, ErrorKind, Source};
+
+/// Files that refer to one another in a row.
+const MAX_DEPTH: usize = 16;
+/// Of a reference, in bytes.
+const MAX_LENGTH: usize = 4096;
+/// How many steps from the end of a path on another machine are looked for here.
+const MAX_TAIL: usize = 8;
+/// Holds the header of any image but one with much metadata.
+const HEADER_BYTES: u64 = 4 << 10;
+
+/// An image that a file refers to. Its texels are loaded apart, and only if the game is drawn.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ImageRef {
+    /// The asset to draw.
+    pub name: Name,
+    /// From its header. An image that is missing or damaged has none.
+    pub size: Option<UVec2>,
+}
+
+impl ImageRef {
+    /// The same image with the texels of one colour made transparent.
+    #[must_use]
+    pub fn keyed(self, Color { r, g, b, .. }: Color) -> Self {
+        let name = format!("{}{KEY}{r:02x}{g:02x}{b:02x}", split_key(&self.name).0);
+        Self { name: Name::new(&name), ..self }
+    }
+}
+
+/// What a reference led to.
+enum Target<T> {
+    Found(String, T),
+    /// With the name that it would have.
+    Missing(String, Cause),
+}
+
+impl File {
+    /// Reads a file that this one refers to, by a path from this one's folder.
+    ///
+    /// Either slash works, and case need not match. A path that is absolute or leads nowhere is
+    /// looked for by its last steps, from this file's folder and those above it. A cycle is an
+    /// error, and so is a reference to another origin.
+    pub fn open(&self, reference: &str) -> Result<File, Error> {
+        let refuse = |cause| self.bad_reference(reference, &cause);
+        let mut chain = self.referrers.clone();
+        chain.push(self.name.clone());
+        let read = |name: &str, place: &Place| {
+            if let Some(first) = chain.iter().position(|earlier| earlier == name) {
+                let ring: String = chain[first..].iter().map(|it| label(it) + " → ").collect();
+                let why =
+                    format_args!("that is a cycle: {ring}{}. Remove a reference.", label(name));
+                return Err(Cause::said(ErrorKind::BadReference, why));
+            } else if chain.len() >= MAX_DEPTH {
+                let why = format_args!(
+                    "references go more than {MAX_DEPTH} files deep. Look for a cycle among them."
+                );
+                return Err(Cause::said(ErrorKind::BadReference, why));
+            }
+            self.job.read(place, MAX_BYTES)
+        };
+        match self.follow(reference, read).map_err(refuse)? {
+            Target::Found(name, raw) => Ok(self.job.file(name, raw, chain)),
+            Target::Missing(_, cause) => Err(refuse(cause)),
+        }
+    }
+
+    /// Finds an image that this file refers to, as [`open`](Self::open) does, and reads its size.
+    ///
+    /// One that is missing or damaged is only a warning, so that a server needs no images.
+    pub fn image(&self, reference: &str) -> Result<ImageRef, Error> {
+        let key = (self.name.clone(), reference.to_owned());
+        if let Some(image) = self.job.images.lock().get(&key) {
+            return Ok(image.clone());
+        }
+        let target = self.follow(reference, |_, place| self.job.measure(place));
+        let (name, size) = match target.map_err(|cause| self.bad_reference(reference, &cause))? {
+            Target::Found(name, size) => (name, size),
+            Target::Missing(name, cause) => (name, Err(cause)),
+        };
+        let size = size.inspect_err(|cause| self.warn_of(reference, cause)).ok();
+        let image = ImageRef { name: Name::new(&name), size };
+        self.job.images.lock().insert(key, image.clone());
+        Ok(image)
+    }
+
+    /// The name of the asset that a reference means, found as [`open`](Self::open) finds it. The
+    /// file is not read, and need not exist.
+    pub fn resolve(&self, reference: &str) -> Result<Name, Error> {
+        match self.follow(reference, |_, _| Ok(())) {
+            Ok(Target::Found(name, ()) | Target::Missing(name, _)) => Ok(Name::new(&name)),
+            Err(cause) => Err(self.bad_reference(reference, &cause)),
+        }
+    }
+
+    /// Has `read` try the places that a reference may mean, until one is there.
+    fn follow<T>(
+        &self,
+        reference: &str,
+        read: impl Fn(&str, &Place) -> Result<T, Cause>,
+    ) -> Result<Target<T>, Cause> {
+        self.job.count_reference()?;
+        let (origins, mut absence) = (&self.job.origins, None);
+        let (exact, guesses) = self.meanings(reference)?;
+        for name in exact.iter().chain(&guesses) {
+            let found = origins.find(name, &mut self.job.listings.lock())?;
+            let Some((spelt, place)) = found else {
+                if let Some(path) = origins.path_of(name) {
+                    self.job.depend(Input { path, stamp: None, size: None });
+                }
+                continue;
+            };
+            let content = match read(&spelt, &place) {
+                Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                    absence.get_or_insert(cause);
+                    continue;
+                }
+                content => content?,
+            };
+            if exact.as_ref().is_some_and(|exact| exact != name) {
+                let spelt = label(&spelt);
+                let what = format_args!("there is no such file, so \"{spelt}\" is used.");
+                self.warn_of(reference, &what);
+            }
+            if self.raw.source == Source::Embedded && matches!(place, Place::Disk(_)) {
+                let what = format_args!("that is not embedded. Embed \"{spelt}\" too, or ship it.");
+                self.warn_of(reference, &what);
+            }
+            return Ok(Target::Found(spelt, content));
+        }
+        let cause = match &exact {
+            Some(name) => absence.unwrap_or_else(|| origins.missing(name)),
+            None => Cause::said(
+                ErrorKind::NotFound,
+                "that is outside the game's assets, and no file of its name is near this one. \
+                 Copy it beside this file.",
+            ),
+        };
+        // The nearest guess is where that advice puts it.
+        let beside = guesses.into_iter().rfind(|name| folder_of(name) == folder_of(&self.name));
+        let name = exact.or(beside).ok_or_else(|| cause.clone())?;
+        Ok(Target::Missing(name, cause))
+    }
+
+    /// The name that a reference spells, if it stays within the assets, and those that it may mean
+    /// if it was written on another machine, likeliest first.
+    fn meanings(&self, reference: &str) -> Result<(Option<String>, Vec<String>), Cause> {
+        let refuse = |why| Err(Cause::said(ErrorKind::BadReference, why));
+        let path = reference.replace('\\', "/");
+        let scheme = path.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
+        let path = match scheme.as_deref() {
+            _ if path.trim().is_empty() => return refuse("that is empty. Name a file."),
+            Some("data") => return refuse("that is inline data. Export it as a file of its own."),
+            _ if path.len() > MAX_LENGTH => return refuse("that is too long to be a path."),
+            _ if path.contains(char::is_control) => {
+                return refuse("that has a control character in it. Write `/` for each `\\`.");
+            }
+            Some("file") => format!("/{}", unescaped(&path["file:".len()..])),
+            _ if is_url(&path) || path.contains("://") && !has_drive(&path) => {
+                return refuse("a local file cannot refer to a URL. Put a copy beside this file.");
+            }
+            _ => path,
+        };
+        let confined = self.job.origins.confined;
+        let folder = folder_of(&self.name);
+        let is_absolute = path.starts_with('/') || path.starts_with("~/") || has_drive(&path);
+        let name =
+            |folder: &str, path: &str| canonical(&format!("./{folder}/{path}"), confined).ok();
+        let exact = if is_absolute { None } else { name(folder, &path) };
+
+        // Tools for the web add a query, to get past caches.
+        let path = path.split('?').next().unwrap_or_default();
+        let steps = path.rsplit('/').filter(|step| !matches!(*step, "" | "."));
+        let steps = steps.take_while(|step| *step != ".." && !has_drive(step)).take(MAX_TAIL);
+        let mut steps: Vec<_> = steps.collect();
+        steps.reverse();
+        let mut folders = vec![folder.to_owned()];
+        while folders.len() < MAX_TAIL
+            && let above = format!("{}/..", folders[folders.len() - 1])
+            && name(&above, "x").is_some()
+        {
+            folders.push(above);
+        }
+        let mut guesses = Vec::new();
+        for tail in (0..steps.len()).map(|skipped| steps[skipped..].join("/")) {
+            // A bare file name is too little to go on, anywhere but beside this file or just above.
+            let reach =
+                if tail.contains('/') { MAX_TAIL } else { 1 + usize::from(exact.is_none()) };
+            for guess in folders.iter().take(reach).filter_map(|folder| name(folder, &tail)) {
+                if exact.as_ref() != Some(&guess) && !guesses.contains(&guess) {
+                    guesses.push(guess);
+                }
+            }
+        }
+        Ok((exact, guesses))
+    }
+
+    /// Where a reference stands in the text, if it is written plainly or as JSON escapes it.
+    fn offset_of(&self, reference: &str) -> Option<usize> {
+        let text = &self.text.get()?.0;
+        let escaped = reference.replace('\\', "\\\\");
+        let spellings = [reference, &escaped, &escaped.replace('/', "\\/")];
+        let quoted = spellings.iter().find_map(|it| text.find(&format!("\"{it}\"")));
+        quoted.or_else(|| text.find(reference).filter(|_| !reference.is_empty()))
+    }
+
+    fn bad_reference(&self, reference: &str, cause: &Cause) -> Error {
+        let why = format_args!("it refers to \"{}\": {cause}", label(reference));
+        self.error(cause.kind(), self.offset_of(reference), why)
+    }
+
+    fn warn_of(&self, reference: &str, what: &dyn std::fmt::Display) {
+        let cause = Cause::said(ErrorKind::NotFound, what);
+        self.job.warn(&self.name, &format!("{reference} {cause}"), || {
+            self.bad_reference(reference, &cause)
+        });
+    }
+}
+
+impl Job {
+    /// The inner error is that of a file that could be read, and is no image that loads.
+    pub(crate) fn measure(&self, place: &Place) -> Result<Result<UVec2, Cause>, Cause> {
+        let stamped = place.path().map(|path| (Stamp::of(&path), path));
+        let mut raw = self.read_start(place, MAX_BYTES, HEADER_BYTES)?;
+        let mut size = measure(&raw.bytes);
+        // WebP keeps its orientation at the end.
+        let needs_more = size.is_err() || raw.bytes.starts_with(b"RIFF");
+        if needs_more && raw.source == Source::File && raw.bytes.len() as u64 == HEADER_BYTES {
+            raw = self.origins.read(place, MAX_BYTES, u64::MAX)?;
+            size = measure(&raw.bytes);
+        }
+        if let Some((stamp, path)) = stamped {
+            self.depend(Input { path, stamp, size: size.as_ref().ok().copied() });
+        }
+        Ok(size)
+    }
+}
+
+fn folder_of(name: &str) -> &str {
+    name.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The path of a `file:` URL, with a byte for each `%xx`.
+fn unescaped(path: &str) -> String {
+    let mut parts = path.split('%');
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
+            Some(byte) => bytes.extend([byte].iter().chain(&part.as_bytes()[2..])),
+            None => bytes.extend(b"%".iter().chain(part.as_bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

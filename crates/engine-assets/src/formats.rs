@@ -1,0 +1,105 @@
+//! Chooses a file's loader: the game's own by name, and else ours by content.
+
+use std::any::{Any, type_name};
+use std::sync::Arc;
+
+use engine_core::Asset;
+
+use crate::decode::decode;
+use crate::error::Cause;
+use crate::origin::fold;
+use crate::{Error, ErrorKind, File, ImageFormat, ImageInfo};
+
+pub(crate) type Loader = Arc<dyn Fn(&File) -> Result<Asset, Error> + Send + Sync>;
+
+/// A game's own loaders, each with the folded ending of the names that it takes.
+#[derive(Clone, Default)]
+pub(crate) struct Loaders(pub(crate) Vec<(String, Loader)>);
+
+impl Loaders {
+    /// The one with the longest ending, and of those the last.
+    fn of(&self, name: &str) -> Option<&Loader> {
+        let is_url = crate::origin::is_url(name);
+        let name = fold(name.split(|it| is_url && matches!(it, '?' | '#')).next()?);
+        let takes = |ending: &str| {
+            let is_whole = |rest: &str| rest.is_empty() || rest.ends_with('/');
+            name.strip_suffix(ending).is_some_and(|rest| ending.starts_with('.') || is_whole(rest))
+        };
+        let takers = self.0.iter().filter(|(ending, _)| takes(ending));
+        takers.max_by_key(|(ending, _)| ending.len()).map(|(_, loader)| loader)
+    }
+}
+
+/// `key` is the colour that is made transparent in an image.
+pub(crate) fn load(file: &File, key: Option<[u8; 3]>) -> Result<(Asset, Option<ImageInfo>), Error> {
+    if let Some(loader) = file.job.loaders.of(file.name()) {
+        return Ok((loader(file)?, None));
+    }
+    let foreign = match ImageFormat::of(file.bytes()) {
+        Ok(_) => {
+            let (image, info) = decode(file.bytes(), key).map_err(|cause| file.fail(cause))?;
+            return Ok((Asset::new(image), Some(info)));
+        }
+        Err(Cause::Unsupported(what)) => what,
+        Err(cause) => return Err(file.fail(cause)),
+    };
+    // Text that goes wrong part of the way is still told by its start, and its loader says where.
+    let text = &file.decoded().0;
+    if let Some(asset) = from_text(file, text) {
+        return Ok((asset?, None));
+    }
+    Err(file.fail(unknown(text, foreign)))
+}
+
+/// One entry for each format.
+fn from_text(file: &File, text: &str) -> Option<Result<Asset, Error>> {
+    #[cfg(feature = "prefabs")]
+    if text.contains("prefabs") && !text.trim_start().starts_with('<') {
+        return Some(pack(file));
+    }
+    _ = (file, text);
+    None
+}
+
+#[cfg(feature = "prefabs")]
+pub(crate) fn pack(file: &File) -> Result<Asset, Error> {
+    let name = crate::origin::label(file.name());
+    crate::prefabs::parse(&name, file.bytes()).map(Asset::new).map_err(|cause| file.fail(cause))
+}
+
+/// Formats that a feature brings: whether it is on, its name, words that give a file away, and
+/// what that file is.
+const OPTIONAL: &[(bool, &str, &[&str], &str)] = &[
+    (cfg!(feature = "ldtk"), "ldtk", &["\"__header__\"", "\"jsonVersion\""], "an LDtk project"),
+    (cfg!(feature = "tiled"), "tiled", &["<map", "\"tilesets\""], "a Tiled map"),
+    (cfg!(feature = "atlases"), "atlases", &["\"frames\""], "an atlas"),
+    (cfg!(feature = "prefabs"), "prefabs", &["\"prefabs\"", "prefabs:"], "a prefab pack"),
+];
+
+/// Why no loader took a file. `foreign` is what its first bytes say that it is.
+fn unknown(text: &str, foreign: Option<&'static str>) -> Cause {
+    let off = OPTIONAL.iter().filter(|(is_on, ..)| !is_on);
+    let mut off = off.filter(|(_, _, words, _)| words.iter().any(|word| text.contains(word)));
+    let why = match (off.next(), foreign) {
+        (Some((_, feature, _, what)), _) => {
+            format!("it looks like {what}. Turn on the feature `{feature}` of engine-assets.")
+        }
+        (None, Some(_)) => return Cause::Unsupported(foreign),
+        (None, None) => "it is not an image, nor in another known format. Export it as PNG, or \
+                         as an atlas or a map, or add a loader with `Assets::with_loader`."
+            .to_owned(),
+    };
+    Cause::Said(ErrorKind::Unsupported, why)
+}
+
+pub(crate) fn wrong_type<T: Any>(asset: &Asset) -> Cause {
+    let [found, wanted] = [asset.type_name(), type_name::<T>()].map(|name| match name {
+        _ if name.contains(['<', '(', '[']) => name,
+        _ => name.rsplit(':').next().unwrap_or(name),
+    });
+    let why = format_args!(
+        "it loads as `{found}`, not as `{wanted}`. Check the name, or add a loader for it with \
+         `Assets::with_loader`."
+    );
+    Cause::said(ErrorKind::WrongType, why)
+}

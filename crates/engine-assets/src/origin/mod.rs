@@ -1,0 +1,161 @@
+//! From a name to the bytes of a file: in the binary, on a server or in the folder.
+
+mod disk;
+mod folder;
+mod name;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use disk::{Listings, Stamp};
+pub(crate) use folder::Folder;
+pub(crate) use name::{KEY, canonical, composed, fold, has_drive, is_url, label, split_key};
+
+use crate::ErrorKind;
+use crate::error::Cause;
+
+/// Of any one file.
+pub(crate) const MAX_BYTES: u64 = 512 << 20;
+
+/// How the file that Git LFS leaves in place of another starts.
+pub(crate) const LFS_POINTER: &str = "version https://git-lfs";
+
+pub(crate) type Bytes = Arc<Cow<'static, [u8]>>;
+
+/// Where an asset came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// The program itself: [`embed!`](crate::embed), or bytes or a value that it gave.
+    Embedded,
+    /// The assets folder.
+    File,
+    /// A server, or the disk cache's copy of its answer.
+    Url,
+}
+
+/// The places in which one loader looks.
+#[derive(Clone)]
+pub(crate) struct Origins {
+    pub(crate) folder: Arc<Folder>,
+    /// Whether names must stay inside the folder.
+    pub(crate) confined: bool,
+    /// By folded name, and then by name.
+    embedded: BTreeMap<String, BTreeMap<String, Bytes>>,
+}
+
+/// Where a name's bytes are.
+pub(crate) enum Place {
+    Embedded(Bytes),
+    Disk(PathBuf),
+    Web(String),
+}
+
+/// A file that has been read.
+pub(crate) struct Raw {
+    pub(crate) bytes: Bytes,
+    pub(crate) source: Source,
+    pub(crate) path: Option<PathBuf>,
+    /// After redirects.
+    pub(crate) url: Option<String>,
+}
+
+impl Origins {
+    pub(crate) fn new(folder: Folder) -> Self {
+        Self { folder: Arc::new(folder), confined: true, embedded: BTreeMap::new() }
+    }
+
+    /// `name` is [`canonical`], here and below.
+    pub(crate) fn embed(&mut self, name: String, bytes: Bytes) {
+        self.embedded.entry(fold(&name)).or_default().insert(name, bytes);
+    }
+
+    pub(crate) fn embedded(&self) -> impl Iterator<Item = &String> {
+        self.embedded.values().flat_map(BTreeMap::keys)
+    }
+
+    /// The URL that a name stands for, if it is remote. This touches no file.
+    pub(crate) fn url_of(&self, name: &str) -> Option<String> {
+        is_url(name).then(|| name.to_owned())
+    }
+
+    /// Where the file of exactly this name would be.
+    pub(crate) fn path_of(&self, name: &str) -> Option<PathBuf> {
+        match &*self.folder {
+            Folder::At(folder) if self.url_of(name).is_none() => Some(folder.join(name)),
+            _ => None,
+        }
+    }
+
+    /// The name as its origin spells it, and its place. Whether a server has a file is not asked.
+    pub(crate) fn find(
+        &self,
+        name: &str,
+        listings: &mut Listings,
+    ) -> Result<Option<(String, Place)>, Cause> {
+        if let Some(url) = self.url_of(name) {
+            return Ok(Some((name.to_owned(), Place::Web(url))));
+        }
+        if let Some(alike) = self.embedded.get(&fold(name))
+            && let Some(name) = name::pick(name, alike.keys().map(String::as_str))?
+        {
+            return Ok(Some((composed(name), Place::Embedded(alike[name].clone()))));
+        }
+        let Folder::At(folder) = &*self.folder else { return Ok(None) };
+        let spelt = listings.spell(folder, name)?;
+        Ok(spelt.map(|name| (composed(&name), Place::Disk(folder.join(name)))))
+    }
+
+    /// As [`Self::find`], without the cost of listing folders if the name is spelt right.
+    pub(crate) fn locate(&self, name: &str) -> Result<Place, Cause> {
+        match self.path_of(name) {
+            Some(path) if !self.embedded.contains_key(&fold(name)) && path.exists() => {
+                Ok(Place::Disk(path))
+            }
+            path => match (self.find(name, &mut Listings::default())?, path) {
+                (Some((_, place)), _) => Ok(place),
+                // Reading it will tell why it cannot be read.
+                (None, Some(path)) => Ok(Place::Disk(path)),
+                (None, None) => Err(self.missing(name)),
+            },
+        }
+    }
+
+    /// What to say of a name that was not found.
+    pub(crate) fn missing(&self, name: &str) -> Cause {
+        match &*self.folder {
+            Folder::At(folder) => Cause::NoFile(disk::lookalike(&folder.join(name))),
+            Folder::Missing(tried) => Cause::NoFolder(tried.clone()),
+        }
+    }
+
+    /// At least the first `wanted` bytes of a file that is within `limit`.
+    pub(crate) fn read(&self, place: &Place, limit: u64, wanted: u64) -> Result<Raw, Cause> {
+        match place {
+            Place::Embedded(bytes) if bytes.len() as u64 > limit => {
+                Err(Cause::FileTooLarge(bytes.len() as u64, limit))
+            }
+            Place::Embedded(bytes) => {
+                Ok(Raw { bytes: bytes.clone(), source: Source::Embedded, path: None, url: None })
+            }
+            Place::Disk(path) => {
+                let bytes = Arc::new(disk::read(path, limit, wanted)?.into());
+                Ok(Raw { bytes, source: Source::File, path: Some(path.clone()), url: None })
+            }
+            Place::Web(url) => self.download(url, limit),
+        }
+    }
+
+    fn download(&self, _url: &str, _limit: u64) -> Result<Raw, Cause> {
+        let why = "it is a URL. Turn on the feature `remote` of engine-assets.";
+        Err(Cause::said(ErrorKind::Unsupported, why))
+    }
+}
+
+impl Place {
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        if let Self::Disk(path) = self { Some(path.clone()) } else { None }
+    }
+}

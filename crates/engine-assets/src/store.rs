@@ -1,0 +1,231 @@
+//! The loads that someone holds, by name: each is done once, and freed with its last holder.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+use std::task::Waker;
+use std::{mem, thread};
+
+use engine_core::Asset;
+use parking_lot::{Condvar, Mutex};
+
+use crate::error::Cause;
+use crate::file::{Input, Job};
+use crate::formats::{self, Loaders};
+use crate::origin::{MAX_BYTES, Origins, canonical, label, split_key};
+use crate::workers::Workers;
+use crate::{Error, ErrorKind, ImageInfo, Source};
+
+/// More would gain little, and each may hold a whole image while it works.
+const MAX_DECODERS: usize = 4;
+/// As many as a browser opens to one server.
+const MAX_DOWNLOADS: usize = 6;
+
+pub(crate) struct Store {
+    pub(crate) origins: Arc<Origins>,
+    pub(crate) loaders: Arc<Loaders>,
+    holds: Mutex<BTreeMap<String, Weak<Hold>>>,
+    /// Apart, so that a slow server keeps no local file waiting.
+    local: Workers,
+    remote: Workers,
+}
+
+/// What a load gave.
+pub(crate) struct Outcome {
+    pub(crate) result: Result<Arc<Content>, Error>,
+    pub(crate) inputs: Vec<Input>,
+}
+
+pub(crate) struct Content {
+    pub(crate) asset: Asset,
+    pub(crate) source: Source,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) image: Option<ImageInfo>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// Keeps a load. A worker has only the [`Load`], so the memory goes the moment that the last
+/// holder does, whatever the threads are up to.
+pub(crate) struct Hold {
+    pub(crate) name: String,
+    store: Arc<Store>,
+    load: Arc<Load>,
+}
+
+#[derive(Default)]
+struct Load {
+    state: Mutex<State>,
+    finished: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// Whether a thread has taken the work on.
+    taken: bool,
+    abandoned: bool,
+    outcome: Option<Arc<Outcome>>,
+    wakers: Vec<Waker>,
+}
+
+/// How a file becomes an asset.
+#[derive(Clone, Copy)]
+pub(crate) enum Reading {
+    Any,
+    #[cfg(feature = "prefabs")]
+    Pack,
+}
+
+impl Store {
+    pub(crate) fn new(origins: Arc<Origins>, loaders: Arc<Loaders>) -> Arc<Self> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let [local, remote] = [cores.min(MAX_DECODERS), MAX_DOWNLOADS].map(Workers::new);
+        Arc::new(Self { origins, loaders, holds: Mutex::default(), local, remote })
+    }
+
+    /// Joins the load of a name, or starts one if there is none or it failed. This touches no
+    /// file, so the simulation's thread may call it.
+    pub(crate) fn hold(self: &Arc<Self>, name: &str) -> Arc<Hold> {
+        let name = match self.canonical(name) {
+            Ok(name) => name,
+            Err(error) => {
+                return self.done(name, Outcome { result: Err(error), inputs: Vec::new() });
+            }
+        };
+        let mut holds = self.holds.lock();
+        let earlier = holds.get(&name).and_then(Weak::upgrade);
+        if let Some(hold) = earlier.as_ref().filter(|hold| !hold.has_failed()) {
+            return hold.clone();
+        }
+        let hold = Arc::new(Hold { name: name.clone(), store: self.clone(), load: Arc::default() });
+        holds.insert(name.clone(), Arc::downgrade(&hold));
+        // Before `earlier`, whose drop takes the lock.
+        drop(holds);
+        let is_remote = self.origins.url_of(split_key(&name).0).is_some();
+        let (store, load) = (self.clone(), hold.load.clone());
+        let workers = if is_remote { &self.remote } else { &self.local };
+        workers.start(move || load.run(&store, &name));
+        hold
+    }
+
+    pub(crate) fn canonical(&self, name: &str) -> Result<String, Error> {
+        canonical(name, self.origins.confined).map_err(|cause| Error::new(name, None, cause))
+    }
+
+    /// A load that is over, and that nobody else will be given.
+    pub(crate) fn done(self: &Arc<Self>, name: &str, outcome: Outcome) -> Arc<Hold> {
+        let state = State { taken: true, outcome: Some(Arc::new(outcome)), ..State::default() };
+        let load = Arc::new(Load { state: Mutex::new(state), finished: Condvar::new() });
+        Arc::new(Hold { name: name.to_owned(), store: self.clone(), load })
+    }
+
+    pub(crate) fn clear(&self) {
+        self.holds.lock().clear();
+    }
+
+    /// Does the work, on this thread. `name` is canonical.
+    pub(crate) fn read(&self, name: &str, reading: Reading) -> Outcome {
+        let job = Job::new(self.origins.clone(), self.loaders.clone());
+        let (file_name, key) = split_key(name);
+        let work = || {
+            let (file, (asset, image));
+            match reading {
+                Reading::Any => {
+                    file = job.open(file_name, MAX_BYTES)?;
+                    (asset, image) = formats::load(&file, key)?;
+                }
+                #[cfg(feature = "prefabs")]
+                Reading::Pack => {
+                    file = job.open(name, crate::prefabs::MAX_BYTES)?;
+                    (asset, image) = (formats::pack(&file)?, None);
+                }
+            }
+            let (source, path) = (file.raw.source, file.raw.path);
+            Ok(Content { asset, source, path, image, warnings: Vec::new() })
+        };
+        // A loader that trips over a bad file must not leave the game waiting for an answer.
+        let result = panic::catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|panic| Err(Error::new(name, None, panicked(&*panic))));
+        let (warnings, inputs) = job.finish();
+        let result = result.map(|content| {
+            tracing::debug!(name = label(name), path = ?content.path, "loaded");
+            warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+            Arc::new(Content { warnings, ..content })
+        });
+        Outcome { result, inputs }
+    }
+}
+
+fn panicked(panic: &(dyn Any + Send)) -> Cause {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+    let why = format_args!("its loader panicked: {text}. Have the loader return an error instead.");
+    Cause::said(ErrorKind::Damaged, why)
+}
+
+impl Load {
+    /// Does the work, unless another thread has taken it on or nobody wants it any more.
+    fn run(&self, store: &Store, name: &str) {
+        if mem::replace(&mut self.state.lock().taken, true) {
+            return;
+        }
+        let outcome = store.read(name, Reading::Any);
+        let mut state = self.state.lock();
+        if state.abandoned {
+            return;
+        }
+        state.outcome = Some(Arc::new(outcome));
+        let wakers = mem::take(&mut state.wakers);
+        drop(state);
+        self.finished.notify_all();
+        wakers.into_iter().for_each(Waker::wake);
+    }
+}
+
+impl Hold {
+    /// The outcome. If there is none yet, `waker` is woken when there is.
+    pub(crate) fn poll(&self, waker: Option<&Waker>) -> Option<Arc<Outcome>> {
+        let mut state = self.load.state.lock();
+        if let (None, Some(waker)) = (&state.outcome, waker)
+            && !state.wakers.iter().any(|known| known.will_wake(waker))
+        {
+            state.wakers.push(waker.clone());
+        }
+        state.outcome.clone()
+    }
+
+    /// A thread that would only wait its turn behind other loads does this one itself.
+    pub(crate) fn wait(&self) -> Arc<Outcome> {
+        self.load.run(&self.store, &self.name);
+        let mut state = self.load.state.lock();
+        loop {
+            match &state.outcome {
+                Some(outcome) => return outcome.clone(),
+                None => self.load.finished.wait(&mut state),
+            }
+        }
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.poll(None).is_some_and(|outcome| outcome.result.is_err())
+    }
+
+    /// A new attempt, if this one failed.
+    pub(crate) fn retried(self: &Arc<Self>) -> Arc<Self> {
+        if self.has_failed() { self.store.hold(&self.name) } else { self.clone() }
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        let ended = State { taken: true, abandoned: true, ..State::default() };
+        let last = mem::replace(&mut *self.load.state.lock(), ended);
+        // With no lock held: a game's own asset may hold others.
+        drop(last);
+        let mut holds = self.store.holds.lock();
+        if holds.get(&self.name).is_some_and(|known| known.strong_count() == 0) {
+            holds.remove(&self.name);
+        }
+    }
+}
