@@ -72,7 +72,7 @@ pub use plain::{
 };
 pub use pool::{Lease, Pool, PoolCounts, PoolError};
 pub use prefab::{PackNode, Prefab, PrefabError, PrefabMistake, PrefabPack, Spawn};
-pub use present::{Drawable, Drawing, Frame, ImageEntry, Images, Present, Previous};
+pub use present::{CameraPose, Drawable, Drawing, Frame, ImageEntry, Images, Present, Previous};
 pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
 pub use record::{EntityRecord, EventRecord, Load, Loaded, Problem, Record, RecordError, SaveId};
 pub use rng::{RandomRange, Rng};

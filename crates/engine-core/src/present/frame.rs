@@ -72,16 +72,41 @@ impl Drawing {
     }
 }
 
-/// The camera, its position and its rotation, a tick ago and now.
+/// A camera at one moment. See [`Frame::set_camera`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraPose {
+    /// How much it shows.
+    pub camera: Camera,
+    /// As [`Position`].
+    pub position: Vec2,
+    /// As [`Rotation`].
+    pub rotation: f32,
+}
+
+impl CameraPose {
+    /// An upright camera.
+    pub const fn new(camera: Camera, position: Vec2) -> Self {
+        Self { camera, position, rotation: 0.0 }
+    }
+
+    /// What it shows on a screen of `size` logical pixels. One that is not finite shows what no
+    /// camera would.
+    pub fn view(self, size: Vec2) -> ScreenView {
+        self.camera.view(self.position, self.rotation, size)
+    }
+}
+
+/// The camera a tick ago and now.
 #[derive(Clone, Copy)]
-pub(crate) struct CameraTrack([(Camera, Vec2, f32); 2]);
+pub(crate) struct CameraTrack([CameraPose; 2]);
 
 impl CameraTrack {
     pub(crate) fn find(world: &World, previous: &Previous) -> Option<Self> {
         let pose = |world: &World, entity: Entity| {
             let rotation = world.get::<Rotation>(entity).map_or(0.0, |rotation| rotation.0);
             let (camera, at) = world.read::<(&Camera, &Position)>().get(entity)?;
-            Some((*camera, at.0, rotation))
+            Some(CameraPose { camera: *camera, position: at.0, rotation })
         };
         let entity = world.read::<Entity>().with::<Camera>().with::<Position>().first()?;
         let now = pose(world, entity)?;
@@ -89,7 +114,7 @@ impl CameraTrack {
     }
 
     fn view(self, alpha: f32, size: Vec2) -> ScreenView {
-        let [from, to] = self.0.map(|(camera, at, rotation)| camera.view(at, rotation, size));
+        let [from, to] = self.0.map(|pose| pose.view(size));
         // Counted back from the newer pose, which an alpha of 1 then gives exactly.
         let back = 1.0 - alpha;
         let turn = (from.rotation - to.rotation + PI).rem_euclid(TAU) - PI;
@@ -154,6 +179,27 @@ impl Frame {
     /// drawn this long after it was filled.
     pub fn alpha_after(&self, delay: Duration) -> f32 {
         (self.alpha + delay.as_secs_f32() * self.tick_rate as f32).min(1.0)
+    }
+
+    /// The camera a tick ago and now: the world's, until a present system sets another.
+    pub fn camera(&self) -> Option<[CameraPose; 2]> {
+        self.camera.map(|track| track.0)
+    }
+
+    /// Has this frame drawn through other poses, which are blended as those of sprites are.
+    /// Pointers are placed through them too. Systems and bots go on seeing the world's camera.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// fn shake(_: &World, present: &mut Present) {
+    ///     let Some(mut poses) = present.frame.camera() else { return };
+    ///     let jolt = present.rng.direction() * 2.0;
+    ///     poses.iter_mut().for_each(|pose| pose.position += jolt);
+    ///     present.frame.set_camera(poses);
+    /// }
+    /// ```
+    pub fn set_camera(&mut self, poses: [CameraPose; 2]) {
+        self.camera = Some(CameraTrack(poses));
     }
 
     /// What the camera shows at `alpha`, on a screen of `size` logical pixels.

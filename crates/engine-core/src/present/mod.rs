@@ -7,7 +7,7 @@ mod previous;
 use std::time::Duration;
 
 pub(crate) use frame::CameraTrack;
-pub use frame::{Drawable, Drawing, Frame};
+pub use frame::{CameraPose, Drawable, Drawing, Frame};
 pub(crate) use images::fresh_version;
 pub use images::{ImageEntry, Images};
 pub use previous::Previous;

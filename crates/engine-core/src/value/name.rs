@@ -32,6 +32,16 @@ impl Name {
             Text::Shared(text) => text,
         }
     }
+
+    /// The end of a message about an unknown name: the nearest known one, or else what there is.
+    ///
+    /// ```
+    /// # use engine_core::Name;
+    /// assert_eq!(Name::from("rnu").suggest(["idle", "run"]), "Did you mean \"run\"?");
+    /// ```
+    pub fn suggest<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> String {
+        suggest(self, known)
+    }
 }
 
 impl Default for Name {

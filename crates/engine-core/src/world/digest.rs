@@ -89,6 +89,12 @@ impl Presented {
 }
 
 impl World {
+    /// Whether an entity's prefab has a presentation section. The answer is the same headless, where
+    /// the entity lacks those components, so a system can tell that one may be missing on purpose.
+    pub fn has_presentation(&self, entity: Entity) -> bool {
+        self.has::<Presented>(entity)
+    }
+
     /// A hash of the entities and of every named component and resource. It is the same on every
     /// platform. It detects divergence, and is no defence against someone who wants a collision.
     pub fn state_hash(&self) -> u64 {
