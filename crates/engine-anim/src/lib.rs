@@ -1,0 +1,42 @@
+//! Sprites that play the clips of an atlas, values that ease from one to another, and cameras that
+//! follow. All of it counts ticks, so it is the same on every platform and survives a save.
+//!
+//! Add the [`Anim`] plugin. Then give an entity an [`Animation`], [`Tweens`] or a [`Follow`].
+//!
+//! ```
+//! use engine_anim::*;
+//! use engine_core::*;
+//!
+//! fn spawn_hero(world: &mut World, ctx: &mut Ctx) {
+//!     let atlas = ctx.assets.id("hero");
+//!     let grow = Tweens::default().scale(Tween::new(Vec2::ZERO, Vec2::ONE, 0.3).ease(Ease::BackOut));
+//!     let hero = (Position(vec2(40.0, 90.0)), Animation::new(atlas, "run"), grow);
+//!     let hero = world.spawn(hero);
+//!     world.spawn((Position::default(), Camera::default(), Follow::new(hero).smoothing(0.1)));
+//! }
+//!
+//! let atlas = Atlas::grid("hero.png", GridSheet::new(uvec2(16, 16), 8)).with_clip(Clip::new("run", 4..8));
+//! let game = Game::new("Run").plugin(Anim::default()).asset("hero", atlas).on_start(spawn_hero);
+//! let mut simulation = Simulation::new(game)?;
+//! simulation.run(7);
+//! let sprite = simulation.world().read::<&Sprite>().first().unwrap();
+//! assert_eq!(sprite.frame, Some(Region::new(80, 0, 16, 16)));
+//! # Ok::<(), GameError>(())
+//! ```
+
+mod clip;
+mod follow;
+mod plugin;
+mod ticks;
+mod tween;
+
+pub use clip::{Animation, ClipFinished, ClipLooped};
+pub use follow::Follow;
+pub use plugin::Anim;
+pub use tween::{Ease, Lerp, Tween, TweenFinished, Tweened, Tweens};
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/animation.md")]
+#[doc = include_str!("../../../docs/cameras.md")]
+struct Manual;

@@ -1,0 +1,57 @@
+//! The plugin.
+
+use engine_core::{Component, Game, Phase, Plugin, Teleported};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::follow::CameraMoved;
+use crate::{
+    Animation, ClipFinished, ClipLooped, Follow, TweenFinished, Tweens, clip, follow, tween,
+};
+
+/// The plugin that plays every [`Animation`], runs all [`Tweens`] and moves each camera with a
+/// [`Follow`], in that order, in `Phase::Late`.
+///
+/// What a later system changes takes effect in the next tick.
+///
+/// ```
+/// # use engine_anim::*;
+/// # use engine_core::*;
+/// let game = Game::new("Lively").plugin(Anim::default());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+#[must_use = "add it to a game with `Game::plugin`"]
+pub struct Anim {}
+
+impl Anim {
+    /// The name of the system that plays clips, by which `Systems` can switch it off.
+    pub const CLIPS: &str = "engine.clips";
+    /// Likewise, of the one that runs tweens.
+    pub const TWEENS: &str = "engine.tweens";
+    /// Likewise, of the one that moves cameras.
+    pub const FOLLOW: &str = "engine.follow";
+}
+
+impl Plugin for Anim {
+    fn build(&self, game: Game) -> Game {
+        let game = named::<Animation>(game, "engine.animation").validate(Animation::check);
+        let game = named::<Tweens>(game, "engine.tweens").validate(Tweens::check);
+        let game = named::<Follow>(game, "engine.follow").validate(Follow::check);
+        let game = named::<ClipFinished>(game, "engine.clip_finished");
+        let game = named::<ClipLooped>(game, "engine.clip_looped");
+        let game = named::<TweenFinished>(game, "engine.tween_finished");
+        named::<CameraMoved>(game, "engine.camera_moved")
+            // The mark is gone by the next tick, and a camera must not miss one made after its turn.
+            .track::<Teleported>()
+            .system_named(Phase::Late, Self::CLIPS, clip::play)
+            .system_named(Phase::Late, Self::TWEENS, tween::run)
+            .system_named(Phase::Late, Self::FOLLOW, follow::aim)
+            .present(follow::smooth)
+    }
+}
+
+/// They all lead to events, so none can be a prefab's presentation.
+fn named<T: Component + Serialize + DeserializeOwned>(game: Game, name: &'static str) -> Game {
+    game.register::<T>(name).simulation_only::<T>()
+}

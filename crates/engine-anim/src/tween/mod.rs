@@ -1,0 +1,13 @@
+//! Values that go from one to another over time.
+
+mod component;
+mod ease;
+mod lerp;
+mod system;
+mod value;
+
+pub use component::{TweenFinished, Tweened, Tweens};
+pub use ease::Ease;
+pub use lerp::Lerp;
+pub(crate) use system::run;
+pub use value::Tween;
