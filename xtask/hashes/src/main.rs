@@ -5,6 +5,7 @@ mod digest;
 mod fair;
 mod files;
 mod output;
+mod parade;
 mod range;
 mod swarm;
 mod walkers;
@@ -22,6 +23,8 @@ const SCENES: &[Scene] = &[
     ("range-saved", || files::saved(range::game)),
     ("walkers", || walkers::hash(walkers::flat())),
     ("walkers-3d", || walkers::hash(walkers::solid())),
+    ("parade", parade::hash),
+    ("parade-saved", || files::saved(parade::game)),
 ];
 
 fn main() {
@@ -42,7 +45,7 @@ mod tests {
         for game in [swarm::game(), fair::game(), fair::game().headless(false)] {
             Harness::new(game).check_saves(1000).unwrap();
         }
-        for game in [range::game(), walkers::flat(), walkers::solid()] {
+        for game in [range::game(), walkers::flat(), walkers::solid(), parade::game()] {
             Harness::new(game).check_saves(300).unwrap();
         }
     }
