@@ -28,6 +28,7 @@
 //! | structure it | [`Scene`], [`World::spawn_child`], [`World::disable`], [`Game::track`] |
 //! | save or load it | [`Simulation::record`], [`World::extract`], [`Record`], [`Value`] |
 //! | spawn from a plan | [`Prefab`], [`PrefabPack`], [`Spawn`] |
+//! | build levels | [`Map`], [`Maps`], [`MapView`], [`Tilemap`] |
 //! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
 //! | test or debug it | [`Harness`], [`Counters`] |
 //! | rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
@@ -87,8 +88,9 @@ pub use schedule::{
 pub use storage::{Bundle, Component, Entity};
 pub use store::Store;
 pub use tilemap::{
-    LayerView, Map, MapImage, MapLayer, MapLevel, MapObject, MapTile, MapView, ObjectShape,
-    Projection, Stamp, TileDef, TileQuad, Tilemap, ValueDef,
+    FitToObject, LayerView, Map, MapCell, MapImage, MapLayer, MapLevel, MapObject, MapSpawned,
+    MapTile, MapView, Maps, ObjectShape, Projection, Solidity, Stamp, TileDef, TileQuad, Tilemap,
+    ValueDef,
 };
 pub use time::{Time, Timer, TimerError};
 pub use value::{Name, PathStep, Value, ValueError};

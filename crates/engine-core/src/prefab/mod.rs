@@ -12,6 +12,7 @@ mod layout;
 mod library;
 mod order;
 mod pack;
+mod properties;
 mod spawn;
 mod tree;
 

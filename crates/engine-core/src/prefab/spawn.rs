@@ -171,7 +171,7 @@ impl World {
         overrides: impl Bundle,
     ) -> Result<Entity, WorldError> {
         let (spawn, library) = (prefab.into(), self.registry.prefabs.clone());
-        let (plan, changes) = self.admit(&library, &spawn)?;
+        let (plan, changes) = self.admit(&library, &spawn, 0)?;
         let root = self.spawn_marked(overrides, self.mark(&library, &plan.entities[0]))?;
         self.furnish(&library, plan, root, &spawn, &changes.made)?;
         self.spawned.add(&plan.name, changes);
@@ -183,11 +183,41 @@ impl World {
         self.registry.prefabs.plans.iter().map(|plan| plan.name.as_str())
     }
 
-    /// Finds all that could go wrong, but for the typed overrides.
+    /// The first half of a spawn: a root with only its overrides, to which others can now refer.
+    pub(crate) fn begin_prefab(
+        &mut self,
+        prefab: &str,
+        overrides: impl Bundle,
+    ) -> Result<Entity, WorldError> {
+        let library = self.registry.prefabs.clone();
+        let (plan, _) = self.admit(&library, &Spawn::of(prefab), 0)?;
+        self.spawn_marked(overrides, self.mark(&library, &plan.entities[0]))
+    }
+
+    /// What would keep a root that was begun from being finished in this way.
+    pub(crate) fn check_prefab(&self, spawn: &Spawn<'_>) -> Result<(), WorldError> {
+        self.admit(&self.registry.prefabs, spawn, 1).map(drop)
+    }
+
+    /// The second half.
+    pub(crate) fn finish_prefab(
+        &mut self,
+        root: Entity,
+        spawn: &Spawn<'_>,
+    ) -> Result<(), WorldError> {
+        let library = self.registry.prefabs.clone();
+        let (plan, changes) = self.admit(&library, spawn, 1)?;
+        self.furnish(&library, plan, root, spawn, &changes.made)?;
+        self.spawned.add(&plan.name, changes);
+        Ok(())
+    }
+
+    /// Finds all that could go wrong, but for the typed overrides. `begun` entities exist already.
     fn admit<'l>(
         &self,
         library: &'l Library,
         spawn: &Spawn<'_>,
+        begun: usize,
     ) -> Result<(&'l Plan, Changes), WorldError> {
         let Some(plan) = library.plan(&spawn.prefab) else {
             let hint = suggest(&spawn.prefab, self.prefabs());
@@ -196,7 +226,7 @@ impl World {
         if let Some(parent) = spawn.parent.filter(|&parent| !self.contains(parent)) {
             return Err(WorldError::Stale(parent));
         }
-        let needed = self.len() + plan.entities.len();
+        let needed = self.len() + plan.entities.len() - begun;
         if let Some(capacity) = self.capacity().filter(|&capacity| needed > capacity) {
             return Err(WorldError::Full { capacity });
         }

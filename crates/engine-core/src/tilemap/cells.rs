@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use crate::hash::StateHasher;
 use crate::{IVec2, ivec2};
 
 /// The side of a chunk, in cells.
@@ -138,6 +139,21 @@ impl Cells {
 
     pub(super) fn has_chunk(&self, at: IVec2) -> bool {
         self.0.contains_key(&key(at))
+    }
+
+    pub(super) fn hash(&self, hasher: &mut StateHasher) {
+        hasher.add(&(self.0.len() as u64));
+        for (key, chunk) in &self.0 {
+            hasher.add(key);
+            match chunk {
+                Chunk::Uniform(number) => hasher.add(number),
+                Chunk::Many(numbers) => hasher.add(&numbers[..]),
+                Chunk::Few(kinds, places) => {
+                    hasher.add(&kinds[..]);
+                    places.as_chunks().0.iter().for_each(|it| hasher.add(&u64::from_le_bytes(*it)));
+                }
+            }
+        }
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = (i32, i32)> {

@@ -1,6 +1,7 @@
 //! A map as a file or a generator gives it: its tiles, and its levels.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use crate::{AssetId, Color, MapLayer, MapTile, Name, Rect, Region, TileDef, UVec2, Value, Vec2};
 
@@ -28,6 +29,8 @@ pub struct Tilemap {
     known: BTreeSet<AssetId>,
     tiles: Vec<TileDef>,
     levels: Vec<MapLevel>,
+    /// A digest of the rest, made when it is first wanted.
+    pub(super) print: OnceLock<u64>,
 }
 
 /// A level of a [`Tilemap`]. Its points are in pixels from its own origin.
@@ -97,6 +100,7 @@ impl Tilemap {
 
     /// Adds a tile, and gives what stands for it in a cell.
     pub fn add_tile(&mut self, def: TileDef) -> MapTile {
+        self.print.take();
         self.tiles.push(def);
         MapTile::new(self.tiles.len() - 1)
     }
@@ -128,6 +132,7 @@ impl Tilemap {
         let has_actors = |layer: &MapLayer| layer.objects.iter().any(|it| !it.class.is_empty());
         let last = level.layers.len().saturating_sub(1);
         level.stage = level.layers.iter().rposition(has_actors).unwrap_or(last);
+        self.print.take();
         self.levels.push(level);
     }
 
@@ -159,6 +164,7 @@ impl Tilemap {
 
     /// Likewise, to change.
     pub fn def_mut(&mut self, tile: MapTile) -> Option<&mut TileDef> {
+        self.print.take();
         self.tiles.get_mut(tile.index()?)
     }
 

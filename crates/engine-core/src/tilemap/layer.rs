@@ -74,7 +74,7 @@ pub struct MapLayer {
     pub(super) tiles: Cells,
     pub(super) values: Cells,
     /// By the chunk of their cells.
-    stamps: BTreeMap<(i32, i32), Vec<Stamp>>,
+    pub(super) stamps: BTreeMap<(i32, i32), Vec<Stamp>>,
     /// The cells that a stamp lies on, in which a later tile must be a stamp too.
     covered: Cells,
     stamped: u32,

@@ -31,8 +31,19 @@ pub struct Map {
     pub(super) one_way: Vec<Name>,
     #[serde(default)]
     pub(super) changes: Changes,
-    /// Once its objects have been spawned, the classes that entities stand in for.
-    pub(super) spawned: Option<Vec<Name>>,
+    pub(super) spawned: Option<Spawned>,
+}
+
+/// What the objects were last spawned from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Spawned {
+    pub(super) asset: AssetId,
+    pub(super) level: Option<Name>,
+    /// Those that prefabs stand in for.
+    pub(super) classes: Vec<Name>,
+    /// Whether the game has asked for them anew.
+    #[serde(default)]
+    pub(super) stale: bool,
 }
 
 impl Map {
@@ -93,6 +104,19 @@ impl Map {
         self.changes = Changes::default();
     }
 
+    /// Has [`Maps`](crate::Maps) despawn what is left of its objects' entities at the next tick, and
+    /// spawn them all anew. Its cells stay as they are.
+    pub fn respawn(&mut self) {
+        self.spawned.iter_mut().for_each(|spawned| spawned.stale = true);
+    }
+
+    /// Whether [`Maps`](crate::Maps) has spawned the objects of its present asset and level.
+    pub fn is_spawned(&self) -> bool {
+        let is_current =
+            |it: &Spawned| !it.stale && it.asset == self.asset && it.level == self.level;
+        self.spawned.as_ref().is_some_and(is_current)
+    }
+
     /// A digest of the changes to its cells, which is 0 for none. It follows from them alone, so it
     /// is right after a rollback too.
     pub fn revision(&self) -> u64 {
@@ -100,13 +124,10 @@ impl Map {
     }
 
     /// Whether the map itself draws this object, which it does if the object is visible and has a
-    /// tile, and no entity stands in for it.
+    /// tile, and no prefab stands in for it.
     pub fn draws(&self, object: &MapObject) -> bool {
-        object.visible && !object.tile.is_empty() && !self.has_spawned(object)
-    }
-
-    pub(super) fn has_spawned(&self, object: &MapObject) -> bool {
-        self.spawned.as_ref().is_some_and(|classes| classes.contains(&object.class))
+        let is_taken = |spawned: &Spawned| spawned.classes.contains(&object.class);
+        object.visible && !object.tile.is_empty() && !self.spawned.as_ref().is_some_and(is_taken)
     }
 
     pub(super) fn check(&self) -> Result<(), String> {

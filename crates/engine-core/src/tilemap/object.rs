@@ -8,7 +8,7 @@ use crate::{Color, MapTile, Name, Value, Vec2};
 pub(super) const REFERENCE: &str = "$object";
 
 /// An object of a layer, or a collision shape of a tile. It is also a component: an entity that a
-/// map spawned has a copy of its object.
+/// map spawned has a copy of its object, whose position is in world space.
 ///
 /// ```
 /// # use engine_core::*;
@@ -30,6 +30,8 @@ pub struct MapObject {
     pub class: Name,
     /// Further classes: an LDtk entity's tags.
     pub tags: Vec<Name>,
+    /// The name of its layer, in an entity's copy.
+    pub layer: Name,
     /// Its outline.
     pub shape: ObjectShape,
     /// The middle of its box, or what its points are measured from. In a layer it is in pixels from
@@ -41,7 +43,7 @@ pub struct MapObject {
     pub rotation: f32,
     /// The tile that is stretched over its box, if any.
     pub tile: MapTile,
-    /// Whether it is drawn.
+    /// Whether it is drawn. In an entity's copy, whether the entity is drawn as the tile.
     pub visible: bool,
     /// From 0 to 1.
     pub opacity: f32,
@@ -93,6 +95,7 @@ impl MapObject {
             name: Name::default(),
             class: class.into(),
             tags: Vec::new(),
+            layer: Name::default(),
             shape,
             position: Vec2::ZERO,
             size: Vec2::ZERO,
@@ -125,5 +128,15 @@ impl MapObject {
         };
         let (position, turn) = (self.position, Vec2::from_angle(self.rotation));
         points.iter().map(move |&point| position + turn.rotate(point))
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        let pairs = [self.position, self.size, Vec2::new(self.rotation, self.opacity)];
+        match pairs.into_iter().chain(self.points()).find(|pair| !pair.is_finite()) {
+            Some(pair) => {
+                Err(format!("its place, size and points must be finite, but have {pair}."))
+            }
+            None => Ok(()),
+        }
     }
 }

@@ -3,9 +3,20 @@
 use super::cells::{chunk_of, key, place_in_chunk};
 use super::changes::{Change, in_cell, in_chunk};
 use super::tile::MapTile;
+use crate::{AssetTable, Entity, Position, World};
 use crate::{IVec2, Map, MapLayer, MapLevel, Rect, Stamp, Tilemap, Vec2};
 
+/// How far apart in z the layers are, which leaves room for sprites to be ordered between them.
+const Z_STEP: f32 = 100.0;
+
 /// A [`Map`] with its asset, for looking things up. Its points are in world space.
+///
+/// ```
+/// # use engine_core::*;
+/// fn is_wet(world: &World, ctx: &Ctx, map: Entity, point: Vec2) -> bool {
+///     world.map(map, ctx.assets).is_some_and(|map| map.cells_at(point).any(|cell| cell.is("water")))
+/// }
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct MapView<'a> {
@@ -30,6 +41,14 @@ pub struct LayerView<'a> {
     /// Its place among the level's layers.
     pub index: usize,
     pub(super) changes: &'a [Change],
+}
+
+impl World {
+    /// An entity's [`Map`] with its asset, once that has arrived.
+    pub fn map<'a>(&'a self, entity: Entity, assets: &'a AssetTable) -> Option<MapView<'a>> {
+        let (map, position) = (self.get::<Map>(entity)?, self.get::<Position>(entity));
+        map.view(assets.get(map.asset)?, position.map_or(Vec2::ZERO, |position| position.0))
+    }
 }
 
 impl Map {
@@ -72,11 +91,11 @@ impl<'a> MapView<'a> {
 
 impl<'a> LayerView<'a> {
     /// Where it is drawn among sprites, behind those of the same z. The frontmost layer that has an
-    /// object with a class, or else the last, is at 0, and the others are a step apart. A layer's
+    /// object with a class, or else the last, is at 0, and the others are 100 apart. A layer's
     /// property `z` takes the place of that. The map's own z is added.
     pub fn z(&self) -> f32 {
         let given = self.data.properties.get("z").and_then(|z| z.as_float()).map(|z| z as f32);
-        let counted = self.index as f32 - self.view.level.stage as f32;
+        let counted = (self.index as f32 - self.view.level.stage as f32) * Z_STEP;
         self.view.map.z + given.filter(|z| z.is_finite()).unwrap_or(counted)
     }
 
@@ -102,7 +121,13 @@ impl<'a> LayerView<'a> {
 
     /// The chunks that may hold anything, row by row.
     pub fn chunks(&self) -> Vec<IVec2> {
-        self.data.chunks_and(&mut self.changes.iter().map(|change| key(chunk_of(change.cell))))
+        self.data.chunks_and(&mut self.changed_chunks().map(key))
+    }
+
+    /// The chunks in which the game has changed a cell, row by row.
+    pub fn changed_chunks(&self) -> impl Iterator<Item = IVec2> + use<'a> {
+        let runs = self.changes.chunk_by(|a, b| chunk_of(a.cell) == chunk_of(b.cell));
+        runs.map(|run| chunk_of(run[0].cell))
     }
 
     /// Whether a chunk may hold anything.
@@ -124,7 +149,10 @@ impl<'a> LayerView<'a> {
     }
 
     /// The stamps of a chunk, back to front, but for those of cells whose tile was changed.
-    pub fn chunk_stamps(&self, chunk: IVec2) -> impl Iterator<Item = &'a Stamp> + use<'a> {
+    pub fn chunk_stamps(
+        &self,
+        chunk: IVec2,
+    ) -> impl DoubleEndedIterator<Item = &'a Stamp> + use<'a> {
         let changes = in_chunk(self.changes, chunk);
         let stays =
             move |stamp: &&Stamp| in_cell(changes, stamp.cell).is_none_or(|it| it.tile.is_none());

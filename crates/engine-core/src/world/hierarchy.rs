@@ -120,7 +120,7 @@ impl World {
 
     /// Visits a subtree, parents first. `visit` says whether to go on into an entity's children,
     /// and must not change the links.
-    pub(super) fn walk(&mut self, root: Entity, mut visit: impl FnMut(&mut Self, Entity) -> bool) {
+    pub(crate) fn walk(&mut self, root: Entity, mut visit: impl FnMut(&mut Self, Entity) -> bool) {
         let mut next = Some(root);
         while let Some(entity) = next {
             let enter = visit(self, entity);
