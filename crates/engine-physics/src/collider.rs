@@ -113,6 +113,16 @@ impl Collider {
         PI * radius * radius + size.x * size.y
     }
 
+    /// The box of this size, or the largest circle in it.
+    pub(crate) fn resized(self, size: Vec2) -> Self {
+        let new = if self.is_circle() {
+            Self::circle(size.min_element() * 0.5)
+        } else {
+            Self::rect(size)
+        };
+        Self { outline: new.outline, ..self }
+    }
+
     /// Its shape on an entity with this position and rotation.
     #[inline]
     pub(crate) fn placed(&self, position: Vec2, rotation: f32) -> RoundBox {

@@ -36,6 +36,7 @@ mod debug;
 mod geometry;
 mod guard;
 mod limits;
+mod maps;
 mod narrow;
 mod plugin;
 #[cfg(feature = "rapier2d")]

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{self, OutOfRange};
+use crate::maps::MapTerrain;
 use crate::sleep::Sleepers;
 use crate::step::step;
 use crate::{Body, Collider, ContactBegan, ContactEnded, Contacts, Terrain, character};
@@ -52,6 +53,7 @@ impl Plugin for Physics {
         let game = name::<Body>(game, "engine.body");
         let game = name::<Collider>(game, "engine.collider");
         let game = name::<Terrain>(game, "engine.terrain");
+        let game = name::<MapTerrain>(game, "engine.map_terrain");
         let game = name::<Contacts>(game, "engine.contacts");
         let game = name::<ContactBegan>(game, "engine.contact_began");
         let game = name::<ContactEnded>(game, "engine.contact_ended");

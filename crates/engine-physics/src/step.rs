@@ -10,7 +10,7 @@ use crate::narrow::{NarrowPhase, Scene};
 use crate::sensors::{Moves, Sensors};
 use crate::sleep::{Alarm, Islands, Sleepers, is_idle};
 use crate::solver::Solver;
-use crate::{Body, ContactBegan, ContactEnded, Contacts, Gravity, character};
+use crate::{Body, ContactBegan, ContactEnded, Contacts, Gravity, character, maps};
 
 /// Bodies that wake can wake more. After this many rounds of that, the rest wait for the next step.
 const MAX_WAKINGS: usize = 4;
@@ -40,6 +40,7 @@ struct Settings {
 }
 
 pub(crate) fn step(world: &mut World, ctx: &mut Ctx, sleeping: bool) {
+    maps::run(world, ctx);
     let (mut contacts, mut sleepers) = (take::<Contacts>(world), take::<Sleepers>(world));
     let dt = ctx.time.dt();
     if dt == 0.0 {

@@ -6,7 +6,7 @@ use super::changes::Changes;
 use crate::{AssetId, IVec2, MapObject, MapTile, Name};
 
 /// Puts a level of a [`Tilemap`](crate::Tilemap) in the world, with its origin on the entity's
-/// [`Position`](crate::Position). `Rotation` and `Scale` have no effect.
+/// [`Position`](crate::Position). It cannot be turned or scaled: zoom the camera.
 ///
 /// ```
 /// # use engine_core::*;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::spawn::spawn_objects;
 use crate::value::{quoted, suggest};
 use crate::{AssetState, Ctx, Entity, Faults, Game, Map, MapObject, MapView, Name, Phase};
-use crate::{Plugin, Tilemap, Value, World};
+use crate::{Plugin, Tilemap, Value, Vec2, World};
 
 /// The plugin that spawns an entity for each object of a [`Map`], from the prefab that is named as
 /// the object's class. It does so once, in `Phase::Input` of the first tick that has the asset.
@@ -83,6 +83,14 @@ fn run(world: &mut World, ctx: &mut Ctx, plain: &[Name]) {
                 check_changes(view, &label, ctx.faults);
                 if !map.is_spawned() {
                     check_marks(view, &label, ctx.faults);
+                    let pose = world.view().pose(entity);
+                    if pose.rotation != 0.0 || pose.scale != Vec2::ONE {
+                        ctx.faults.report(format_args!(
+                            "map {} cannot be turned or scaled. Take `Rotation` and `Scale` off \
+                             its entity, and zoom the camera.",
+                            label()
+                        ));
+                    }
                     due.push(entity);
                 }
             }
@@ -92,7 +100,7 @@ fn run(world: &mut World, ctx: &mut Ctx, plain: &[Name]) {
                 let (label, level) = (label(), quoted(level));
                 ctx.faults.report(format_args!("map {label} has no level {level}. {hint}"));
             }
-            _ if ctx.assets.state(map.asset) == AssetState::Ready => {
+            _ if matches!(ctx.assets.state(map.asset), AssetState::Ready { .. }) => {
                 ctx.faults.report(format_args!(
                     "the asset {} is no map. Give `Map` a Tiled map, an LDtk project or a `Tilemap`.",
                     label()

@@ -13,8 +13,8 @@ use super::{TerrainError, digest};
 use crate::convex::Convex;
 use crate::limits;
 
-pub(super) const MAX_SIDE: u32 = 65_536;
-const MAX_CELLS: u64 = 4096 * 4096;
+pub(crate) const MAX_SIDE: u32 = 65_536;
+pub(crate) const MAX_CELLS: u64 = 4096 * 4096;
 /// The side of a chunk, in cells.
 const CHUNK: u32 = 64;
 
@@ -124,6 +124,22 @@ impl TileGrid {
             return Ok(());
         }
         self.fill(y, x..x + 1, tile).map_err(|cause| refuse(&cause))
+    }
+
+    /// Writes checked tiles along a row, from a cell on. They all lie inside the grid.
+    pub(crate) fn set_row(&mut self, first: IVec2, tiles: &[Tile]) -> Result<(), TerrainError> {
+        let (first, mut done, mut outcome) = (first.as_uvec2(), 0, Ok(()));
+        while let Some(&tile) = tiles.get(done as usize) {
+            let kind = |step: u32| self.0.kind(uvec2(first.x + step, first.y));
+            let rest = (done..).zip(&tiles[done as usize..]);
+            let count = rest.take_while(|&(n, &it)| it == tile && kind(n) == kind(done)).count();
+            let columns = first.x + done..first.x + done + count as u32;
+            if self.0.kinds[usize::from(kind(done))].0 != tile {
+                outcome = outcome.and(self.fill(first.y, columns, tile));
+            }
+            done += count as u32;
+        }
+        outcome.map_err(|cause| TerrainError::new("the tile grid", cause))
     }
 
     #[inline]

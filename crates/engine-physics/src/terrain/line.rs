@@ -8,6 +8,7 @@ use engine_core::{Rect, Vec2, vec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::sweep::Sweep;
+use super::tree::{Tree, join};
 use super::{TerrainError, digest};
 use crate::convex::{Convex, Corner};
 use crate::limits;
@@ -28,9 +29,7 @@ pub(super) struct Line {
     points: Vec<Vec2>,
     /// How far a curve is solid below its lowest point.
     depth: Option<f32>,
-    /// Node `n` bounds nodes `2n` and `2n + 1`, and the second half are the leaves. Those past the
-    /// last edge are `None`.
-    tree: Vec<Option<Rect>>,
+    tree: Tree,
     print: u64,
 }
 
@@ -77,17 +76,10 @@ impl Line {
         }
         let lowest = points.iter().map(|point| point.y).fold(f32::MIN, f32::max);
         let bottom = depth.map_or(f32::MIN, |depth| lowest + depth);
-        let join = |a: Rect, b: Rect| Rect { min: a.min.min(b.min), max: a.max.max(b.max) };
-        let edges = points.len() - 1;
-        let leaves = edges.div_ceil(LEAF).next_power_of_two();
-        let mut tree = vec![None; 2 * leaves];
-        for (leaf, first) in tree[leaves..].iter_mut().zip((0..edges).step_by(LEAF)) {
+        let tree = Tree::new((0..points.len() - 1).step_by(LEAF).map(|first| {
             let own = points[first..].iter().take(LEAF + 1);
-            *leaf = own.map(|&at| Rect { min: at, max: vec2(at.x, at.y.max(bottom)) }).reduce(join);
-        }
-        for node in (1..leaves).rev() {
-            tree[node] = tree[2 * node..][..2].iter().flatten().copied().reduce(join);
-        }
+            own.map(|&at| Rect { min: at, max: vec2(at.x, at.y.max(bottom)) }).reduce(join)
+        }));
         Ok(Arc::new(Self { print: digest((&points, depth)), points, depth, tree }))
     }
 
@@ -96,7 +88,7 @@ impl Line {
     }
 
     pub(super) fn bounds(&self) -> Rect {
-        self.tree[1].unwrap_or_default()
+        self.tree.bounds()
     }
 
     pub(super) fn print(&self) -> u64 {
@@ -109,32 +101,11 @@ impl Line {
         sweep: &mut Sweep,
         visit: &mut impl FnMut(Convex) -> f32,
     ) {
-        self.descend(1, position, sweep, visit);
-    }
-
-    fn descend(
-        &self,
-        node: usize,
-        position: Vec2,
-        sweep: &mut Sweep,
-        visit: &mut impl FnMut(Convex) -> f32,
-    ) {
-        if let Some(leaf) = node.checked_sub(self.tree.len() / 2) {
+        self.tree.walk(sweep, &mut |leaf, sweep| {
             for edge in (leaf * LEAF..self.points.len() - 1).take(LEAF) {
                 sweep.shorten(visit(self.piece(edge, position)));
             }
-            return;
-        }
-        let reached = |child: usize| Some((sweep.during(self.tree[child]?)?.0, child));
-        let mut children = [reached(2 * node), reached(2 * node + 1)];
-        if children[1] < children[0] {
-            children.reverse();
-        }
-        for (time, child) in children.into_iter().flatten() {
-            if time <= sweep.end {
-                self.descend(child, position, sweep, visit);
-            }
-        }
+        });
     }
 
     fn piece(&self, edge: usize, position: Vec2) -> Convex {

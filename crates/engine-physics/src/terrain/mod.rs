@@ -5,18 +5,24 @@ mod curve;
 mod error;
 mod grid;
 mod line;
+mod mosaic;
 mod rows;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tree;
+mod weld;
 
 use engine_core::{Rect, Rng, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 pub use self::error::TerrainError;
 pub use self::grid::TileGrid;
+pub(crate) use self::grid::{MAX_CELLS, MAX_SIDE};
 use self::line::{Chain, Curve};
+use self::mosaic::Mosaic;
+pub(crate) use self::mosaic::{Shard, is_convex};
 use self::sweep::Sweep;
 pub use self::tile::Tile;
 use crate::convex::{Convex, Corner};
@@ -66,6 +72,7 @@ enum Outline {
     Chain(Chain),
     Curve(Curve),
     Tiles(TileGrid),
+    Mosaic(Mosaic),
 }
 
 impl Terrain {
@@ -135,6 +142,18 @@ impl Terrain {
         Self::new(Outline::Tiles(grid))
     }
 
+    /// Shards that are joined to each other and to those `around`, unless there are none or one is
+    /// out of range.
+    pub(crate) fn mosaic(shards: &[Shard], around: Vec<Shard>) -> Option<Self> {
+        let welded = shards.iter().all(Shard::is_in_range).then(|| weld::weld(shards, around));
+        welded.filter(|it| !it.is_empty()).map(Mosaic::new).map(Outline::Mosaic).map(Self::new)
+    }
+
+    pub(crate) fn with_surface(self, surface: Surface) -> Self {
+        let Surface { friction, restitution, layer, mask, sensor, one_way } = surface;
+        Self { outline: self.outline, friction, restitution, layer, mask, sensor, one_way }
+    }
+
     const fn new(outline: Outline) -> Self {
         let Surface { friction, restitution, layer, mask, sensor, one_way } = Surface::PLAIN;
         Self { outline, friction, restitution, layer, mask, sensor, one_way }
@@ -153,14 +172,14 @@ impl Terrain {
     }
 
     /// The line to draw: the ends of a segment or a slope, or the points of a chain or of a curve's
-    /// surface. Tiles have none.
+    /// surface. Tiles and a map's shapes have none.
     pub fn points(&self) -> impl Iterator<Item = Vec2> {
         let (ends, points) = match &self.outline {
             &Outline::Segment { from, to } | &Outline::Slope { from, to } => {
                 (Some([from, to]), &[][..])
             }
             Outline::Chain(Chain(line)) | Outline::Curve(Curve(line)) => (None, line.points()),
-            Outline::Tiles(_) => (None, &[][..]),
+            Outline::Tiles(_) | Outline::Mosaic(_) => (None, &[][..]),
         };
         ends.into_iter().flatten().chain(points.iter().copied())
     }
@@ -173,6 +192,7 @@ impl Terrain {
                 Rect { min: from.min(to), max: from.max(to) }
             }
             Outline::Chain(Chain(line)) | Outline::Curve(Curve(line)) => line.bounds(),
+            Outline::Mosaic(mosaic) => mosaic.bounds(),
             Outline::Tiles(grid) => {
                 Rect { min: Vec2::ZERO, max: grid.size().as_vec2() * grid.tile_size() }
             }
@@ -200,6 +220,7 @@ impl Terrain {
             Outline::Segment { .. } | Outline::Slope { .. } => digest(&self.outline),
             Outline::Chain(Chain(line)) | Outline::Curve(Curve(line)) => line.print(),
             Outline::Tiles(grid) => grid.print(),
+            Outline::Mosaic(mosaic) => mosaic.print(),
         }
     }
 
@@ -250,11 +271,12 @@ impl Terrain {
                 line.walk(position, &mut sweep, visit);
             }
             Outline::Tiles(grid) => grid.walk(position, &mut sweep, visit),
+            Outline::Mosaic(mosaic) => mosaic.walk(position, &mut sweep, visit),
         }
     }
 }
 
 /// 64 bits that depend on all of a value, and are the same on every platform.
-fn digest(value: impl Serialize) -> u64 {
+pub(crate) fn digest(value: impl Serialize) -> u64 {
     Rng::new(0).fork(value).bits()
 }
