@@ -53,6 +53,14 @@ pub(crate) fn load(file: &File, key: Option<[u8; 3]>) -> Result<(Asset, Option<I
 
 /// One entry for each format.
 fn from_text(file: &File, text: &str) -> Option<Result<Asset, Error>> {
+    #[cfg(feature = "ldtk")]
+    if crate::ldtk::recognises(text) {
+        return Some(crate::ldtk::load(file).map(Asset::new));
+    }
+    #[cfg(feature = "atlases")]
+    if crate::atlas::recognises(text) {
+        return Some(crate::atlas::load(file).map(Asset::new));
+    }
     #[cfg(feature = "prefabs")]
     if text.contains("prefabs") && !text.trim_start().starts_with('<') {
         return Some(pack(file));

@@ -23,11 +23,17 @@
 #![forbid(unsafe_code)]
 
 mod assets;
+#[cfg(feature = "atlases")]
+mod atlas;
 mod decode;
 mod error;
 mod file;
 mod formats;
 mod game;
+#[cfg(any(feature = "atlases", feature = "ldtk", feature = "tiled"))]
+mod json;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod loading;
 mod origin;
 #[cfg(feature = "prefabs")]
@@ -72,3 +78,7 @@ macro_rules! embed {
 #[cfg(all(doctest, feature = "prefabs"))]
 #[doc = include_str!("../../../docs/prefabs.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "atlases"))]
+#[doc = include_str!("../../../docs/atlases.md")]
+struct AtlasManual;

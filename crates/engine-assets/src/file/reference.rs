@@ -101,6 +101,13 @@ impl File {
         }
     }
 
+    /// Whether a reference leads to an image, for a loader that has to guess at one.
+    #[cfg(feature = "atlases")]
+    pub(crate) fn has_image(&self, reference: &str) -> bool {
+        let target = self.follow(reference, |_, place| self.job.measure(place));
+        matches!(target, Ok(Target::Found(_, Ok(_))))
+    }
+
     /// Has `read` try the places that a reference may mean, until one is there.
     fn follow<T>(
         &self,

@@ -122,9 +122,8 @@ impl<'a> Node<'a> {
 
     /// What a map has to have under a key.
     pub(crate) fn need<T: FromJson<'a>>(self, key: &str) -> Result<T, Error> {
-        self.opt(key)?.ok_or_else(|| {
-            self.error(format_args!("{} has no {key:?}. {AGAIN}", self.subject()))
-        })
+        self.opt(key)?
+            .ok_or_else(|| self.error(format_args!("{} has no {key:?}. {AGAIN}", self.subject())))
     }
 
     /// The values of the list under a key, or none if there is no such key.

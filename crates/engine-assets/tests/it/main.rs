@@ -1,8 +1,12 @@
 //! Tests of the loader through its public API.
 
+#[cfg(feature = "atlases")]
+mod atlases;
 mod bad_files;
 mod bmp;
 mod formats;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod loading;
 #[cfg(feature = "prefabs")]
 mod pack_properties;
@@ -67,4 +71,39 @@ fn assert_says(error: &impl ToString, parts: &[&str]) {
     for part in parts {
         assert!(message.contains(part), "{part:?} is not in: {message}");
     }
+}
+
+/// The JSON with one or two of its numbers changed to something awkward.
+#[cfg(any(feature = "atlases", feature = "ldtk"))]
+fn scramble(json: &str, rng: &mut engine_core::Rng) -> String {
+    const VALUES: [&str; 14] = [
+        "0",
+        "-1",
+        "1",
+        "3",
+        "0.5",
+        "65535",
+        "-32768",
+        "2147483647",
+        "4294967295",
+        "3e38",
+        "null",
+        "[]",
+        "{}",
+        "\"\"",
+    ];
+    let mut text = json.to_owned();
+    for _ in 0..rng.range(1..3) {
+        let starts_number = |&at: &usize| {
+            text[..at].ends_with([' ', '['])
+                && text[at..].starts_with(|it: char| it.is_ascii_digit())
+        };
+        let is_bare = |&at: &usize| text[..at].matches('"').count().is_multiple_of(2);
+        let from = rng.range(0..text.len());
+        let mut places = (from..text.len()).chain(0..from);
+        let start = places.find(|at| starts_number(at) && is_bare(at)).unwrap();
+        let end = start + text[start..].find([',', ' ', ']', '\n']).unwrap();
+        text.replace_range(start..end, VALUES[rng.range(0..VALUES.len())]);
+    }
+    text
 }

@@ -49,6 +49,12 @@ pub struct MapLevel {
     pub bounds: Rect,
     /// Where the editor has its origin among the other levels. It moves nothing.
     pub world_position: Vec2,
+    /// The LDtk world that it is in, or an empty name.
+    pub world: Name,
+    /// Its storey in that world: higher is above.
+    pub world_depth: i32,
+    /// The ids of the levels that touch it there.
+    pub neighbours: Vec<Name>,
     /// The colour that fills its rectangle, behind the layers.
     pub background: Option<Color>,
     /// With the middle of the view on this point, parallax moves no layer.
@@ -69,6 +75,9 @@ impl MapLevel {
             properties: Value::None,
             bounds: Rect { min: Vec2::ZERO, max: size },
             world_position: Vec2::ZERO,
+            world: Name::default(),
+            world_depth: 0,
+            neighbours: Vec::new(),
             background: None,
             parallax_origin: Vec2::ZERO,
             layers: Vec::new(),

@@ -3,6 +3,7 @@
 mod allocations;
 mod asset_scopes;
 mod assets;
+mod atlas;
 mod bad_input;
 mod clocks;
 mod counters;

@@ -1,0 +1,109 @@
+//! One frame: where it lies, and how it was turned and trimmed.
+
+use engine_core::{AssetId, AtlasFrame, IVec2, Name, Rect, Region, Trim, UVec2, Vec2, ivec2, vec2};
+
+use crate::Error;
+use crate::json::Node;
+
+/// The image that frames lie in.
+pub(super) struct Page<'a> {
+    pub(super) image: AssetId,
+    pub(super) file_name: &'a str,
+    pub(super) size: Option<UVec2>,
+    pub(super) density: f32,
+}
+
+pub(super) fn read(name: &str, entry: Node, page: &Page) -> Result<AtlasFrame, Error> {
+    let place: Node = entry.need("frame")?;
+    let mut at = ivec2(place.need::<u16>("x")?.into(), place.need::<u16>("y")?.into());
+    let rotated = entry.or("rotated", false)?;
+    let turn = |size: IVec2| if rotated { ivec2(size.y, size.x) } else { size };
+    let trimmed: Option<Node> = entry.opt("spriteSourceSize")?;
+    let source = entry.opt("sourceSize")?.map(size).transpose()?;
+    let listed = trimmed.filter(|it| it.get("w").is_some()).map(size).transpose()?;
+    let mut start = match trimmed {
+        Some(it) => ivec2(it.or::<i16>("x", 0)?.into(), it.or::<i16>("y", 0)?.into()),
+        None => IVec2::ZERO,
+    };
+
+    // TexturePacker gives a rotated frame's size upright, and other packers as it lies.
+    let mut kept = size(place)?;
+    let evidence = |kept: IVec2| {
+        let fits_picture = source.is_none_or(|source| (start + kept).cmple(source).all());
+        let fits_image = page.size.is_none_or(|it| (at + turn(kept)).as_uvec2().cmple(it).all());
+        (fits_picture, listed == Some(kept), fits_image)
+    };
+    if evidence(turn(kept)) > evidence(kept) {
+        kept = turn(kept);
+    }
+    // Aseprite counts its inner padding into the frame, and nowhere else.
+    if let Some(listed) = listed
+        && let IVec2 { x: extra, y } = kept - listed
+        && extra == y
+        && extra > 0
+        && extra % 2 == 0
+    {
+        (at, kept) = (at + extra / 2, listed);
+    }
+
+    let stored = turn(kept);
+    if let Some(image) = page.size.filter(|_| stored.min_element() > 0) {
+        let end = (at + stored).as_uvec2();
+        let sides = [("x", end.x, image.x, "wide"), ("y", end.y, image.y, "high")];
+        if let Some((axis, end, side, way)) = sides.into_iter().find(|it| it.1 > it.2) {
+            return Err(place.error(format_args!(
+                "frame {name:?} reaches {axis} = {end}, but {:?} is {side} {way}. Export the sheet \
+                 and its JSON together.",
+                page.file_name
+            )));
+        }
+    }
+
+    let mut whole = source.unwrap_or(start + kept);
+    if stored.min_element() > 0 && !entry.or("trimmed", true)? {
+        (start, whole) = (IVec2::ZERO, kept);
+    }
+    // Rounding in a scaled export can leave a texel over.
+    if (-start).max(start + kept - whole).max_element() > 1 {
+        entry.warn(format_args!(
+            "frame {name:?} does not fit its \"sourceSize\", which is enlarged. Export it again."
+        ));
+    }
+    let start = start.max(IVec2::ZERO);
+    let after = (whole.max(IVec2::ONE) - start - kept).max(IVec2::ZERO);
+
+    let region = Region::new(at.x as u16, at.y as u16, stored.x as u16, stored.y as u16);
+    let mut frame = AtlasFrame::new(Name::new(name), page.image, region);
+    let (left, top) = (start.x as u16, start.y as u16);
+    frame.trim = Trim { left, top, right: after.x as u16, bottom: after.y as u16 };
+    frame.rotated = rotated;
+    frame.density = page.density;
+    frame.pivot = entry.get("anchor").or(entry.get("pivot")).map(point).transpose()?;
+    frame.nine_patch = nine_patch(entry, frame.size().as_vec2())?;
+    frame.milliseconds = entry.opt("duration")?;
+    Ok(frame)
+}
+
+/// Phaser gives the middle, and PixiJS the borders around it.
+fn nine_patch(entry: Node, size: Vec2) -> Result<Option<Rect>, Error> {
+    let Some(borders) = entry.get("borders") else {
+        return entry.get("scale9Borders").map(rect).transpose();
+    };
+    let corner = |x, y| Ok::<_, Error>(vec2(borders.or(x, 0.0)?, borders.or(y, 0.0)?));
+    let min = corner("left", "top")?;
+    Ok(Some(Rect { min, max: (size - corner("right", "bottom")?).max(min) }))
+}
+
+fn size(node: Node) -> Result<IVec2, Error> {
+    Ok(ivec2(node.need::<u16>("w")?.into(), node.need::<u16>("h")?.into()))
+}
+
+pub(super) fn point(node: Node) -> Result<Vec2, Error> {
+    Ok(vec2(node.need("x")?, node.need("y")?))
+}
+
+pub(super) fn rect(node: Node) -> Result<Rect, Error> {
+    let corner = point(node)?;
+    let opposite = corner + vec2(node.need("w")?, node.need("h")?);
+    Ok(Rect { min: corner.min(opposite), max: corner.max(opposite) })
+}
