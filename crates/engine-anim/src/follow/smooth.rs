@@ -49,15 +49,17 @@ pub(crate) fn smooth(world: &World, present: &mut Present) {
     let cuts = target.is_some() && (!follow.placed || world.has::<Teleported>(follow.target));
     let is_smoothed = follow.smoothing > 0.0 && !cuts;
     if let Some([before, now]) = targets {
+        if cuts {
+            poses[1].position = follow.drag(None, now);
+            poses[0].position = poses[1].position;
+        }
         if !is_smoothed {
             // Nor has it seen a move made after then, such as that of a child.
-            poses[0].position = follow.drag(Some(poses[0].position), before);
-            poses[1].position = follow.drag((!cuts).then_some(poses[1].position), now);
+            poses[1].position = follow.drag(Some(poses[1].position), now);
         }
-        if cuts || !previous.world().has::<Position>(camera) {
-            // With no pose of its own to come from, it comes along with the target.
-            let along = poses[1].position + (before - now);
-            poses[0].position = if poses[1].position == now { before } else { along };
+        // A camera that has jumped has no pose to come from, but its target may have.
+        if !(is_smoothed && previous.world().has::<Position>(camera)) {
+            poses[0].position = follow.drag(Some(poses[0].position), before);
         }
     }
 

@@ -129,3 +129,12 @@ fn a_released_atlas_is_freed_and_its_clips_go_on_when_it_is_back() {
     post.send(Ok(Asset::shared(atlas))).unwrap();
     assert_eq!((stage.spans(10), stage.faults()), (vec![(1, 4), (2, 6)], vec![]));
 }
+
+#[test]
+fn another_skin_goes_on_from_the_middle_of_the_frame() {
+    let armoured = sheet(9, [Clip::new("idle", [0]), Clip::new("run", 5..9)]);
+    let game = game().asset("armoured", armoured).on_start(|_, ctx| _ = ctx.assets.id("armoured"));
+    let mut stage = Stage::with_atlas(game, run_of(4), Animation::new(ATLAS, "run"));
+    stage.run(8).animation().atlas = AssetId::of("armoured");
+    assert_eq!(stage.spans(10), [(6, 4), (7, 6)]);
+}

@@ -216,19 +216,63 @@ fn a_headless_run_has_the_same_camera_and_hash_as_a_drawn_one() {
 }
 
 #[test]
-fn the_picture_holds_still_under_a_pause_menu_and_settles_where_a_target_was_despawned() {
-    let game = walking(|_| vec2(3.0, 0.0));
+fn the_picture_holds_still_while_its_scene_is_covered() {
+    let pause = |_: &mut World, ctx: &mut Ctx| {
+        if ctx.time.tick() == 60 {
+            ctx.scenes.push("menu");
+        }
+    };
+    let level = Scene::new("level").draws_when_covered(true).system(Phase::Update, pause);
+    let game = walking(|_| vec2(3.0, 0.0)).scene(level).scene(Scene::new("menu"));
     let mut viewing = Viewing::of(game, |it| it.smoothing(0.1));
+    for entity in [viewing.hero, viewing.camera] {
+        viewing.world_mut().move_to_scene(entity, "level");
+    }
     let before = viewing.run(60).view.center;
-    let hero = viewing.hero;
-    viewing.world_mut().remove::<Hero>(hero);
-    viewing.game_loop.simulation_mut().systems_mut().set_enabled(Anim::FOLLOW, false);
+    assert!(before.x < viewing.position().x - 20.0);
     viewing.run(1);
     assert!(viewing.film(144, 30).iter().all(|shot| shot.view.center == before));
+}
 
-    viewing.game_loop.simulation_mut().systems_mut().set_enabled(Anim::FOLLOW, true);
+#[test]
+fn the_picture_settles_where_a_target_was_despawned_even_in_a_freeze() {
+    let freeze = |_: &mut World, ctx: &mut Ctx| ctx.time.set_scale(0.0);
+    let game = walking(|_| vec2(3.0, 0.0)).on_start(freeze);
+    let mut viewing = Viewing::of(game, |it| it.smoothing(0.1));
+    assert!(viewing.run(60).view.center.x < 160.0);
+    let hero = viewing.hero;
     viewing.world_mut().despawn(hero);
     assert_eq!(viewing.run(120).view.center, vec2(180.0, 0.0));
+}
+
+#[test]
+fn a_camera_that_is_teleported_jumps_as_far_as_its_dead_zone_allows() {
+    let game = still().system(Phase::Update, |world, ctx| {
+        if ctx.time.tick() == 5 {
+            let camera = world.read::<Entity>().with::<Camera>().first().unwrap();
+            world.teleport(camera, vec2(30.0, 500.0));
+        }
+    });
+    let mut viewing = Viewing::of(game, |it| it.smoothing(0.5).dead_zone(Vec2::splat(100.0)));
+    viewing.run(5);
+    assert_eq!([0.0, 1.0].map(|alpha| viewing.shot(alpha).view.center), [vec2(30.0, 50.0); 2]);
+}
+
+#[test]
+fn a_smoothed_camera_never_steps_back_around_a_teleport() {
+    let jump = |world: &mut World, ctx: &mut Ctx| {
+        if ctx.time.tick() == 30 {
+            world.teleport(hero(world), vec2(5000.0, 0.0));
+        }
+    };
+    for phase in [Phase::Update, Phase::Late] {
+        for follow in [child_of_the_hero, |_: &mut World, hero| Follow::new(hero)] {
+            let game = walking(|_| vec2(8.0, 0.0)).system(phase, jump);
+            let smoothed = |world: &mut World, hero| follow(world, hero).smoothing(0.2);
+            let film = Viewing::new(game, Camera::default(), smoothed).film(240, 240);
+            assert!(film.is_sorted_by_key(|shot| shot.view.center.x), "{phase:?}");
+        }
+    }
 }
 
 #[test]

@@ -119,6 +119,13 @@ fn several_run_at_once_and_each_sends_its_event_and_leaves_its_value() {
 }
 
 #[test]
+fn a_tint_leaves_an_outline_hollow() {
+    let tweens = Tweens::default().tint(Tween::new(Color::WHITE, Color::BLACK, 0.0));
+    let mut stage = Stage::of(game(), (Shape::circle(4.0).stroke(1.0, Color::WHITE), tweens));
+    assert_eq!(stage.run(1).get::<Shape>(), &Shape::circle(4.0).stroke(1.0, Color::BLACK));
+}
+
+#[test]
 fn a_child_is_tweened_through_its_offset() {
     let mut stage = Stage::of(game(), (Position(vec2(100.0, 0.0)), Scale::uniform(2.0)));
     let tweens = Tweens::default().offset(right()).rotation(up());
@@ -162,8 +169,11 @@ fn an_overshoot_leaves_the_zoom_above_zero() {
 fn an_entity_can_go_once_its_last_value_has_shown() {
     let tweens = Tweens::default().position(right()).rotation(up().yoyo()).then_despawn();
     let mut stage = Stage::of(game(), (tweens,));
+    let parent = stage.entity;
+    // A child that ends in the same tick is already gone when its own turn comes.
+    stage.world_mut().spawn_child(parent, (tweens,));
     assert_eq!(stage.run(8).get::<Rotation>().0, 0.0);
-    assert!(stage.run(1).world().is_empty());
+    assert_eq!((stage.run(1).world().len(), stage.faults()), (0, vec![]));
 }
 
 #[test]
