@@ -33,7 +33,7 @@ fn threads_spellings_and_the_game_all_share_one_load() {
     let images = thread::scope(|scope| {
         names.map(|name| scope.spawn(move || load(name))).map(|thread| thread.join().unwrap())
     });
-    let in_game = assets.next(true).unwrap().1.unwrap().share().unwrap();
+    let in_game = assets.next(true).unwrap().1.unwrap();
     assert!(images.iter().all(|image| Arc::ptr_eq(image, &in_game.share().unwrap())));
 }
 

@@ -2,6 +2,7 @@
 
 mod strips;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use engine_core::{Clip, ClipDirection, Name, Rect, Slice, SliceKey};
@@ -108,17 +109,15 @@ fn tag(at: Node) -> Result<Tag, Error> {
 }
 
 /// For each strip that is one tag's, which that is. Tags of one name take their strips in order.
-fn owners<'a>(strips: &'a [Strip], tags: &[Tag]) -> Vec<Option<usize>> {
-    let mut last: Option<(&Strip, usize)> = None;
-    let owner = |strip: &'a Strip| {
-        let Strip { layer, tag, .. } = *strip;
-        let sibling = last.filter(|(before, _)| (before.layer, before.tag) == (layer, tag));
-        let first = sibling.map_or(0, |(_, owner)| owner + 1);
-        let owner = (first..tags.len()).find(|&it| Some(tags[it].name) == tag)?;
-        last = Some((strip, owner));
+fn owners(strips: &[Strip], tags: &[Tag]) -> Vec<Option<usize>> {
+    let mut untaken = BTreeMap::new();
+    let owners = strips.iter().map(|strip| {
+        let first = untaken.entry((strip.layer, strip.tag?)).or_insert(0);
+        let owner = (*first..tags.len()).find(|&it| Some(tags[it].name) == strip.tag)?;
+        *first = owner + 1;
         Some(owner)
-    };
-    strips.iter().map(owner).collect()
+    });
+    owners.collect()
 }
 
 /// A tag's frames in a strip of the whole sprite.
