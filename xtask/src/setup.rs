@@ -22,6 +22,8 @@ pub(crate) const WINDOW: &[&str] = &["libxkbcommon-x11-0", "libxcursor1", "libxi
 pub(crate) const VIRTUAL_DISPLAY: &[&str] = &["xvfb", "xauth", "xdotool"];
 /// The independent decoder that the corpus tests compare with.
 pub(crate) const PILLOW: &[&str] = &["python3-pil"];
+/// The editor whose pictures and exports the tests of maps compare with.
+pub(crate) const TILED: &[&str] = &["tiled"];
 /// What links and runs a program for aarch64.
 pub(crate) const AARCH64: &[&str] =
     &["gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross", "qemu-user"];

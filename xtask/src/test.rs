@@ -21,7 +21,11 @@ pub(crate) fn run(workspace: &Workspace, packages: &[&str]) -> Result {
     }
     let corpus = corpus(workspace)?;
     let pillow = if corpus.is_some() { setup::PILLOW } else { &[] };
-    setup::ensure(&[setup::DRAWING, setup::WINDOW, setup::VIRTUAL_DISPLAY, pillow].concat())?;
+    let tiled =
+        if packages.is_empty() || packages.contains(&"viewer") { setup::TILED } else { &[] };
+    setup::ensure(
+        &[setup::DRAWING, setup::WINDOW, setup::VIRTUAL_DISPLAY, pillow, tiled].concat(),
+    )?;
 
     let scope = match packages {
         [] => "--workspace".to_owned(),

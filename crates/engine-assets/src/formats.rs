@@ -61,6 +61,10 @@ fn from_text(file: &File, text: &str) -> Option<Result<Asset, Error>> {
     if crate::atlas::recognises(text) {
         return Some(crate::atlas::load(file).map(Asset::new));
     }
+    #[cfg(feature = "tiled")]
+    if crate::tiled::recognises(text) {
+        return Some(crate::tiled::load(file).map(Asset::new));
+    }
     #[cfg(feature = "prefabs")]
     if text.contains("prefabs") && !text.trim_start().starts_with('<') {
         return Some(pack(file));

@@ -40,6 +40,8 @@ mod origin;
 mod prefabs;
 mod remote;
 mod store;
+#[cfg(feature = "tiled")]
+mod tiled;
 mod workers;
 
 pub use assets::Assets;

@@ -95,10 +95,14 @@ impl File {
     /// The name of the asset that a reference means, found as [`open`](Self::open) finds it. The
     /// file is not read, and need not exist.
     pub fn resolve(&self, reference: &str) -> Result<Name, Error> {
-        match self.follow(reference, |_, _| Ok(())) {
-            Ok(Target::Found(name, ()) | Target::Missing(name, _)) => Ok(Name::new(&name)),
-            Err(cause) => Err(self.bad_reference(reference, &cause)),
-        }
+        self.name_of(reference).map_err(|cause| self.bad_reference(reference, &cause))
+    }
+
+    /// For a caller that gets over a failure, and so need not have its line looked for.
+    pub(crate) fn name_of(&self, reference: &str) -> Result<Name, Cause> {
+        let (Target::Found(name, ()) | Target::Missing(name, _)) =
+            self.follow(reference, |_, _| Ok(()))?;
+        Ok(Name::new(&name))
     }
 
     /// Whether a reference leads to an image, for a loader that has to guess at one.

@@ -51,7 +51,7 @@ impl<'a> Node<'a> {
     }
 
     /// The content of a string, the spelling of a number or a word, or nothing.
-    fn spelling(self) -> &'a str {
+    pub(crate) fn spelling(self) -> &'a str {
         let (text, at, end) = (self.json.text, self.at(), self.entry().end);
         match self.first_byte() {
             b'{' | b'[' => "",

@@ -14,6 +14,8 @@ mod pack_properties;
 mod pack_values;
 #[cfg(feature = "prefabs")]
 mod packs;
+#[cfg(feature = "tiled")]
+mod tiled;
 
 use std::fs;
 use std::path::{Path, PathBuf};
