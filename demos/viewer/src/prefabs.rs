@@ -9,7 +9,7 @@ use engine_core::*;
 use engine_physics::{Collider, Physics};
 use serde_json::json;
 
-use crate::{open, window};
+use crate::{json, open, window};
 
 /// Around each prefab, and under it for its name.
 const MARGIN: f32 = 16.0;
@@ -63,7 +63,7 @@ impl Packs {
         let unchecked: BTreeSet<&str> = unchecked.map(|(name, _)| name.as_str()).collect();
         let assets: BTreeSet<&str> = self.named.values().map(String::as_str).collect();
         let prefabs: BTreeMap<_, _> =
-            prefabs.iter().map(|(name, it)| (name, to_json(it))).collect();
+            prefabs.iter().map(|(name, it)| (name, json::of_value(it))).collect();
         json!({ "kind": "prefabs", "prefabs": prefabs, "unchecked": unchecked, "assets": assets })
     }
 
@@ -184,17 +184,5 @@ fn outline_colliders(world: &World, present: &mut Present) {
         let is_round = collider.area() < size.x * size.y;
         let outline = if is_round { Shape::ellipse(size / 2.0) } else { Shape::rect(size) };
         present.draw(outline.stroke(1.0, Color::hex(0x40ff80)).z(f32::MAX), at.0);
-    }
-}
-
-/// An `f32` is shown as it was written, 0.1 and not 0.10000000149.
-fn to_json(value: &Value) -> serde_json::Value {
-    match value {
-        Value::Single(number) => json!(number.to_string().parse::<f64>().ok()),
-        Value::List(items) => items.iter().map(to_json).collect(),
-        Value::Map(entries) => {
-            entries.iter().map(|(key, it)| (key.as_str(), to_json(it))).collect()
-        }
-        other => json!(other),
     }
 }

@@ -1,9 +1,11 @@
-//! The viewer's window: what it shows on a backdrop, to zoom and drag, with a caption.
+//! How the viewer shows a thing: alone in a screenshot, or in a window, to zoom and drag.
 
 use engine_assets::Loaded;
 use engine_core::*;
 
 const CAPTION_HEIGHT: f32 = 56.0;
+/// The longer side of a screenshot of what no image could hold.
+const SCALED_DOWN: f32 = 4096.0;
 const BACKDROPS: [Color; 3] = [Color::hex(0x5c6070), Color::BLACK, Color::WHITE];
 const HELP: &str = "Wheel: zoom    Drag: move    1: actual size    F: fit    B: backdrop";
 
@@ -16,20 +18,26 @@ struct Viewer {
     fit: bool,
 }
 
-pub(crate) fn image(name: String, file: &Loaded<Image>) -> Game {
-    let (width, height) = (file.width(), file.height());
-    let info = file.image_info().expect("an image was loaded");
-    let mut caption = format!("{name}    {width}×{height} {}", info.format);
-    if info.orientation != 1 {
-        caption += &format!(", EXIF orientation {}", info.orientation);
+/// An empty game to show a file in.
+pub(crate) fn game(file: &Loaded<Asset>) -> Game {
+    Game::new(format!("Viewer: {}", file.name())).filter(Filter::Nearest)
+}
+
+pub(crate) fn caption(file: &Loaded<Asset>, facts: &str) -> String {
+    match file.warnings().len() {
+        0 => format!("{}    {facts}", file.name()),
+        count => format!("{}    {facts}    warnings: {count}, in the terminal", file.name()),
     }
-    if info.animated {
-        caption += ", first frame";
-    }
-    let game = Game::new(format!("Viewer: {name}")).on_start(move |world, ctx| {
-        world.spawn((Position(Vec2::ZERO), Sprite::new(ctx.assets.id(&name))));
-    });
-    around(game, uvec2(width, height).as_vec2(), caption)
+}
+
+/// Makes a screenshot of a game that draws something of this size, centred on the origin.
+pub(crate) fn picture(game: Game, size: Vec2) -> Game {
+    let fits = size.max_element() <= Screen::MAX_SIDE as f32;
+    let zoom = if fits { 1.0 } else { SCALED_DOWN / size.max_element() };
+    let screen = (size * zoom).ceil().max(Vec2::ONE);
+    let camera = (Position((screen / zoom - size) / 2.0), Camera::default().zoom(zoom));
+    let game = game.screen_size(screen.x as u32, screen.y as u32).background(Color::BLACK);
+    game.on_start(move |world, _| _ = world.spawn(camera))
 }
 
 /// Puts the window around a game that draws something of this size, centred on the origin.
@@ -95,8 +103,9 @@ mod tests {
 
     #[test]
     fn zooming_holds_the_point_under_the_mouse_and_dragging_carries_it_along() {
-        let file = engine_assets::embed!("lake.png").load::<Image>("lake.png").wait().unwrap();
-        let mut viewer = GameLoop::new(image("lake.png".into(), &file)).unwrap();
+        let file = engine_assets::embed!("lake.png").load_any("lake.png").wait().unwrap();
+        let game = crate::image::show("lake.png", &file, file.get().unwrap(), false);
+        let mut viewer = GameLoop::new(game).unwrap();
         viewer.start();
         let mut view_after = |events: &[InputEvent]| {
             events.iter().for_each(|event| viewer.handle().input(*event));

@@ -160,6 +160,11 @@ impl Tilemap {
         &self.levels
     }
 
+    /// The level at a place among them, to change.
+    pub fn level_mut(&mut self, index: usize) -> Option<&mut MapLevel> {
+        self.levels.get_mut(index)
+    }
+
     /// The first level with this name or id.
     pub fn level(&self, name: &str) -> Option<&MapLevel> {
         self.levels.iter().find(|level| level.name == name || level.id == name)

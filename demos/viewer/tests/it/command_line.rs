@@ -20,7 +20,7 @@ fn json_describes_a_file_by_its_content_with_no_display() {
     let expected = json!({
         "kind": "image", "name": "lac d'été.jpg", "format": "PNG", "width": 480, "height": 320,
         "path": folder.canonicalize().unwrap().join("lac d'été.jpg"),
-        "orientation": 1, "animated": false, "opaque": false, "invisible": false,
+        "orientation": 1, "animated": false, "opaque": false, "invisible": false, "warnings": [],
     });
     assert_eq!(describe(viewer().arg("lac d'été.jpg").current_dir(&folder)), expected);
 }
@@ -39,7 +39,7 @@ fn what_cannot_be_loaded_gives_status_1_and_only_a_message_on_standard_error() {
         ("cut.png", "truncated: it stops after 5000 bytes"),
         ("absent.png", "no such file"),
         ("..", "names no file"),
-        ("file:///a.png", "is a URL"),
+        ("file://a.png", "is a URL"),
     ] {
         for mode in [&["--json"][..], &["--screenshot", "out.png"], &["--headless", "--ticks=1"]] {
             let output = viewer().arg(path).args(mode).current_dir(&folder).output().unwrap();
