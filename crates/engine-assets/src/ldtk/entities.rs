@@ -3,7 +3,7 @@
 use engine_core::{MapObject, Name, ObjectShape, Vec2};
 
 use super::fields::{self, Grid};
-use super::{Project, opacity, pair, size};
+use super::{Project, opacity, pair, short_name, size};
 use crate::Error;
 use crate::json::Node;
 
@@ -19,7 +19,7 @@ impl Def {
     pub(super) fn read(def: Node) -> Result<Self, Error> {
         Ok(Self {
             is_round: def.or("renderMode", "")? == "Ellipse",
-            tile_mode: def.or("tileRenderMode", "FitInside".into())?,
+            tile_mode: short_name(def, "tileRenderMode", "FitInside")?,
             tile_opacity: opacity(def, "tileOpacity")?,
         })
     }

@@ -16,6 +16,7 @@ use crate::{Error, ErrorKind, File};
 
 /// The furthest that anything lies from its level's origin. An `f32` counts pixels up to here.
 const MAX_PIXELS: f32 = 16_777_216.0;
+const MAX_NAME_BYTES: usize = 1024;
 
 pub(crate) fn recognises(text: &str) -> bool {
     json::has_key(text, &["jsonVersion", "layerInstances", "__header__"])
@@ -66,7 +67,7 @@ pub(crate) fn load(file: &File) -> Result<Tilemap, Error> {
     // A project with one world has that world's keys at its top.
     let mut levels = Vec::new();
     for world in [root].into_iter().chain(root.list("worlds")?) {
-        let name = world.or("identifier", Name::default())?;
+        let name = short_name(world, "identifier", "")?;
         let row = match world.or("worldLayout", "")? {
             "LinearHorizontal" => Some(Vec2::X),
             "LinearVertical" => Some(Vec2::Y),
@@ -95,7 +96,7 @@ pub(crate) fn load(file: &File) -> Result<Tilemap, Error> {
             let what = format!("more than one level is named {:?}. Rename them.", level.name);
             root.warn(what);
         } else if uses[&level.name] > 1 {
-            level.name = format!("{:.256}/{}", level.world, level.name).into();
+            level.name = format!("{}/{}", level.world, level.name).into();
         }
         project.map.add_level(level);
     }
@@ -108,6 +109,16 @@ fn by_uid<T>(
     read: fn(Node) -> Result<T, Error>,
 ) -> Result<BTreeMap<i64, T>, Error> {
     defs.list(key)?.map(|def| Ok((def.need("uid")?, read(def)?))).collect()
+}
+
+/// A name that is repeated wherever its owner is used, and so has to be short.
+fn short_name(owner: Node, key: &str, default: &'static str) -> Result<Name, Error> {
+    let name: Name = owner.or(key, default.into())?;
+    if name.len() <= MAX_NAME_BYTES {
+        return Ok(name);
+    }
+    let why = format!("this {key:?} is over {MAX_NAME_BYTES} bytes long. Shorten it.");
+    Err(owner.fail(ErrorKind::TooLarge, why))
 }
 
 fn color(node: Node) -> Result<Color, Error> {

@@ -6,7 +6,7 @@ use engine_core::{
     AssetId, Image, MapTile, Name, Region, TileDef, Tilemap, UVec2, Vec2, uvec2, vec2,
 };
 
-use super::{Project, numbers, pair};
+use super::{Project, numbers, pair, short_name};
 use crate::json::Node;
 use crate::{Error, ErrorKind, File};
 
@@ -49,7 +49,7 @@ pub(super) struct Fit {
 
 impl Tileset {
     fn read(file: &File, def: Node, map: &mut Tilemap) -> Result<Self, Error> {
-        let name: Name = def.need("identifier")?;
+        let name = short_name(def, "identifier", "")?;
         let length = |key| def.or(key, 0_u16).map(u32::from);
         let stated = uvec2(length("pxWid")?, length("pxHei")?);
         let (side, spacing, padding) =
