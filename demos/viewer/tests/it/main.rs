@@ -1,5 +1,6 @@
 //! Tests of the viewer, run as its user runs it.
 
+mod atlases;
 mod command_line;
 mod corpus;
 mod packs;
