@@ -71,6 +71,11 @@ impl Time {
         self.to_seconds(self.game)
     }
 
+    /// The same in whole milliseconds, which stay exact.
+    pub fn milliseconds(&self) -> u64 {
+        (u128::from(self.game) * 1000 / u128::from(u64::from(self.rate.max(1)) * TICK)) as u64
+    }
+
     /// Real time at the end of this tick.
     pub fn real_seconds(&self) -> f32 {
         self.to_seconds(self.tick * TICK)

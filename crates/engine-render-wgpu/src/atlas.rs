@@ -11,7 +11,7 @@ use std::sync::Arc;
 use engine_core::{AssetId, Image, Images, Region, UVec2, uvec2};
 use etagere::{AllocId, AtlasAllocator, size2};
 
-use crate::layer::Quad;
+use crate::layer::{Quad, fresh_stamp};
 
 /// The side of a page: WebGL2's least texture size. `quad.wgsl` has it too.
 pub(crate) const PAGE_SIDE: u32 = 2048;
@@ -19,6 +19,10 @@ pub(crate) const PAGE_SIDE: u32 = 2048;
 pub(crate) const PAGES_PER_TEXTURE: u32 = 16;
 /// 4 GiB of them.
 pub(crate) const MAX_PAGES: usize = 256;
+
+/// The parts of the image that has no id: the placeholder, and a texel for plain colours.
+pub(crate) const CHECKS: Region = Region::new(0, 0, 2, 2);
+pub(crate) const WHITE: Region = Region::new(2, 0, 1, 1);
 
 /// Where the images are.
 #[derive(Clone, Default)]
@@ -30,6 +34,8 @@ pub(crate) struct Layout {
 
 pub(crate) struct Placed {
     version: u64,
+    /// Differs from that of every other placing of any image.
+    pub(crate) stamp: u64,
     pub(crate) image: Arc<Image>,
     /// One, unless the image is larger than a page.
     pub(crate) pieces: Vec<Piece>,
@@ -159,7 +165,7 @@ fn place(pages: &mut Vec<AtlasAllocator>, version: u64, image: &Arc<Image>) -> O
             pieces.push(Piece { shown, stored, page, at, allocation: room.id });
         }
     }
-    Some(Arc::new(Placed { version, image: image.clone(), pieces }))
+    Some(Arc::new(Placed { version, stamp: fresh_stamp(), image: image.clone(), pieces }))
 }
 
 /// The texels that each piece shows, and those that it stores, along one side of an image.
@@ -186,8 +192,9 @@ fn free(pages: &mut [AtlasAllocator], pieces: &[Piece]) {
     pieces.iter().for_each(|piece| pages[piece.page as usize].deallocate(piece.allocation));
 }
 
-/// Four checks of magenta and black.
+/// Four checks of magenta and black, with white beside them.
 fn placeholder() -> Image {
-    let (magenta, black) = ([255, 0, 255, 255], [0, 0, 0, 255]);
-    Image::from_rgba(2, 2, [magenta, black, black, magenta].concat()).expect("it has four texels")
+    let (magenta, black, white) = ([255, 0, 255, 255], [0, 0, 0, 255], [255; 4]);
+    let texels = [magenta, black, white, black, magenta, white];
+    Image::from_rgba(3, 2, texels.concat()).expect("it has six texels")
 }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
-use engine_core::{Color, Vec2};
+use engine_core::Vec2;
 
 use crate::atlas::{Layout, PAGES_PER_TEXTURE};
 
 /// As many quads as fit in the largest buffer that every device allows, 256 MiB.
 pub(crate) const MAX_QUADS: usize = (256 << 20) / size_of::<Quad>();
+/// 128 MiB of them.
+pub(crate) const MAX_TILES: usize = 1 << 22;
 /// The width of the texture that holds [`Layer::records`]. `shapes.wgsl` has it too.
 pub(crate) const RECORDS_PER_ROW: usize = 2048;
 /// As many records as fit in the largest texture that every device allows.
@@ -30,13 +32,11 @@ pub(crate) struct Layer {
     pub(crate) quads: Vec<Quad>,
     /// Indices of `quads` from back to front, or nothing if they are in that order already.
     pub(crate) order: Vec<u32>,
-    /// How many of the sorted quads are in the world. The rest are on the screen.
-    pub(crate) in_world: u32,
     pub(crate) batches: Vec<Batch>,
     /// Whole rows of them.
     pub(crate) records: Vec<Record>,
     pub(crate) atlas: Arc<Layout>,
-    pub(crate) maps: MapLayers,
+    pub(crate) scenery: Scenery,
 }
 
 /// A sprite, shape or glyph: one instance, and one cache line. Pairs are a tick ago and now.
@@ -112,25 +112,23 @@ pub(crate) struct Batch {
     pub(crate) shapes: bool,
 }
 
-/// The parts of maps that are in view. A chunk crosses by reference, and is uploaded only when
-/// its version is new to the renderer.
+/// The parts of maps that are in view. A mesh crosses by reference, and is uploaded only when its
+/// version is new to the renderer.
 #[derive(Default)]
-pub(crate) struct MapLayers {
+pub(crate) struct Scenery {
     /// From back to front.
-    pub(crate) layers: Vec<MapLayer>,
-    pub(crate) strips: Vec<Strip>,
-    pub(crate) chunks: Vec<Arc<Mesh>>,
+    pub(crate) sheets: Vec<Sheet>,
+    pub(crate) meshes: Vec<Arc<Mesh>>,
 }
 
-#[derive(Clone)]
-pub(crate) struct MapLayer {
+/// What is in view of one layer of a map.
+pub(crate) struct Sheet {
     pub(crate) z: f32,
     /// How many of the sorted quads are behind it.
     pub(crate) behind: u32,
     pub(crate) placing: Placing,
-    pub(crate) tint: Color,
-    pub(crate) opacity: f32,
-    pub(crate) strips: Range<usize>,
+    /// Places in [`Scenery::meshes`], from back to front.
+    pub(crate) meshes: Range<usize>,
 }
 
 /// Where a layer of a map is, for any place of the camera.
@@ -138,7 +136,6 @@ pub(crate) struct MapLayer {
 pub(crate) struct Placing {
     /// Of the map, a tick ago and now.
     pub(crate) position: [Vec2; 2],
-    pub(crate) offset: Vec2,
     /// How much of the camera's motion the layer shares: one less its parallax factor.
     pub(crate) drift: Vec2,
     /// The point of the map over which the camera sees no parallax.
@@ -146,42 +143,40 @@ pub(crate) struct Placing {
 }
 
 impl Placing {
-    /// The layer's origin in the world.
+    /// Where the layer has the map's origin, in the world.
     pub(crate) fn origin(&self, alpha: f32, camera: Vec2) -> Vec2 {
         let [from, to] = self.position;
         let position = to + (from - to) * (1.0 - alpha);
-        position + self.offset + (camera - position - self.rest) * self.drift
+        position + (camera - position - self.rest) * self.drift
     }
 }
 
-/// One draw call: some of a chunk's tiles.
-#[derive(Clone)]
-pub(crate) struct Strip {
-    /// A place in [`MapLayers::chunks`].
-    pub(crate) chunk: usize,
-    pub(crate) tiles: Range<u32>,
-    pub(crate) texture: u32,
-}
-
-/// The tiles of one chunk of one layer, in the order that they are drawn.
+/// The tiles of a chunk, or of several that overlap, in the order that they are drawn.
 #[derive(Default)]
 pub(crate) struct Mesh {
     /// The same for as long as the chunk stays in view, and no other chunk's in the program.
     pub(crate) id: u64,
     /// Differs from that of every other filling of any mesh.
     pub(crate) version: u64,
-    pub(crate) tiles: Vec<TileQuad>,
+    pub(crate) tiles: Vec<Tile>,
+    /// The draw calls: places in `tiles`, and the atlas texture that those sample.
+    pub(crate) calls: Vec<(Range<u32>, u32)>,
 }
 
 /// A sprite that neither moves nor turns within its layer. The last three fields are a [`Quad`]'s.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct TileQuad {
-    /// Where the outer corners of its first and last texels are, from the layer's origin.
+pub(crate) struct Tile {
+    /// Where the outer corners of its first and last texels are, from the map's origin.
     pub(crate) corners: [[f32; 2]; 2],
     pub(crate) texels: [u16; 4],
     pub(crate) color: [u8; 4],
     pub(crate) source: u32,
+}
+
+impl Tile {
+    /// In place of a [`Kind`]: its layer is tinted. `tile.wgsl` has it too.
+    pub(crate) const TINTED: u32 = 1 << 28;
 }
 
 /// A number that has not been given out before.

@@ -45,7 +45,8 @@ pub struct Camera {
     /// An area that is zoomed to just fit the screen.
     pub fit: Option<Vec2>,
     /// Whether a pixel of the world is a whole number of the display's, and things are drawn on
-    /// those. The screen then shows no more than `fit`.
+    /// those. The screen then shows no more than `fit`, which is also the space of what is
+    /// [`OnScreen`](crate::OnScreen).
     pub pixel_perfect: bool,
 }
 
@@ -116,10 +117,9 @@ pub(crate) struct Grid {
 impl Grid {
     /// The size of the picture in physical pixels, and how many of them a pixel of the world is.
     fn scales(self, logical: Vec2, physical: Vec2) -> (Vec2, f32) {
-        let whole = |scale: f32| scale.floor().max(1.0);
         let (picture, scale) = match self.fit {
             Some(fit) => {
-                let scale = whole((physical / fit).min_element());
+                let scale = (physical / fit).min_element().floor().max(1.0);
                 ((fit * scale).round(), scale)
             }
             None => (physical, (physical / logical).max_element()),
@@ -135,7 +135,8 @@ impl Grid {
 pub struct PixelGrid {
     /// The side of a pixel of the world: a whole number.
     pub scale: f32,
-    /// The part of the display that shows the world. Its edges are whole numbers.
+    /// Where the picture is. Its edges are whole numbers, and lie outside a display that is too
+    /// small for it.
     pub picture: Rect,
     /// The corner between pixels on which the camera's position is drawn.
     pub center: Vec2,
@@ -186,7 +187,7 @@ impl ScreenView {
         let physical = physical.as_vec2();
         let (size, scale) = grid.scales(self.size, physical);
         let min = ((physical - size) * 0.5).floor();
-        let picture = Rect { min: min.max(Vec2::ZERO), max: (min + size).min(physical) };
+        let picture = Rect { min, max: min + size };
         let pixels = PixelGrid { scale, picture, center: min + (size * 0.5).floor() };
         let off_center = Vec2::from_angle(self.rotation).rotate(physical * 0.5 - pixels.center);
         let view = Self {
@@ -196,6 +197,12 @@ impl ScreenView {
             ..self
         };
         if view.is_usable() { view } else { self }
+    }
+
+    /// The size of the space in which what is [`OnScreen`](crate::OnScreen) lies: the screen's,
+    /// or that of a pixel-perfect camera's picture.
+    pub fn on_screen_size(&self) -> Vec2 {
+        self.grid.and_then(|grid| grid.fit).unwrap_or(self.size)
     }
 
     /// For a renderer: the grid that [`on_display`](Self::on_display) found, if the camera is

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::changes::Changes;
-use crate::{AssetId, IVec2, MapObject, MapTile, Name};
+use crate::{AssetId, Filter, IVec2, MapObject, MapTile, Name};
 
 /// Puts a level of a [`Tilemap`](crate::Tilemap) in the world, with its origin on the entity's
 /// [`Position`](crate::Position). It cannot be turned or scaled: zoom the camera.
@@ -25,6 +25,11 @@ pub struct Map {
     /// Added to the [z of each layer](crate::LayerView::z).
     #[serde(default)]
     pub z: f32,
+    /// Overrides [`Game::filter`](crate::Game::filter).
+    pub filter: Option<Filter>,
+    /// Whether layers scroll at their own [speeds](crate::MapLayer::parallax).
+    #[serde(default = "yes")]
+    pub parallax: bool,
     #[serde(default)]
     pub(super) solid: Vec<Name>,
     #[serde(default)]
@@ -46,6 +51,10 @@ pub(super) struct Spawned {
     pub(super) stale: bool,
 }
 
+const fn yes() -> bool {
+    true
+}
+
 impl Map {
     /// The first level of an asset.
     pub fn new(asset: AssetId) -> Self {
@@ -53,6 +62,8 @@ impl Map {
             asset,
             level: None,
             z: 0.0,
+            filter: None,
+            parallax: true,
             solid: Vec::new(),
             one_way: Vec::new(),
             changes: Changes::default(),
@@ -68,6 +79,16 @@ impl Map {
     /// Sets [`z`](Self#structfield.z).
     pub fn z(self, z: f32) -> Self {
         Self { z, ..self }
+    }
+
+    /// Sets [`filter`](Self#structfield.filter).
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    /// Sets [`parallax`](Self#structfield.parallax).
+    pub fn parallax(self, parallax: bool) -> Self {
+        Self { parallax, ..self }
     }
 
     /// Makes solid whatever goes by this name: a layer or a group, a class or a tag, or an IntGrid

@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use engine_core::Color;
 use wgpu::{BindGroupLayout, BindingResource, BufferUsages, Device, Queue};
 
 use super::pages::Pages;
 use super::resources;
 use super::scene::Sight;
-use crate::layer::{Layer, MapLayer, MapLayers};
+use crate::layer::{Layer, Scenery, Sheet};
 
-/// As `Layer` in `tile.wgsl`.
-type LayerUniform = [f32; 8];
+/// As `Sheet` in `tile.wgsl`.
+type SheetUniform = [[f32; 2]; 2];
 /// From one uniform to the next: the coarsest alignment that a device may ask for.
 const STRIDE: usize = 256;
 
@@ -39,7 +38,7 @@ impl Maps {
             return 0;
         }
         let mut uploaded = 0;
-        for mesh in &layer.maps.chunks {
+        for mesh in &layer.scenery.meshes {
             let bytes: &[u8] = bytemuck::cast_slice(&mesh.tiles);
             let make = || resources::buffer(device, "chunk", bytes.len(), BufferUsages::VERTEX);
             let fresh = || Chunk { tiles: make(), version: 0, seen: 0 };
@@ -63,32 +62,27 @@ impl Maps {
         device: &Device,
         queue: &Queue,
         layout: &BindGroupLayout,
-        layers: &[MapLayer],
+        sheets: &[Sheet],
         sight: &Sight,
     ) {
-        if layers.is_empty() {
+        if sheets.is_empty() {
             self.uniforms = None;
             return;
         }
-        self.staging.resize(layers.len() * STRIDE, 0);
-        for (MapLayer { placing, tint, opacity, .. }, room) in
-            layers.iter().zip(self.staging.chunks_mut(STRIDE))
-        {
+        self.staging.resize(sheets.len() * STRIDE, 0);
+        for (Sheet { placing, .. }, room) in sheets.iter().zip(self.staging.chunks_mut(STRIDE)) {
             let origin = placing.origin(sight.alpha, sight.view.center);
             let [from, to] = sight.centers;
             let motion = placing.origin(1.0, to) - placing.origin(0.0, from);
-            let Color { r, g, b, a } = *tint;
-            let [r, g, b, a] = [r, g, b, a].map(|channel| f32::from(channel) / 255.0);
-            let uniform: LayerUniform =
-                [origin.x, origin.y, motion.x, motion.y, r, g, b, a * opacity];
-            room[..size_of::<LayerUniform>()].copy_from_slice(bytemuck::bytes_of(&uniform));
+            let uniform: SheetUniform = [origin.into(), motion.into()];
+            room[..size_of::<SheetUniform>()].copy_from_slice(bytemuck::bytes_of(&uniform));
         }
         let needed = self.staging.len();
         self.uniforms.take_if(|(buffer, _)| buffer.size() < needed as u64);
         let (buffer, _) = self.uniforms.get_or_insert_with(|| {
             let size = needed.next_power_of_two();
             let buffer = resources::buffer(device, "map layers", size, BufferUsages::UNIFORM);
-            let size = wgpu::BufferSize::new(size_of::<LayerUniform>() as u64);
+            let size = wgpu::BufferSize::new(size_of::<SheetUniform>() as u64);
             let one =
                 BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset: 0, size });
             let group = resources::group(device, layout, [one]);
@@ -97,23 +91,26 @@ impl Maps {
         queue.write_buffer(buffer, 0, &self.staging);
     }
 
-    /// Draws the layer at `index`, and returns how many calls that took.
+    /// Draws the sheet at `index`, and returns how many calls that took.
     pub(super) fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
         pages: &Pages,
-        maps: &MapLayers,
+        scenery: &Scenery,
         index: usize,
     ) -> u32 {
         let Some((_, group)) = &self.uniforms else { return 0 };
         pass.set_bind_group(2, group, &[(index * STRIDE) as u32]);
-        let strips = &maps.strips[maps.layers[index].strips.clone()];
-        for strip in strips {
-            pass.set_bind_group(1, pages.group(strip.texture), &[]);
-            pass.set_vertex_buffer(0, self.chunks[&maps.chunks[strip.chunk].id].tiles.slice(..));
-            pass.draw(0..4, strip.tiles.clone());
+        let mut calls = 0;
+        for mesh in &scenery.meshes[scenery.sheets[index].meshes.clone()] {
+            pass.set_vertex_buffer(0, self.chunks[&mesh.id].tiles.slice(..));
+            for (tiles, texture) in &mesh.calls {
+                pass.set_bind_group(1, pages.group(*texture), &[]);
+                pass.draw(0..4, tiles.clone());
+                calls += 1;
+            }
         }
-        strips.len() as u32
+        calls
     }
 
     pub(super) fn chunks(&self) -> u32 {

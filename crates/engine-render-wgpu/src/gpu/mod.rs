@@ -93,12 +93,12 @@ impl Renderer {
         if let Some((layer, sight)) = &content {
             let Self { pipelines, scene, pages, maps, .. } = self;
             scene.set_view(queue, sight);
-            maps.place(device, queue, &pipelines.map_layer, &layer.maps.layers, sight);
+            maps.place(device, queue, &pipelines.sheet, &layer.scenery.sheets, sight);
             stats.uploaded_bytes = pages.update(device, queue, &pipelines.pages, &layer.atlas) * 4
                 + scene.update(device, queue, encoder, &pipelines.scene, layer)
                 + maps.update(device, queue, layer);
             stats.quads = layer.quads.len() as u32;
-            stats.tiles = layer.maps.strips.iter().map(|strip| strip.tiles.len() as u32).sum();
+            stats.tiles = layer.scenery.meshes.iter().map(|mesh| mesh.tiles.len() as u32).sum();
         }
 
         let background = target.clear.then(|| premultiplied(frame.background));

@@ -1,5 +1,5 @@
-//! Records the calls of one pass: the world's quads with the maps' layers among them, the bars
-//! around a pixel-perfect picture, and what is on the screen.
+//! Records the calls of one pass: the bars around a pixel-perfect picture, and the quads with the
+//! maps' layers among them.
 
 use engine_core::{Rect, Vec2, vec2};
 use wgpu::{Device, RenderPass, TextureFormat};
@@ -35,22 +35,18 @@ impl<'a> Painter<'a> {
 
     /// Returns the number of draw calls, without those for the bars.
     pub(super) fn paint(mut self, sight: &Sight, with_bars: bool) -> u32 {
-        let whole = Rect { min: Vec2::ZERO, max: sight.size };
-        let picture = sight.grid.map_or(whole, |grid| grid.picture);
+        let Rect { min, max } = sight.picture();
+        let picture = Rect { min: min.max(Vec2::ZERO), max: max.min(sight.size) };
         if with_bars {
             self.bars(picture, sight.size);
         }
         self.scissor(picture);
         self.pass.set_bind_group(0, &self.renderer.scene.group, &[]);
-        for (index, layer) in self.layer.maps.layers.iter().enumerate() {
-            self.quads_up_to(layer.behind);
+        for (index, sheet) in self.layer.scenery.sheets.iter().enumerate() {
+            self.quads_up_to(sheet.behind);
             self.shader(Shader::Tiles);
             let Renderer { maps, pages, .. } = &*self.renderer;
-            self.calls += maps.draw(&mut self.pass, pages, &self.layer.maps, index);
-        }
-        if picture != whole {
-            self.quads_up_to(self.layer.in_world);
-            self.scissor(whole);
+            self.calls += maps.draw(&mut self.pass, pages, &self.layer.scenery, index);
         }
         self.quads_up_to(u32::MAX);
         self.calls

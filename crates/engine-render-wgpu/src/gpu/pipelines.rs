@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use wgpu::{BindGroupLayout, BindingType, Device, TextureFormat, TextureViewDimension};
 
 use super::resources::{group_layout, texture_binding};
-use crate::layer::{Quad, TileQuad};
+use crate::layer::{Quad, Tile};
 
 const SPRITES: &str = include_str!("shaders/quad.wgsl");
 const SHAPES: &str = concat!(
@@ -25,7 +25,7 @@ const QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 };
 
 const TILE_QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<TileQuad>() as u64,
+    array_stride: size_of::<Tile>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
     attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Uint32],
 };
@@ -52,7 +52,7 @@ pub(super) struct Pipelines {
     /// One texture of the atlas.
     pub(super) pages: BindGroupLayout,
     /// One layer of a map, by its offset in a buffer of them.
-    pub(super) map_layer: BindGroupLayout,
+    pub(super) sheet: BindGroupLayout,
     /// What is converted.
     pub(super) picture: BindGroupLayout,
     compiled: HashMap<(Shader, TextureFormat), wgpu::RenderPipeline>,
@@ -68,7 +68,7 @@ impl Pipelines {
         Self {
             scene: group_layout(device, [view, sampler, unfiltered]),
             pages: group_layout(device, [texture_binding(TextureViewDimension::D2Array, true)]),
-            map_layer: group_layout(device, [placed]),
+            sheet: group_layout(device, [placed]),
             picture: group_layout(device, [unfiltered]),
             compiled: HashMap::new(),
         }
@@ -84,7 +84,7 @@ impl Pipelines {
             let (source, vertex, fragment) = match shader {
                 Shader::Sprites => (SPRITES, "sprite_vertex", "sprite_fragment"),
                 Shader::Shapes => (SHAPES, "shape_vertex", "shape_fragment"),
-                Shader::Tiles => (TILES, "tile_vertex", "sprite_fragment"),
+                Shader::Tiles => (TILES, "tile_vertex", "tile_fragment"),
                 Shader::Black => (CONVERT, "cover", "black"),
                 Shader::Encode => (CONVERT, "cover", "encode"),
                 Shader::Decode => (CONVERT, "cover", "decode"),
@@ -95,7 +95,7 @@ impl Pipelines {
                     (&[Some(&self.scene), Some(&self.pages)], &[Some(QUADS)])
                 }
                 Shader::Tiles => (
-                    &[Some(&self.scene), Some(&self.pages), Some(&self.map_layer)],
+                    &[Some(&self.scene), Some(&self.pages), Some(&self.sheet)],
                     &[Some(TILE_QUADS)],
                 ),
                 Shader::Black => (&[], &[]),

@@ -1,6 +1,6 @@
 //! A layer's quads and records, and the camera, on the GPU.
 
-use engine_core::{Frame, PixelGrid, ScreenView, UVec2, Vec2, uvec2, vec2};
+use engine_core::{Frame, PixelGrid, Rect, ScreenView, UVec2, Vec2, uvec2, vec2};
 use wgpu::util::StagingBelt;
 use wgpu::{BindGroupLayout, BindingResource, BufferUsages, CommandEncoder, Device, Queue};
 
@@ -8,7 +8,7 @@ use super::resources;
 use crate::layer::{Layer, Quad, RECORDS_PER_ROW, Record};
 
 /// As `View` in `quad.wgsl`.
-type ViewUniform = [[f32; 2]; 8];
+type ViewUniform = [[f32; 2]; 10];
 
 /// A frame's camera at one alpha, on one target.
 pub(super) struct Sight {
@@ -28,6 +28,11 @@ impl Sight {
         let centers = [0.0, 1.0].map(|alpha| frame.view(alpha, logical).center);
         let grid = view.on_display(physical).pixel_grid();
         Self { view, centers, grid, size: physical.as_vec2(), alpha }
+    }
+
+    /// The part of the target that the game is drawn in. It may reach past the edges.
+    pub(super) fn picture(&self) -> Rect {
+        self.grid.map_or(Rect { min: Vec2::ZERO, max: self.size }, |grid| grid.picture)
     }
 }
 
@@ -61,7 +66,8 @@ impl Scene {
 
     pub(super) fn set_view(&self, queue: &Queue, sight: &Sight) {
         let &Sight { view, centers: [from, to], grid, size, alpha } = sight;
-        let density = size / view.size;
+        let picture = sight.picture();
+        let density = picture.size() / view.on_screen_size();
         let snaps = grid.is_some() && view.rotation == 0.0;
         let uniform: ViewUniform = [
             view.center,
@@ -69,9 +75,11 @@ impl Scene {
             Vec2::from_angle(-view.rotation),
             size,
             grid.map_or(size * 0.5, |grid| grid.center),
+            picture.min,
             density,
             grid.map_or(density * view.zoom, |grid| Vec2::splat(grid.scale)),
             vec2(1.0 - alpha, snaps.into()),
+            Vec2::ZERO,
         ]
         .map(Into::into);
         queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&uniform));

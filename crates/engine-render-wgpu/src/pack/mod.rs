@@ -2,6 +2,7 @@
 
 mod batch;
 mod catalog;
+mod map;
 mod order;
 mod pose;
 mod problem;
@@ -12,20 +13,22 @@ mod walk;
 
 use std::mem;
 
-use engine_core::{AssetTable, Faults, Filter, Frame, Present, Rect, UVec2, Vec2, World};
+use engine_core::{AssetTable, Faults, Filter, Present, Rect, ScreenView, UVec2, Vec2, World};
 
 use crate::atlas::PAGES_PER_TEXTURE;
 use crate::font::Font;
 use crate::layer::{Layer, MAX_QUADS, MAX_RECORDS, Quad, RECORDS_PER_ROW, Record, fresh_stamp};
 use catalog::Catalog;
+use map::Maps;
 use order::Sorter;
 use pose::Pose;
 use problem::{Problem, Reported};
 
-/// Fills the frame's 2D layer with every sprite, shape and text that is in view.
+/// Fills the frame's 2D layer with every map, sprite, shape and text that is in view.
 ///
 /// Something that cannot be drawn, such as an entity whose position has become NaN, is left out
-/// and reported as a fault. Once its buffers have grown to the scene, this allocates nothing.
+/// and reported as a fault. Once its buffers have grown to the scene, this allocates only for a
+/// chunk of a map that comes into view.
 ///
 /// ```
 /// # use engine_core::*;
@@ -35,15 +38,16 @@ use problem::{Problem, Reported};
 /// # Ok::<(), GameError>(())
 /// ```
 pub fn pack(world: &World, present: &mut Present) {
-    let Present { frame, previous, store, images, assets, faults, screen, .. } = present;
-    let Memory { catalog, font, sorter, depths, reported } = store.get_or_default();
+    let Present { frame, previous, store, images, assets, faults, screen, time, .. } = present;
+    let Memory { catalog, font, maps, sorter, depths, reported } = store.get_or_default();
     catalog.update(images, assets, faults);
     font.start_frame();
     depths.clear();
 
-    let (screen_filter, view) = (frame.filter, world_in_view(frame, screen.size()));
-    let grid = frame.view(1.0, screen.size()).on_display(UVec2::ONE).pixel_grid();
-    let filter = if grid.is_some() { Filter::Nearest } else { screen_filter };
+    let views = [0.0, 1.0].map(|alpha| frame.view(alpha, screen.size()));
+    let in_view = world_in_view(views);
+    let is_pixel_art = views[1].on_display(UVec2::ONE).pixel_grid().is_some();
+    let filter = if is_pixel_art { Filter::Nearest } else { frame.filter };
     // Out of the frame for a while, so that the layer can be borrowed beside it.
     let canvas = mem::take(&mut frame.canvas);
     let layer = frame.layer_mut::<Layer>();
@@ -59,14 +63,14 @@ pub fn pack(world: &World, present: &mut Present) {
         faults,
         assets,
         filter,
-        view,
+        view: union(in_view[0], in_view[1]),
         space: 0,
     };
     packer.check_camera(world);
+    maps.pack(&mut packer, world, previous, in_view, time.milliseconds(), &mut layer.scenery);
     packer.walk_world(world, previous, &canvas);
     let in_world = packer.quads.len().min(MAX_QUADS);
-    packer.view = with_margin(Rect { min: Vec2::ZERO, max: screen.size() });
-    packer.filter = screen_filter;
+    packer.view = with_margin(Rect { min: Vec2::ZERO, max: views[1].on_screen_size() });
     packer.walk_screen(world, previous, &canvas);
     if packer.quads.len() > MAX_QUADS {
         packer.report(Problem::TooManyQuads);
@@ -75,7 +79,7 @@ pub fn pack(world: &World, present: &mut Present) {
     }
 
     sorter.sort(depths, in_world, &mut layer.order);
-    layer.in_world = in_world as u32;
+    map::sort(&mut layer.scenery.sheets, &depths[..in_world], &layer.order);
     layer.atlas.clone_from(catalog.layout());
     let all_alike = layer.records.is_empty() && layer.atlas.pages <= PAGES_PER_TEXTURE;
     batch::split(layer, all_alike);
@@ -90,6 +94,7 @@ pub fn pack(world: &World, present: &mut Present) {
 struct Memory {
     catalog: Catalog,
     font: Font,
+    maps: Maps,
     sorter: Sorter,
     depths: Vec<f32>,
     reported: Reported,
@@ -144,18 +149,20 @@ impl Packer<'_> {
     }
 }
 
-/// All that the camera shows at any alpha.
-fn world_in_view(frame: &Frame, screen: Vec2) -> Rect {
-    let views = [0.0, 1.0].map(|alpha| frame.view(alpha, screen));
+/// What the camera showed a tick ago and shows now, at any angle that it had between.
+fn world_in_view(views: [ScreenView; 2]) -> [Rect; 2] {
     let turns = views[0].rotation != views[1].rotation;
-    let [from, to] = views.map(|mut view| {
+    views.map(|mut view| {
         if !turns {
             return with_margin(view.bounds());
         }
         view.rotation = 0.0;
         with_margin(Rect::centered(view.center, Vec2::splat(view.bounds().size().length())))
-    });
-    Rect { min: from.min.min(to.min), max: from.max.max(to.max) }
+    })
+}
+
+fn union(a: Rect, b: Rect) -> Rect {
+    Rect { min: a.min.min(b.min), max: a.max.max(b.max) }
 }
 
 /// Room for anti-aliasing, and for a window that has grown a little since the frame was filled.

@@ -11,7 +11,7 @@ use engine_core::{
 
 use super::Packer;
 use super::pose::Pose;
-use crate::layer::{MAX_QUADS, MAX_RECORDS};
+use crate::layer::{MAX_QUADS, MAX_RECORDS, MAX_TILES};
 
 /// The most problems of one sort that are reported, so as to leave room for other faults.
 const MAX_OF_A_SORT: usize = 16;
@@ -23,6 +23,8 @@ pub(super) enum Problem<'a> {
     NoGlyph(char),
     TooManyQuads,
     TooManyShapes,
+    TooManyTiles,
+    TileOutside { image: AssetId, size: UVec2, region: Region },
 }
 
 /// What a value has to be.
@@ -79,6 +81,22 @@ impl Packer<'_> {
                     size.y
                 ));
             }
+            Problem::TileOutside { image, size, region }
+                if images.len() < MAX_OF_A_SORT && images.insert(image) =>
+            {
+                let Region { x, y, width, height } = region;
+                self.faults.report(format_args!(
+                    "a map's tile of {width}×{height} at ({x}, {y}) is not a part of {}, which is \
+                     {}×{}. Save the map again with this image; a placeholder is drawn meanwhile.",
+                    ImageName(image, self.assets),
+                    size.x,
+                    size.y
+                ));
+            }
+            Problem::TooManyTiles if fields.insert("tiles") => self.faults.report(format_args!(
+                "more than {MAX_TILES} tiles of maps are in or near the view, and the rest are not \
+                 drawn. Zoom in, or show fewer layers."
+            )),
             Problem::NoGlyph(character)
                 if characters.len() < MAX_OF_A_SORT && characters.insert(character) =>
             {

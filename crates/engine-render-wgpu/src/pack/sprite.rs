@@ -6,7 +6,7 @@ use super::Packer;
 use super::catalog::Entry;
 use super::pose::Pose;
 use super::problem::{Problem, Rule};
-use crate::atlas::{Part, Placed, lies_within};
+use crate::atlas::{CHECKS, Part, Placed, lies_within};
 use crate::layer::Quad;
 
 /// The size of a placeholder whose sprite has neither a size nor a frame.
@@ -104,6 +104,11 @@ impl Packer<'_> {
     #[cold]
     fn odd_sprite(&mut self, sprite: &Sprite, pose: Pose) {
         let Some(pose) = self.check_sprite(sprite, pose) else { return };
+        let is_empty = sprite.frame.is_some_and(|frame| frame.width == 0 || frame.height == 0);
+        if is_empty && sprite.trim != Trim::NONE {
+            // All of its picture was trimmed away.
+            return;
+        }
         let images = &self.catalog.layout().images;
         if let Some(placed) = images.get(&Some(sprite.image)) {
             let (size, frame) = (placed.size(), sprite.frame.unwrap_or(placed.whole()));
@@ -116,8 +121,7 @@ impl Packer<'_> {
         let size = sprite.drawn_size().unwrap_or(PLACEHOLDER_SIZE);
         let sprite = sprite.size(size).trim(Trim::NONE).rotated(false);
         let sprite = sprite.tint(Color::WHITE).filter(Filter::Nearest);
-        let placeholder = &images[&None];
-        self.pieces(&sprite, &pose, placeholder, placeholder.whole());
+        self.pieces(&sprite, &pose, &images[&None], CHECKS);
     }
 
     fn check_sprite(&mut self, sprite: &Sprite, pose: Pose) -> Option<Pose> {

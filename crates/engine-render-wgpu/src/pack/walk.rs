@@ -73,11 +73,17 @@ impl Packer<'_> {
         catch_up(self, u64::MAX);
     }
 
+    /// A sprite that is no entity's component.
+    pub(super) fn loose_sprite(&mut self, sprite: &Sprite, pose: Pose) {
+        if !self.plain_sprite(sprite, pose) {
+            self.sprite(sprite, pose);
+        }
+    }
+
     fn drawing(&mut self, drawing: &Drawing) {
         let pose = Pose::of_drawing(drawing);
         match &drawing.what {
-            Drawable::Sprite(sprite) if self.plain_sprite(sprite, pose) => {}
-            Drawable::Sprite(sprite) => self.sprite(sprite, pose),
+            Drawable::Sprite(sprite) => self.loose_sprite(sprite, pose),
             Drawable::Shape(shape) => _ = self.shape(shape, pose),
             Drawable::Text(text) => _ = self.text(text, pose),
             _ => {}

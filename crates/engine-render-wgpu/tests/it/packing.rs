@@ -107,6 +107,15 @@ fn the_placeholder_of_a_packed_frame_has_the_untrimmed_size() {
 }
 
 #[test]
+#[ignore = "needs a GPU"]
+fn a_frame_that_was_all_trimmed_away_draws_nothing() {
+    let mut stage = Stage::new(32, 32);
+    let sprite = stage.square(2, WHITE).frame(Region::new(0, 0, 0, 0)).trim(TRIM);
+    stage.put(16.0, 16.0, (sprite,));
+    assert_eq!((stage.draw().stats.quads, stage.faults().len()), (0, 0));
+}
+
+#[test]
 fn a_density_that_is_not_above_zero_is_refused_or_reported() {
     for density in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         let mut stage = Stage::new(8, 8);

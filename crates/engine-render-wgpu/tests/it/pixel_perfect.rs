@@ -127,15 +127,15 @@ fn a_zoom_is_rounded_up_to_whole_pixels() {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn what_is_on_the_screen_goes_over_the_bars_and_an_overlay_has_none() {
+fn what_is_on_the_screen_is_in_the_pictures_pixels_and_an_overlay_has_no_bars() {
     let mut stage = Stage::new(12, 8);
     let (world, badge) = (stage.square(99, RED), stage.square(1, GREEN));
-    stage.put(0.0, 0.0, (world, Camera::pixel_perfect(vec2(4.0, 4.0))));
+    stage.put(0.0, 0.0, (world, Camera::pixel_perfect(vec2(4.0, 4.0)).zoom(2.0)));
     stage.put(0.5, 0.5, (badge, OnScreen));
     for (over, bar) in [(None, BLACK), (Some(BLUE), BLUE)] {
         stage.shot = Shot { over, ..stage.shot };
         stage.draw().expect(0, |x, y| match (x, y) {
-            (0, 0) => GREEN,
+            (2..4, 0..2) => GREEN,
             (2..10, _) => RED,
             _ => bar,
         });

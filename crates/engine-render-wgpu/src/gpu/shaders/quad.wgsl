@@ -18,16 +18,18 @@ struct View {
     motion: vec2f,
     // The cosine and sine of the turn from the world to the screen.
     turn: vec2f,
-    // In physical pixels, as is the point on which `center` is drawn.
+    // In physical pixels, as are the points on which `center` and the screen's origin are drawn.
     size: vec2f,
     middle: vec2f,
-    // Physical pixels for each logical one, and for each one of the world.
+    corner: vec2f,
+    // Physical pixels for each one of the screen, and of the world.
     density: vec2f,
     scale: vec2f,
     // 1 - alpha. Counting back from the newer pose gives it exactly, as the camera does.
     back: f32,
     // 1 if the world is drawn on whole pixels.
     snaps: f32,
+    padding: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -95,7 +97,7 @@ fn in_pixels(pose: Pose, offset: vec2f) -> vec2f {
         // The point is found in the world first, so that tiles which share it round it alike.
         let point = pose.position + offset;
         let through_camera = step_in_pixels(point - view.center, false) + view.middle;
-        return select(through_camera, point * view.density, pose.on_screen);
+        return select(through_camera, point * view.density + view.corner, pose.on_screen);
     }
     // What stands still is snapped in the world, so that it all steps together. What moves while
     // the camera does would then jump to and fro as the two round in turn, so it is snapped on
@@ -153,12 +155,16 @@ fn sprite_at(pixel: vec2f, corner: vec2f, texels: vec4u, tint: vec4f, source: u3
     );
 }
 
-fn sprite_color(texel: vec2f, packed: vec4u) -> vec4f {
+fn sprite_texel(texel: vec2f, packed: vec4u) -> vec4f {
     let limits = 0.5 * vec4f(vec4i(vec4u(packed.xy & vec2u(0xffffu), packed.xy >> vec2u(16u))));
     let wanted = select(texel, floor(texel) + 0.5, (packed.w & NEAREST) != 0u);
     let at = clamp(wanted, limits.xy, limits.zw) / PAGE_SIDE;
     let page = i32(packed.w % PAGES_PER_TEXTURE);
-    return textureSampleLevel(pages, smoothly, at, page, 0.0) * unpack4x8unorm(packed.z);
+    return textureSampleLevel(pages, smoothly, at, page, 0.0);
+}
+
+fn sprite_color(texel: vec2f, packed: vec4u) -> vec4f {
+    return sprite_texel(texel, packed) * unpack4x8unorm(packed.z);
 }
 
 @vertex

@@ -1,0 +1,45 @@
+//! Objects that show a tile. They can be turned and scaled, so they are drawn as sprites.
+
+use engine_core::{LayerView, MapObject, Sprite, Vec2, vec2};
+
+use super::MapPacker;
+use super::mesher::paint;
+use crate::layer::Placing;
+use crate::pack::pose::Pose;
+
+impl MapPacker<'_, '_> {
+    /// Those of a layer that no entity stands in for.
+    pub(super) fn objects(&mut self, layer: &LayerView, placing: Placing) {
+        let (origins, map) = (self.origins(placing), self.map.map);
+        for object in layer.data.objects.iter().filter(|object| map.draws(object)) {
+            let pose = Pose {
+                position: origins.map(|origin| origin + layer.data.offset + object.position),
+                rotation: [object.rotation; 2],
+                scale: [Vec2::ONE; 2],
+                entity: Some(self.entity),
+            };
+            self.object(layer, object, pose);
+        }
+    }
+
+    /// `pose` takes the place of the object's own position and rotation.
+    fn object(&mut self, layer: &LayerView, object: &MapObject, pose: Pose) -> Option<()> {
+        let def = self.map.tilemap.def(object.tile)?;
+        let offset = def.offset.abs().max_element() / def.region.size().min_element().max(1.0);
+        let reach = Vec2::splat(object.size.abs().max_element() * (0.5 + offset));
+        self.packer.in_view(&pose, reach).then_some(())?;
+
+        let shown = self.map.tilemap.def_at(object.tile, self.milliseconds).unwrap_or(def);
+        let quad = def.quad_of_object(object);
+        let [flip_x, flip_y, diagonal] = object.tile.flips();
+        let (across, down) = (quad.across.length(), quad.down.length());
+        let size = if diagonal { vec2(down, across) } else { vec2(across, down) };
+        let middle = quad.point(Vec2::splat(0.5)) - object.position;
+        let anchor = 0.5 - Vec2::from_angle(-object.rotation).rotate(middle) / size;
+        // A diagonal flip is a quarter turn and a flip from top to bottom.
+        let sprite = Sprite::new(shown.image).frame(shown.region).rotated(diagonal);
+        let sprite = sprite.flip_x(flip_x).flip_y(flip_y != diagonal).size(size).anchor(anchor);
+        let sprite = sprite.tint(paint(layer.data, object.opacity).0).filter(self.filter);
+        (size.min_element() > 0.0).then(|| self.packer.loose_sprite(&sprite.z(layer.z()), pose))
+    }
+}
