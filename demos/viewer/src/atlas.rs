@@ -1,5 +1,6 @@
 //! An atlas: one frame, or a sheet of its clips and frames.
 
+use engine_anim::{Anim, Animation};
 use engine_app::Error;
 use engine_assets::Loaded;
 use engine_core::*;
@@ -90,14 +91,14 @@ pub(crate) fn show(
     let size = vec2(columns as f32, cells.len().div_ceil(columns).max(1) as f32) * pitch;
 
     let name = name.to_owned();
-    let game = window::game(file).on_start(move |world, ctx| {
+    let game = window::game(file).plugin(Anim::default()).on_start(move |world, ctx| {
         let atlas = ctx.assets.id(&name);
         for (place, (cell, sprite)) in cells.iter().enumerate() {
             let corner = vec2((place % columns) as f32, (place / columns) as f32) * pitch;
             let at = Position(corner + (gap / 2.0).floor() - size / 2.0);
             let entity = world.spawn((at, *sprite, cell.clone()));
             if cell.is_clip {
-                _ = (entity, atlas);
+                world.insert(entity, Animation::new(atlas, cell.name.clone()).looping());
             }
         }
         at_one_to_one(world, ctx);

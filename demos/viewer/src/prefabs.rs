@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{self, Path, PathBuf};
 
+use engine_anim::{Anim, Follow, Tweens};
 use engine_app::Error;
 use engine_assets::Assets;
 use engine_core::*;
@@ -35,7 +36,8 @@ fn note_assets(_: &World, present: &mut Present) {
 
 /// A game that knows the engine's components, and in which nothing moves.
 fn still_life(packs: &[PrefabPack]) -> Game {
-    let game = Game::new("Viewer").headless(false).plugin(Physics::default());
+    let game =
+        Game::new("Viewer").headless(false).plugin(Physics::default()).plugin(Anim::default());
     let game = game.on_start(|_, ctx| ctx.time.set_scale(0.0));
     packs.iter().cloned().fold(game, Game::prefabs)
 }
@@ -153,6 +155,8 @@ fn spawn(world: &mut World, name: &str, at: Vec2) -> Entity {
     let root = world.spawn_prefab(name, (Position(at),));
     for entity in world.descendants(root).chain([root]).collect::<Vec<_>>() {
         world.remove::<Camera>(entity);
+        world.remove::<Follow>(entity);
+        world.remove::<Tweens>(entity);
         world.remove::<OnScreen>(entity);
     }
     world.enable(root);

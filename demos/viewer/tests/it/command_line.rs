@@ -1,7 +1,9 @@
 //! What the viewer prints and draws for its arguments.
 
-use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
 use std::process::Command;
+use std::{fs, thread};
 
 use serde_json::{Value, json};
 
@@ -59,4 +61,46 @@ fn a_screenshot_is_the_image_at_its_own_size_on_opaque_black() {
     let (drawn, lake) = (load(&picture), load(LAKE.as_ref()));
     assert_eq!((drawn.width(), drawn.height()), (480, 320));
     assert!(drawn.pixels() == on_black(lake.pixels()));
+}
+
+const ATLAS: &str = r#"{ "frames": { "left": { "frame": { "x": 0, "y": 0, "w": 240, "h": 320 } } },
+    "meta": { "image": "lake.png" } }"#;
+
+#[test]
+fn a_frame_or_level_that_is_not_there_is_an_error_that_lists_those_that_are() {
+    let folder = workbench("choice");
+    fs::copy(LAKE, folder.join("lake.png")).unwrap();
+    fs::write(folder.join("lake.json"), ATLAS).unwrap();
+    for (flag, cause) in [("--frame", "has [\"left\"]"), ("--level", "--level for a map")] {
+        let args = ["lake.json", flag, "right", "--screenshot", "out.png"];
+        let output = viewer().args(args).current_dir(&folder).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn an_atlas_at_a_url_finds_its_image_beside_it_and_its_query_is_not_printed() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let base = format!("http://{}/art", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for mut stream in listener.incoming().take(8).flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head: String = lines.take_while(|line| !line.is_empty()).collect();
+            let body =
+                if head.contains("lake.png") { fs::read(LAKE).unwrap() } else { ATLAS.into() };
+            let length = body.len();
+            _ = write!(
+                stream,
+                "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n"
+            );
+            _ = stream.write_all(&body);
+        }
+    });
+    let (home, url) = (workbench("url"), format!("{base}/lake.json?key=hunter2"));
+    let printed = succeed(viewer().args([&url, "--json"]).env_clear().env("HOME", &home));
+    let atlas: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(atlas["images"], json!([format!("{base}/lake.png")]));
+    assert_eq!((&atlas["frames"][0]["size"], &atlas["warnings"]), (&json!([240, 320]), &json!([])));
+    assert!(!printed.contains("hunter2"), "{printed}");
 }

@@ -1,6 +1,6 @@
 //! The binary file: its fixture, and all that is not a sound save of this game.
 
-use engine_core::Game;
+use engine_core::{AssetId, Game, Progress};
 
 use super::quest::{self, quest};
 use super::*;
@@ -18,6 +18,17 @@ fn the_fixture_of_format_1_loads() {
 fn the_fixture_is_written_again_byte_for_byte() {
     assert_eq!(Save::from_bytes(FIXTURE).unwrap().to_bytes().unwrap(), FIXTURE);
     assert_eq!(sealed(1, body(FIXTURE)), FIXTURE);
+}
+
+#[test]
+fn the_fixture_with_scopes_keeps_who_holds_each_asset() {
+    // The game holds "font.png". The scope "cave" holds that and "bat", which shows "bat.png".
+    let mut simulation = start(Game::new("Scopes"));
+    load(include_bytes!("../../fixtures/save-1-scopes.bin"), &mut simulation).unwrap();
+    let assets = simulation.assets();
+    assert_eq!(assets.progress("cave"), Progress::new(1, 0, 2));
+    assert_eq!(assets.name(AssetId::of("bat.png")), Some("bat.png"));
+    assert_eq!(Vec::from_iter(assets.loading().map(|it| it.1)), ["font.png"]);
 }
 
 #[test]
