@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use engine_core::{Clip, ClipDirection, Name, Rect, Slice, SliceKey};
 
-use self::strips::{Known, Strip, strips};
+use self::strips::{Known, Strip, restore_order, strips};
 use super::frame::{point, rect};
 use super::sheet::Sheet;
 use crate::Error;
@@ -45,8 +45,12 @@ pub(super) fn add_tags_and_slices(
         tags: &tags,
         counts_gaps: !is_old || tags.iter().any(|tag| tag.end as usize > frames.len()),
     };
-    let names = sheet.given_names[frames.start as usize..frames.end as usize].to_vec();
-    let strips = strips(&names, frames.start, &known);
+    let mut frames = Vec::from_iter(frames);
+    if root.get("frames").is_some_and(Node::is_map) {
+        restore_order(&mut frames, &sheet.given_names);
+    }
+    let names = Vec::from_iter(frames.iter().map(|&it| sheet.given_names[it as usize].clone()));
+    let strips = strips(&names, &frames, &known);
     warn_of_sprites(&tags, &names, &strips);
     warn_of_layers(meta, strips.iter().any(|strip| strip.layer.is_some()))?;
 

@@ -29,10 +29,36 @@ pub(super) struct Known<'a> {
     pub(super) counts_gaps: bool,
 }
 
-/// `first` is the index in the atlas of the first of these names.
-pub(super) fn strips<'a>(names: &'a [Name], first: u32, known: &Known<'a>) -> Vec<Strip<'a>> {
+/// The frames of a hash as Aseprite wrote them, though a tool may since have sorted its keys:
+/// `run 10` before `run 2`. They stay as they are unless their names leave no doubt.
+pub(super) fn restore_order(frames: &mut [u32], names: &[Name]) {
+    let name = |frame: u32| names[frame as usize].as_str();
+    let mut heads = Groups::new();
+    for &frame in &*frames {
+        let (head, Some(number)) = numbered(name(frame)) else { return };
+        heads.add(head, (number, frame));
+    }
+    let is_split = |&frame: &u32| {
+        let parts = Parts::of(name(frame));
+        parts.layer.is_some() || parts.tag.is_some()
+    };
+    let mut runs: Vec<_> = heads.all.into_iter().map(|(_, run)| run).collect();
+    // Under several names, such as `{tag}:{frame}`, the numbers are one run if none is skipped.
+    let is_joined = runs.len() > 1 && !frames.iter().all(is_split);
+    if is_joined {
+        runs = vec![runs.concat()];
+    }
+    runs.iter_mut().for_each(|run| run.sort_unstable());
+    let follows = |a: &(u32, u32), b: &(u32, u32)| a.0 < b.0 && (!is_joined || a.0 + 1 == b.0);
+    if runs.iter().all(|run| run.is_sorted_by(follows)) {
+        frames.iter_mut().zip(runs.concat()).for_each(|(frame, sorted)| *frame = sorted.1);
+    }
+}
+
+/// `frames` are the indices in the atlas of these names.
+pub(super) fn strips<'a>(names: &'a [Name], frames: &[u32], known: &Known<'a>) -> Vec<Strip<'a>> {
     let mut layers = Groups::new();
-    for (frame, parts) in (first..).zip(parts(names, known)) {
+    for (frame, parts) in frames.iter().copied().zip(parts(names, known)) {
         layers.add(parts.layer.unwrap_or(""), (frame, parts));
     }
     let (mut strips, is_split) = (Vec::new(), layers.all.len() > 1);

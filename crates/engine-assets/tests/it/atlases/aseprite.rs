@@ -178,6 +178,26 @@ fn names_that_count_from_one_do_not_shift_the_tags() {
 }
 
 #[test]
+fn tags_keep_their_frames_when_a_tool_has_sorted_the_keys() {
+    let namings: [fn(u32) -> String; 3] = [
+        |n| format!("h {n}.ase"),
+        |n| format!("{}:{n}", if n < 9 { "walk" } else { "end" }),
+        |n| format!("h ({}) {}.ase", n / 12, n % 12),
+    ];
+    for (naming, count, clip) in [(0, 12, "end"), (1, 12, "end"), (2, 24, "0/end")] {
+        let mut names: Vec<_> = (0..count).map(namings[naming]).collect();
+        names.sort();
+        let entry = |name| format!(r#""{name}": {{"frame": {{"x": 0, "y": 0, "w": 1, "h": 1}}}}"#);
+        let frames = names.iter().map(entry).collect::<Vec<_>>().join(",");
+        let meta = tags(&[("walk", 0, 8), ("end", 9, 11)]);
+        let atlas = load(format!(r#"{{"frames": {{{frames}}}, "meta": {meta}}}"#)).unwrap();
+        assert_eq!(super::frame_names(&atlas), names);
+        let played = atlas.clip(clip).unwrap().frames.iter().map(|&it| names[it as usize].clone());
+        assert_eq!(played.collect::<Vec<_>>(), [9, 10, 11].map(namings[naming]));
+    }
+}
+
+#[test]
 fn second_tag_of_a_name_can_still_be_played() {
     let atlas = load(export(&["x", "y"], tags(&[("fall", 0, 0), ("fall", 1, 1)]))).unwrap();
     assert_eq!(clips(&atlas), [("fall", &[0][..]), ("fall#2", &[1])]);
