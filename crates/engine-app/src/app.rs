@@ -119,6 +119,9 @@ impl App {
         game_loop.wait_for_assets(flags.headless);
         game_loop.start();
         setups.into_iter().for_each(|setup| setup(game_loop));
+        if !flags.headless && flags.files.is_unrecorded() {
+            game_loop.watch_assets();
+        }
         let started = session.start(&flags, game_loop);
         console::show_faults(game_loop);
         started?;

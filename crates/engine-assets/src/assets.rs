@@ -11,11 +11,11 @@ use engine_core::Asset;
 
 use crate::formats::Loaders;
 use crate::game::Requests;
-use crate::origin::{Folder, Origins, fold, is_url};
+use crate::origin::{Folder, Origins, fold, is_url, label};
 use crate::store::Store;
 use crate::{Error, File, Loading};
 
-/// Where a game's assets come from: bytes in the binary first, and then a folder.
+/// Where a game's assets come from: bytes in the binary first, and then a server or a folder.
 ///
 /// Each asset is loaded once, however many ask for it, and kept for as long as any of them holds
 /// it. A clone shares the loads, so a program can give one to its game and keep another.
@@ -64,6 +64,15 @@ impl Assets {
         Self { store: Store::new(origins, loaders), requests }
     }
 
+    #[track_caller]
+    pub(crate) fn own_name(&self, name: &str) -> String {
+        match self.store.canonical(name) {
+            Ok(name) if !is_url(&name) => name,
+            Ok(url) => panic!("{} is a URL. Give a path, such as \"art/hero.png\".", label(&url)),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
     /// Lets names and references lead out of the folder by `..`. This is for a tool that opens the
     /// file that its user points at. A game should not: its names may come from saves and players.
     #[must_use]
@@ -80,11 +89,7 @@ impl Assets {
     #[must_use]
     #[track_caller]
     pub fn with_bytes(self, name: &str, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
-        let name = match self.store.canonical(name) {
-            Ok(name) if !is_url(&name) => name,
-            Ok(_) => panic!("a URL cannot be embedded. Give the bytes a path as their name."),
-            Err(error) => panic!("{error}"),
-        };
+        let name = self.own_name(name);
         self.changed(|origins, _| origins.embed(name, Arc::new(bytes.into())))
     }
 
@@ -136,7 +141,8 @@ impl Assets {
 
     /// Reads a prefab pack from a RON or JSON file, for [`Game::prefabs`](engine_core::Game::prefabs).
     ///
-    /// This finds mistakes of syntax. The rest are listed when the game starts.
+    /// This finds mistakes of syntax. The rest are listed when the game starts. For the pack to
+    /// reload, give the game this same `Assets`, or a clone.
     ///
     /// ```
     /// # use engine_assets::Assets;
@@ -149,6 +155,8 @@ impl Assets {
     pub fn load_prefabs(&self, name: &str) -> Result<engine_core::PrefabPack, Error> {
         let name = self.store.canonical(name)?;
         let outcome = self.store.read(&name, crate::store::Reading::Pack);
+        #[cfg(feature = "reload")]
+        self.requests.packs.lock().insert(name, outcome.inputs);
         let pack = outcome.result?.asset.get().cloned();
         Ok(pack.expect("a file that is read as a pack gives a pack"))
     }
@@ -163,7 +171,7 @@ impl Default for Assets {
 
 impl Clone for Assets {
     fn clone(&self) -> Self {
-        Self { store: self.store.clone(), requests: Requests::default() }
+        Self { store: self.store.clone(), requests: self.requests.sibling() }
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::any::{Any, type_name};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use engine_core::Asset;
 
-use crate::decode::decode;
+use crate::decode::{decode, media};
 use crate::error::Cause;
 use crate::origin::fold;
 use crate::{Error, ErrorKind, File, ImageFormat, ImageInfo};
@@ -32,8 +33,15 @@ impl Loaders {
 
 /// `key` is the colour that is made transparent in an image.
 pub(crate) fn load(file: &File, key: Option<[u8; 3]>) -> Result<(Asset, Option<ImageInfo>), Error> {
-    if let Some(loader) = file.job.loaders.of(file.name()) {
-        return Ok((loader(file)?, None));
+    if let Some(loader) = file.job.loaders.of(file.name())
+        && !file.is_claimed.swap(true, Relaxed)
+    {
+        let asset = loader(file);
+        file.is_claimed.store(false, Relaxed);
+        return Ok((asset?, None));
+    }
+    if let Some(asset) = media(file.bytes()) {
+        return Ok((asset.map_err(|cause| file.fail(cause))?, None));
     }
     let foreign = match ImageFormat::of(file.bytes()) {
         Ok(_) => {

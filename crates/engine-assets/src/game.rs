@@ -8,7 +8,13 @@ use engine_core::{Asset, AssetId, AssetSource};
 use parking_lot::{Condvar, Mutex};
 
 use crate::Assets;
-use crate::store::Hold;
+#[cfg(feature = "reload")]
+use crate::reload::{Reload, Watch};
+#[cfg(feature = "reload")]
+use crate::store::Reading;
+use crate::store::{Hold, Outcome};
+
+type Answer = (AssetId, Result<Asset, String>);
 
 #[derive(Default)]
 pub(crate) struct Requests {
@@ -16,6 +22,11 @@ pub(crate) struct Requests {
     /// How many of those have yet to be answered.
     owed: usize,
     bell: Arc<Bell>,
+    #[cfg(feature = "reload")]
+    watch: Option<Watch>,
+    /// What was read by `load_prefabs`, of this loader or its clones.
+    #[cfg(all(feature = "reload", feature = "prefabs"))]
+    pub(crate) packs: Arc<Mutex<BTreeMap<String, Vec<crate::file::Input>>>>,
 }
 
 struct Request {
@@ -40,7 +51,18 @@ impl Wake for Ringer {
 }
 
 impl Requests {
+    /// For a clone of the loader, which may serve another game.
+    pub(crate) fn sibling(&self) -> Self {
+        Self {
+            #[cfg(all(feature = "reload", feature = "prefabs"))]
+            packs: self.packs.clone(),
+            ..Self::default()
+        }
+    }
+
     fn remove(&mut self, id: AssetId) {
+        #[cfg(feature = "reload")]
+        self.watch.iter_mut().for_each(|watch| watch.remove(id));
         self.owed -= usize::from(self.held.remove(&id).is_some_and(|it| !it.is_answered));
     }
 
@@ -67,7 +89,26 @@ impl AssetSource for Assets {
         self.requests.remove(id);
     }
 
-    fn next(&mut self, wait: bool) -> Option<(AssetId, Result<Asset, String>)> {
+    /// Needs the feature `reload`. Embedded and remote files are not watched.
+    #[cfg(feature = "reload")]
+    fn watch(&mut self) {
+        let (store, requests) = (&self.store, &mut self.requests);
+        let Some(mut watch) = requests.watch.is_none().then(Watch::start).flatten() else { return };
+        for (&id, Request { hold, .. }) in requests.held.iter().filter(|(_, it)| it.is_answered) {
+            watch.add(id, &hold.name, Reading::Any, store, &hold.wait().inputs);
+        }
+        #[cfg(feature = "prefabs")]
+        for (name, inputs) in requests.packs.lock().iter() {
+            watch.add(AssetId::of(name), name, Reading::Pack, store, inputs);
+        }
+        requests.watch = Some(watch);
+    }
+
+    fn next(&mut self, wait: bool) -> Option<Answer> {
+        #[cfg(feature = "reload")]
+        if let Some(reload) = self.requests.watch.as_ref().and_then(Watch::next) {
+            return Some(self.take_in(reload));
+        }
         let requests = &mut self.requests;
         loop {
             let id = requests.next_id(wait)?;
@@ -77,9 +118,32 @@ impl AssetSource for Assets {
             {
                 request.is_answered = true;
                 requests.owed -= 1;
-                let asset = outcome.result.as_ref().map(|content| content.asset.clone());
-                return Some((id, asset.map_err(ToString::to_string)));
+                #[cfg(feature = "reload")]
+                if let Some(watch) = &mut requests.watch {
+                    watch.add(id, &request.hold.name, Reading::Any, &self.store, &outcome.inputs);
+                }
+                return Some(answer(id, &outcome));
             }
         }
     }
+}
+
+#[cfg(feature = "reload")]
+impl Assets {
+    /// A reload that failed leaves the old asset where it is.
+    fn take_in(&mut self, Reload { id, reading, outcome, .. }: Reload) -> Answer {
+        let answer = answer(id, &outcome);
+        if let Some(request) = self.requests.held.get_mut(&id)
+            && reading == Reading::Any
+            && outcome.result.is_ok()
+        {
+            request.hold = self.store.replace(&request.hold.name, outcome);
+        }
+        answer
+    }
+}
+
+fn answer(id: AssetId, outcome: &Outcome) -> Answer {
+    let asset = outcome.result.as_ref().map(|content| content.asset.clone());
+    (id, asset.map_err(ToString::to_string))
 }

@@ -38,7 +38,10 @@ mod loading;
 mod origin;
 #[cfg(feature = "prefabs")]
 mod prefabs;
+#[cfg(feature = "reload")]
+mod reload;
 mod remote;
+mod scope;
 mod store;
 #[cfg(feature = "tiled")]
 mod tiled;
@@ -54,6 +57,7 @@ pub use origin::Source;
 pub use prefabs::parse_prefabs;
 #[cfg(all(feature = "remote", not(target_family = "wasm")))]
 pub use remote::Remote;
+pub use scope::Scope;
 
 /// An [`Assets`] with the named files of the package's `assets` folder compiled into the binary.
 ///

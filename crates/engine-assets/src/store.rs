@@ -12,7 +12,7 @@ use engine_core::Asset;
 use parking_lot::{Condvar, Mutex};
 
 use crate::error::Cause;
-use crate::file::{Input, Job};
+use crate::file::Job;
 use crate::formats::{self, Loaders};
 use crate::origin::{MAX_BYTES, Origins, canonical, label, split_key};
 use crate::workers::Workers;
@@ -35,7 +35,19 @@ pub(crate) struct Store {
 /// What a load gave.
 pub(crate) struct Outcome {
     pub(crate) result: Result<Arc<Content>, Error>,
-    pub(crate) inputs: Vec<Input>,
+    #[cfg(feature = "reload")]
+    pub(crate) inputs: Vec<crate::file::Input>,
+}
+
+impl Outcome {
+    /// One that depends on no file.
+    pub(crate) fn of(result: Result<Arc<Content>, Error>) -> Self {
+        Self {
+            result,
+            #[cfg(feature = "reload")]
+            inputs: Vec::new(),
+        }
+    }
 }
 
 pub(crate) struct Content {
@@ -70,7 +82,7 @@ struct State {
 }
 
 /// How a file becomes an asset.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Reading {
     Any,
     #[cfg(feature = "prefabs")]
@@ -90,7 +102,7 @@ impl Store {
         let name = match self.canonical(name) {
             Ok(name) => name,
             Err(error) => {
-                return self.done(name, Outcome { result: Err(error), inputs: Vec::new() });
+                return self.done(name, Outcome::of(Err(error)));
             }
         };
         let mut holds = self.holds.lock();
@@ -124,6 +136,14 @@ impl Store {
         self.holds.lock().clear();
     }
 
+    /// Has later loads of a name share this outcome. Holders of the old one keep it.
+    #[cfg(feature = "reload")]
+    pub(crate) fn replace(self: &Arc<Self>, name: &str, outcome: Outcome) -> Arc<Hold> {
+        let hold = self.done(name, outcome);
+        self.holds.lock().insert(name.to_owned(), Arc::downgrade(&hold));
+        hold
+    }
+
     /// Does the work, on this thread. `name` is canonical.
     pub(crate) fn read(&self, name: &str, reading: Reading) -> Outcome {
         let job = Job::new(self.origins.clone(), self.loaders.clone());
@@ -147,13 +167,17 @@ impl Store {
         // A loader that trips over a bad file must not leave the game waiting for an answer.
         let result = panic::catch_unwind(AssertUnwindSafe(work))
             .unwrap_or_else(|panic| Err(Error::new(name, None, panicked(&*panic))));
-        let (warnings, inputs) = job.finish();
+        let (warnings, _inputs) = job.finish(result.as_ref().err());
         let result = result.map(|content| {
             tracing::debug!(name = label(name), path = ?content.path, "loaded");
             warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
             Arc::new(Content { warnings, ..content })
         });
-        Outcome { result, inputs }
+        Outcome {
+            result,
+            #[cfg(feature = "reload")]
+            inputs: _inputs,
+        }
     }
 }
 

@@ -66,10 +66,10 @@ pub use input::{
     Pointer, PointerAction, PointerEvent, PointerId, TickInput,
 };
 pub use plain::{
-    Atlas, AtlasError, AtlasFrame, Camera, Clip, ClipDirection, Color, Filter, Geometry, GridSheet,
-    Image, ImageError, Offset, OnScreen, PixelGrid, Position, Position3, Rect, Region, Rotation,
-    Rotation3, Scale, Screen, ScreenView, Shape, Slice, SliceKey, Sprite, Stroke, Teleported, Text,
-    Trim, Velocity, Velocity3,
+    Atlas, AtlasError, AtlasFrame, Camera, Clip, ClipDirection, Color, Filter, Font, FontFormat,
+    Geometry, GridSheet, Image, ImageError, Offset, OnScreen, PixelGrid, Position, Position3, Rect,
+    Region, Rotation, Rotation3, Scale, Screen, ScreenView, Shape, Slice, SliceKey, Sound,
+    SoundFormat, Sprite, Stroke, Teleported, Text, Trim, Velocity, Velocity3,
 };
 pub use pool::{Lease, Pool, PoolCounts, PoolError};
 pub use prefab::{PackNode, Prefab, PrefabError, PrefabMistake, PrefabPack, Spawn};

@@ -26,6 +26,11 @@ pub(crate) struct Files {
 }
 
 impl Files {
+    /// Whether no flag makes or plays a replay, which a file that reloads would spoil.
+    pub(crate) fn is_unrecorded(&self) -> bool {
+        self.record.is_none() && self.replay.is_none() && self.resume.is_none()
+    }
+
     pub(super) fn parse(args: &mut Args) -> Result<Self, Error> {
         let mut path = |flag| match args.raw_value(flag)? {
             Some(path) if path.is_empty() => {

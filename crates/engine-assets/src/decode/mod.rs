@@ -5,12 +5,14 @@ mod codecs;
 mod exif;
 mod format;
 mod header;
+mod media;
 
 use std::panic::{self, UnwindSafe};
 
 pub(crate) use canvas::MAX_TEXELS;
 use engine_core::{Image, UVec2, uvec2};
 pub use format::ImageFormat;
+pub(crate) use media::media;
 
 use crate::error::Cause;
 

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::{File, ImageRef};
 use crate::error::Cause;
 use crate::formats::Loaders;
-use crate::origin::{Listings, Origins, Place, Raw, Stamp};
+use crate::origin::{Listings, Origins, Place, Raw, Stamp, label};
 use crate::{Error, ErrorKind};
 
 /// References that one load may follow, of every kind.
@@ -35,6 +35,8 @@ struct Tally {
     warned: BTreeSet<(String, String)>,
     warnings: Vec<String>,
     inputs: BTreeMap<PathBuf, Input>,
+    /// The URLs that files were asked for at, by their names as an error gives them.
+    downloads: BTreeMap<String, String>,
 }
 
 /// A path on which the result of a load depends, and what was there.
@@ -61,7 +63,15 @@ impl Job {
     }
 
     pub(super) fn file(self: &Arc<Self>, name: String, raw: Raw, referrers: Vec<String>) -> File {
-        File { name, raw, text: OnceLock::new(), referrers, job: self.clone() }
+        self.tally.lock().downloads.extend(self.origins.url_of(&name).map(|it| (label(&name), it)));
+        File {
+            name,
+            raw,
+            text: OnceLock::new(),
+            referrers,
+            job: self.clone(),
+            is_claimed: false.into(),
+        }
     }
 
     pub(super) fn read(&self, place: &Place, limit: u64) -> Result<Raw, Cause> {
@@ -81,6 +91,9 @@ impl Job {
             if is_total { Cause::said(ErrorKind::TooLarge, why) } else { cause }
         })?;
         self.tally.lock().bytes += raw.bytes.len() as u64;
+        if let (Place::Web(url), Some(what)) = (place, &raw.warning) {
+            self.warn(url, what, || Error::new(url, None, Cause::said(ErrorKind::Network, what)));
+        }
         Ok(raw)
     }
 
@@ -112,9 +125,15 @@ impl Job {
         }
     }
 
-    /// The warnings and the inputs.
-    pub(crate) fn finish(&self) -> (Vec<String>, Vec<Input>) {
+    /// Gives the warnings and the inputs. A download that did not parse leaves the disk cache, so
+    /// that a retry asks the server.
+    pub(crate) fn finish(&self, error: Option<&Error>) -> (Vec<String>, Vec<Input>) {
+        use ErrorKind::{Damaged, Truncated, Unsupported};
         let tally = std::mem::take(&mut *self.tally.lock());
+        let error = error.filter(|it| matches!(it.kind(), Damaged | Truncated | Unsupported));
+        if let Some(url) = error.and_then(|error| tally.downloads.get(error.name())) {
+            self.origins.web.forget(url);
+        }
         (tally.warnings, tally.inputs.into_values().collect())
     }
 }

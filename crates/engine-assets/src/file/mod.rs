@@ -1,11 +1,13 @@
 //! What a loader is handed: one file, and the way to those that it refers to.
 
 mod job;
+mod meaning;
 mod reference;
 pub(crate) mod text;
 
 use std::any::Any;
 use std::fmt::{self, Display};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use job::{Input, Job};
@@ -42,6 +44,8 @@ pub struct File {
     /// The files whose references led here, outermost first.
     referrers: Vec<String>,
     pub(crate) job: Arc<Job>,
+    /// Whether one of the game's loaders has been handed it.
+    pub(crate) is_claimed: AtomicBool,
 }
 
 impl File {
@@ -76,8 +80,8 @@ impl File {
         })
     }
 
-    /// Loads this file as an asset of its name would be. With [`open`](Self::open), this lets a
-    /// loader build on an image, an atlas or a type of another loader.
+    /// Loads a file from [`open`](Self::open) as an asset of its name would be, or the loader's own
+    /// file as a built-in format. So a loader can build on an image, an atlas or another's type.
     pub fn load<T: Any + Send + Sync>(&self) -> Result<Arc<T>, Error> {
         let (asset, _) = formats::load(self, None)?;
         asset.share().ok_or_else(|| self.fail(formats::wrong_type::<T>(&asset)))

@@ -1,19 +1,16 @@
-//! Follows a reference from one file to another, however an artist's tool wrote it.
+//! Follows a reference from one file to another.
 
 use engine_core::{Color, Name, UVec2};
 
+use super::meaning::Meanings;
 use super::{File, Input, Job};
 use crate::decode::measure;
 use crate::error::Cause;
-use crate::origin::{KEY, MAX_BYTES, Place, Stamp, canonical, has_drive, is_url, label, split_key};
+use crate::origin::{KEY, MAX_BYTES, Place, Stamp, label, split_key};
 use crate::{Error, ErrorKind, Source};
 
 /// Files that refer to one another in a row.
 const MAX_DEPTH: usize = 16;
-/// Of a reference, in bytes.
-const MAX_LENGTH: usize = 4096;
-/// How many steps from the end of a path on another machine are looked for here.
-const MAX_TAIL: usize = 8;
 /// Holds the header of any image but one with much metadata.
 const HEADER_BYTES: u64 = 4 << 10;
 
@@ -120,7 +117,7 @@ impl File {
     ) -> Result<Target<T>, Cause> {
         self.job.count_reference()?;
         let (origins, mut absence) = (&self.job.origins, None);
-        let (exact, guesses) = self.meanings(reference)?;
+        let Meanings { exact, guesses, beside, is_absolute } = self.meanings(reference)?;
         for name in exact.iter().chain(&guesses) {
             let found = origins.find(name, &mut self.job.listings.lock())?;
             let Some((spelt, place)) = found else {
@@ -129,14 +126,19 @@ impl File {
                 }
                 continue;
             };
+            // Some servers refuse a file that they lack, so as not to tell which they have.
+            let is_absent = |kind| {
+                kind == ErrorKind::NotFound
+                    || kind == ErrorKind::Unreadable && matches!(place, Place::Web(_))
+            };
             let content = match read(&spelt, &place) {
-                Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                Err(cause) if is_absent(cause.kind()) => {
                     absence.get_or_insert(cause);
                     continue;
                 }
                 content => content?,
             };
-            if exact.as_ref().is_some_and(|exact| exact != name) {
+            if !is_absolute && exact.as_ref().is_some_and(|exact| exact != name) {
                 let spelt = label(&spelt);
                 let what = format_args!("there is no such file, so \"{spelt}\" is used.");
                 self.warn_of(reference, &what);
@@ -155,63 +157,8 @@ impl File {
                  Copy it beside this file.",
             ),
         };
-        // The nearest guess is where that advice puts it.
-        let beside = guesses.into_iter().rfind(|name| folder_of(name) == folder_of(&self.name));
         let name = exact.or(beside).ok_or_else(|| cause.clone())?;
         Ok(Target::Missing(name, cause))
-    }
-
-    /// The name that a reference spells, if it stays within the assets, and those that it may mean
-    /// if it was written on another machine, likeliest first.
-    fn meanings(&self, reference: &str) -> Result<(Option<String>, Vec<String>), Cause> {
-        let refuse = |why| Err(Cause::said(ErrorKind::BadReference, why));
-        let path = reference.replace('\\', "/");
-        let scheme = path.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
-        let path = match scheme.as_deref() {
-            _ if path.trim().is_empty() => return refuse("that is empty. Name a file."),
-            Some("data") => return refuse("that is inline data. Export it as a file of its own."),
-            _ if path.len() > MAX_LENGTH => return refuse("that is too long to be a path."),
-            _ if path.contains(char::is_control) => {
-                return refuse("that has a control character in it. Write `/` for each `\\`.");
-            }
-            Some("file") => format!("/{}", unescaped(&path["file:".len()..])),
-            _ if is_url(&path) || path.contains("://") && !has_drive(&path) => {
-                return refuse("a local file cannot refer to a URL. Put a copy beside this file.");
-            }
-            _ => path,
-        };
-        let confined = self.job.origins.confined;
-        let folder = folder_of(&self.name);
-        let is_absolute = path.starts_with('/') || path.starts_with("~/") || has_drive(&path);
-        let name =
-            |folder: &str, path: &str| canonical(&format!("./{folder}/{path}"), confined).ok();
-        let exact = if is_absolute { None } else { name(folder, &path) };
-
-        // Tools for the web add a query, to get past caches.
-        let path = path.split('?').next().unwrap_or_default();
-        let steps = path.rsplit('/').filter(|step| !matches!(*step, "" | "."));
-        let steps = steps.take_while(|step| *step != ".." && !has_drive(step)).take(MAX_TAIL);
-        let mut steps: Vec<_> = steps.collect();
-        steps.reverse();
-        let mut folders = vec![folder.to_owned()];
-        while folders.len() < MAX_TAIL
-            && let above = format!("{}/..", folders[folders.len() - 1])
-            && name(&above, "x").is_some()
-        {
-            folders.push(above);
-        }
-        let mut guesses = Vec::new();
-        for tail in (0..steps.len()).map(|skipped| steps[skipped..].join("/")) {
-            // A bare file name is too little to go on, anywhere but beside this file or just above.
-            let reach =
-                if tail.contains('/') { MAX_TAIL } else { 1 + usize::from(exact.is_none()) };
-            for guess in folders.iter().take(reach).filter_map(|folder| name(folder, &tail)) {
-                if exact.as_ref() != Some(&guess) && !guesses.contains(&guess) {
-                    guesses.push(guess);
-                }
-            }
-        }
-        Ok((exact, guesses))
     }
 
     /// Where a reference stands in the text, if it is written plainly or as JSON escapes it.
@@ -253,21 +200,4 @@ impl Job {
         }
         Ok(size)
     }
-}
-
-fn folder_of(name: &str) -> &str {
-    name.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The path of a `file:` URL, with a byte for each `%xx`.
-fn unescaped(path: &str) -> String {
-    let mut parts = path.split('%');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for part in parts {
-        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-            Some(byte) => bytes.extend([byte].iter().chain(&part.as_bytes()[2..])),
-            None => bytes.extend(b"%".iter().chain(part.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

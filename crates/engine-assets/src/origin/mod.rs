@@ -3,6 +3,8 @@
 mod disk;
 mod folder;
 mod name;
+#[cfg_attr(any(not(feature = "remote"), target_family = "wasm"), path = "no_web.rs")]
+mod web;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,7 +15,6 @@ pub(crate) use disk::{Listings, Stamp};
 pub(crate) use folder::Folder;
 pub(crate) use name::{KEY, canonical, composed, fold, has_drive, is_url, label, split_key};
 
-use crate::ErrorKind;
 use crate::error::Cause;
 
 /// Of any one file.
@@ -42,6 +43,7 @@ pub(crate) struct Origins {
     pub(crate) folder: Arc<Folder>,
     /// Whether names must stay inside the folder.
     pub(crate) confined: bool,
+    pub(crate) web: web::Web,
     /// By folded name, and then by name.
     embedded: BTreeMap<String, BTreeMap<String, Bytes>>,
 }
@@ -60,11 +62,13 @@ pub(crate) struct Raw {
     pub(crate) path: Option<PathBuf>,
     /// After redirects.
     pub(crate) url: Option<String>,
+    pub(crate) warning: Option<String>,
 }
 
 impl Origins {
     pub(crate) fn new(folder: Folder) -> Self {
-        Self { folder: Arc::new(folder), confined: true, embedded: BTreeMap::new() }
+        let (web, embedded) = Default::default();
+        Self { folder: Arc::new(folder), confined: true, web, embedded }
     }
 
     /// `name` is [`canonical`], here and below.
@@ -78,7 +82,15 @@ impl Origins {
 
     /// The URL that a name stands for, if it is remote. This touches no file.
     pub(crate) fn url_of(&self, name: &str) -> Option<String> {
-        is_url(name).then(|| name.to_owned())
+        if is_url(name) {
+            return Some(name.to_owned());
+        }
+        self.mount_of(name).and_then(|_| self.web.mounted_url(name))
+    }
+
+    /// The mount that a name is loaded from. Embedded files come first.
+    pub(crate) fn mount_of(&self, name: &str) -> Option<&(String, String)> {
+        self.web.mount_of(name).filter(|_| !self.embedded.contains_key(&fold(name)))
     }
 
     /// Where the file of exactly this name would be.
@@ -137,20 +149,25 @@ impl Origins {
             Place::Embedded(bytes) if bytes.len() as u64 > limit => {
                 Err(Cause::FileTooLarge(bytes.len() as u64, limit))
             }
-            Place::Embedded(bytes) => {
-                Ok(Raw { bytes: bytes.clone(), source: Source::Embedded, path: None, url: None })
-            }
+            Place::Embedded(bytes) => Ok(Raw {
+                bytes: bytes.clone(),
+                source: Source::Embedded,
+                path: None,
+                url: None,
+                warning: None,
+            }),
             Place::Disk(path) => {
                 let bytes = Arc::new(disk::read(path, limit, wanted)?.into());
-                Ok(Raw { bytes, source: Source::File, path: Some(path.clone()), url: None })
+                Ok(Raw {
+                    bytes,
+                    source: Source::File,
+                    path: Some(path.clone()),
+                    url: None,
+                    warning: None,
+                })
             }
-            Place::Web(url) => self.download(url, limit),
+            Place::Web(url) => self.web.get(url, limit),
         }
-    }
-
-    fn download(&self, _url: &str, _limit: u64) -> Result<Raw, Cause> {
-        let why = "it is a URL. Turn on the feature `remote` of engine-assets.";
-        Err(Cause::said(ErrorKind::Unsupported, why))
     }
 }
 

@@ -1,5 +1,6 @@
 //! From a RON or JSON file to a prefab pack. Only the syntax is here: core reads the tree.
 
+mod data;
 mod json;
 mod ron;
 
@@ -35,6 +36,10 @@ pub fn parse_prefabs(name: &str, file: impl AsRef<[u8]>) -> Result<PrefabPack, E
 }
 
 pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<PrefabPack, Cause> {
+    Ok(PrefabPack::from_tree(name, tree(name, bytes)?))
+}
+
+fn tree(name: &str, bytes: &[u8]) -> Result<PackNode, Cause> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Cause::FileTooLarge(bytes.len() as u64, MAX_BYTES));
     }
@@ -57,7 +62,7 @@ pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<PrefabPack, Cause> {
     } else {
         json::parse(&source)
     };
-    Ok(PrefabPack::from_tree(name, root?))
+    Ok(root?)
 }
 
 /// Every line ends in `\n`, the last one too, so a string that spans lines is the same whatever
@@ -70,7 +75,7 @@ fn decode(bytes: &[u8]) -> Result<String, Flaw> {
         return Ok(text + "\n");
     }
     let marked = text + "?";
-    let why = "this is not Unicode text. Save the pack as RON or JSON, in UTF-8.";
+    let why = "this is not Unicode text. Save the file as RON or JSON, in UTF-8.";
     Err(Source::new(&marked).flaw(marked.len() - 1, why))
 }
 
@@ -142,7 +147,7 @@ impl<'a> Source<'a> {
         };
         if !has_begun {
             // Nothing has shown yet which syntax was meant.
-            let why = format_args!("a pack starts with `(` in RON or `{{` in JSON. {fix}");
+            let why = format_args!("the file must start with `(` in RON or `{{` in JSON. {fix}");
             return self.flaw(offset, why);
         }
         self.flaw(offset, format_args!("this is not valid {syntax}: {complaint}. {fix}"))
@@ -150,13 +155,14 @@ impl<'a> Source<'a> {
 
     fn too_deep(&self, offset: usize) -> Flaw {
         let limit = PrefabPack::MAX_DEPTH;
-        let why =
-            format_args!("it nests more than {limit} deep. Make a child a prefab of its own.");
+        let why = format_args!(
+            "it nests more than {limit} deep. Flatten it: a child can be a prefab of its own."
+        );
         Flaw { kind: ErrorKind::TooLarge, ..self.flaw(offset, why) }
     }
 
     fn too_many(&self, offset: usize) -> Flaw {
-        let why = format_args!("it has more than {MAX_ITEMS} keys and values. Split the pack.");
+        let why = format_args!("it has more than {MAX_ITEMS} keys and values. Split the file.");
         Flaw { kind: ErrorKind::TooLarge, ..self.flaw(offset, why) }
     }
 }

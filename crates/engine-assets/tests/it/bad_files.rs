@@ -127,7 +127,7 @@ fn a_file_that_is_no_image_is_told_for_what_it_is() {
         (b"<!DOCTYPE html>", "a web page"),
         (b"II*\0\x08\0\0\0", "a TIFF image"),
         (b"\0\0\0\x1Cftypavif", "an AVIF image"),
-        (b"RIFF\0\0\0\0WAVE", "Export it as PNG"),
+        (b"RIFF\0\0\0\0AVI ", "Export it as PNG"),
     ] {
         assert_says(&decode(bytes).unwrap_err(), &[what]);
     }

@@ -4,6 +4,7 @@ mod atlas;
 mod camera;
 mod color;
 mod image;
+mod media;
 mod pose;
 mod rect;
 mod shape;
@@ -16,6 +17,7 @@ pub use atlas::{Atlas, AtlasError, AtlasFrame, Clip, ClipDirection, GridSheet, S
 pub use camera::{Camera, PixelGrid, Screen, ScreenView};
 pub use color::Color;
 pub use image::{Image, ImageError};
+pub use media::{Font, FontFormat, Sound, SoundFormat};
 pub use pose::{
     Offset, OnScreen, Position, Position3, Rotation, Rotation3, Scale, Teleported, Velocity,
     Velocity3,

@@ -63,51 +63,14 @@ const RETRIES: usize = 32;
 const PRECEDENTS: usize = 4;
 
 impl Decoder<'_> {
-    /// RON writes a variant and a struct alike, as `Name(..)`, and only the type tells which. Each
-    /// is taken as a variant until the type objects to it.
     pub(super) fn fields(&self, base: Option<&Value>, fields: &PackNode) -> Outcome {
-        let keys = |path: &[PathStep], name: &Name| -> Vec<Name> {
-            let key =
-                |step: &_| if let PathStep::Key(key) = step { Some(key.clone()) } else { None };
-            path.iter().filter_map(key).chain([name.clone()]).collect()
-        };
-        let own_name = Name::from(short_name(self.named.type_name));
-        let mut structs: Vec<Vec<Name>> = Vec::new();
-        loop {
-            let (kept, addresses) = (RefCell::new(Vec::new()), RefCell::new(Vec::new()));
-            let written = fields.to_value(&mut Vec::new(), &|path, name| {
-                let place = keys(path, name);
-                let alike = structs.iter().filter(|it| it.len() == place.len());
-                let precedents = alike.filter(|it| it.last() == Some(name)).count();
-                let keep = precedents < PRECEDENTS && !structs.contains(&place);
-                addresses.borrow_mut().push(name.as_ptr().addr());
-                kept.borrow_mut().extend(keep.then_some(place));
-                keep
-            });
-            let value = match base {
-                Some(base) => self.merge(base, written.clone()),
-                None => written.clone(),
-            };
-            let mut addresses = addresses.into_inner();
-            sort(&mut addresses);
-            let errors = match self.attempt(value.clone(), addresses) {
-                Ok(decoded) => return Ok(decoded),
-                Err(errors) => errors,
-            };
-            let objection = errors.iter().find_map(|error| {
-                let place = match (error.misfit(), error.path().split_last()) {
-                    (Misfit::Field, Some((PathStep::Key(key), path))) => keys(path, key),
-                    (Misfit::Variant, None) => vec![own_name.clone()],
-                    (Misfit::Variant, _) => return None,
-                    _ => keys(error.path(), only_key(part(&written, error.path())?)?),
-                };
-                kept.borrow().contains(&place).then_some(place)
-            });
-            match objection {
-                Some(place) if structs.len() < RETRIES => structs.push(place),
-                _ => return Err(self.find_more(value, errors)),
-            };
-        }
+        let (mut value, mut outcome) = (Value::None, Err(Vec::new()));
+        try_readings(fields, self.named.type_name, &mut |written, addresses| {
+            value = base.map_or_else(|| written.clone(), |base| self.merge(base, written.clone()));
+            outcome = self.attempt(value.clone(), addresses);
+            outcome.as_ref().err().cloned().unwrap_or_default()
+        });
+        outcome.map_err(|errors| self.find_more(value, errors))
     }
 
     pub(super) fn whole(&self, value: Value) -> Outcome {
@@ -206,6 +169,49 @@ impl Decoder<'_> {
             it.misfit() != Misfit::Missing || !maps.iter().any(|map| map == it.path())
         });
         errors
+    }
+}
+
+/// RON writes a variant and a struct alike, as `Name(..)`, and only the type tells which. Each is
+/// taken as a variant until the type objects to it. `attempt` is given a value and the addresses of
+/// those names, and returns the errors. Its last call is the one that counts.
+pub(super) fn try_readings(
+    fields: &PackNode,
+    type_name: &'static str,
+    attempt: &mut dyn FnMut(&Value, Vec<usize>) -> Vec<ValueError>,
+) {
+    let keys = |path: &[PathStep], name: &Name| -> Vec<Name> {
+        let key = |step: &_| if let PathStep::Key(key) = step { Some(key.clone()) } else { None };
+        path.iter().filter_map(key).chain([name.clone()]).collect()
+    };
+    let own_name = Name::from(short_name(type_name));
+    let mut structs: Vec<Vec<Name>> = Vec::new();
+    loop {
+        let (kept, addresses) = (RefCell::new(Vec::new()), RefCell::new(Vec::new()));
+        let written = fields.to_value(&mut Vec::new(), &|path, name| {
+            let place = keys(path, name);
+            let alike = structs.iter().filter(|it| it.len() == place.len());
+            let precedents = alike.filter(|it| it.last() == Some(name)).count();
+            let keep = precedents < PRECEDENTS && !structs.contains(&place);
+            addresses.borrow_mut().push(name.as_ptr().addr());
+            kept.borrow_mut().extend(keep.then_some(place));
+            keep
+        });
+        let mut addresses = addresses.into_inner();
+        sort(&mut addresses);
+        let objection = attempt(&written, addresses).iter().find_map(|error| {
+            let place = match (error.misfit(), error.path().split_last()) {
+                (Misfit::Field, Some((PathStep::Key(key), path))) => keys(path, key),
+                (Misfit::Variant, None) => vec![own_name.clone()],
+                (Misfit::Variant, _) => return None,
+                _ => keys(error.path(), only_key(part(&written, error.path())?)?),
+            };
+            kept.borrow().contains(&place).then_some(place)
+        });
+        match objection {
+            Some(place) if structs.len() < RETRIES => structs.push(place),
+            _ => return,
+        }
     }
 }
 

@@ -1,7 +1,11 @@
 //! What a parser hands over: a file's values, each with its line.
 
+use serde::de::DeserializeOwned;
+
+use super::decode::{not_finite, try_readings};
 use crate::sort::sort_by;
-use crate::{Name, PathStep, Value};
+use crate::value::{Misfit, Reading};
+use crate::{Name, PathStep, Value, ValueError};
 
 /// A value in a pack's file, with the line that it starts on. Only a parser needs this: it builds
 /// the tree of a file, and gives that to [`PrefabPack::from_tree`](crate::PrefabPack::from_tree).
@@ -63,6 +67,37 @@ impl PackNode {
     pub fn named(line: u32, name: &str, inside: Self) -> Self {
         // A copy of its own, since a reader tells it from a key by its address.
         Self { line, kind: Kind::Named(Name::new(name), Box::new(inside)) }
+    }
+
+    /// Reads it as a `T`, by the rules for a component's fields. An error comes with its line, and
+    /// so does each field that `T` does not have, which is given to `passed_over`.
+    pub fn read<T: DeserializeOwned>(
+        &self,
+        passed_over: &mut dyn FnMut(u32, ValueError),
+    ) -> Result<T, (u32, ValueError)> {
+        let (mut outcome, mut unknown) = (Err(ValueError::new("")), Vec::new());
+        try_readings(self, std::any::type_name::<T>(), &mut |value, addresses| {
+            let mut reading = Reading::default();
+            (reading.type_names, reading.refuses_spelled_floats) = (addresses, true);
+            outcome = reading.read(value).and_then(|it| not_finite(value).map_or(Ok(it), Err));
+            unknown = reading.unknown_fields;
+            unknown.iter().chain(outcome.as_ref().err()).cloned().collect()
+        });
+        let line = |error: &ValueError| self.line_of(error.path()).unwrap_or(self.line);
+        let error = match outcome {
+            Ok(read) => {
+                unknown.into_iter().for_each(|field| passed_over(line(&field), field));
+                return Ok(read);
+            }
+            Err(error) => error,
+        };
+        // A field that is missing has most likely been misspelt.
+        let is_beside = |field: &ValueError| {
+            error.misfit() == Misfit::Missing
+                && field.path().split_last().is_some_and(|(_, map)| map == error.path())
+        };
+        let error = unknown.into_iter().find(is_beside).unwrap_or(error);
+        Err((line(&error), error))
     }
 
     /// Sets a key of a map.

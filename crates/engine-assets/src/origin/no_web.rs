@@ -1,0 +1,36 @@
+//! Stands in for `web` in a build that cannot download.
+
+use super::Raw;
+use crate::ErrorKind;
+use crate::error::Cause;
+
+#[derive(Clone, Default)]
+pub(crate) struct Web(());
+
+impl Web {
+    pub(super) fn mount_of(&self, _name: &str) -> Option<&(String, String)> {
+        None
+    }
+
+    pub(super) fn mounted_url(&self, _name: &str) -> Option<String> {
+        None
+    }
+
+    pub(super) fn get(&self, _url: &str, _limit: u64) -> Result<Raw, Cause> {
+        Err(refusal())
+    }
+
+    pub(crate) fn join(&self, _base: &str, _reference: &str) -> Result<String, Cause> {
+        Err(refusal())
+    }
+
+    pub(crate) fn forget(&self, _url: &str) {}
+}
+
+fn refusal() -> Cause {
+    let why = match cfg!(target_family = "wasm") {
+        true => "it is a URL, and a build for the browser cannot download. Embed the file.",
+        false => "it is a URL. Turn on the feature `remote` of engine-assets.",
+    };
+    Cause::said(ErrorKind::Unsupported, why)
+}

@@ -1,0 +1,102 @@
+//! Names that are on a server: URLs, and the game's own names under a mount.
+
+use std::io;
+use std::sync::Arc;
+
+use super::{Raw, Source, is_url};
+use crate::error::Cause;
+use crate::remote::{Failure, Fetched, Fetcher};
+use crate::{Assets, Remote};
+
+#[derive(Clone)]
+pub(crate) struct Web {
+    fetcher: Arc<Fetcher>,
+    /// A folder of names with its last slash, or nothing for all names, and that folder's URL.
+    mounts: Vec<(String, String)>,
+}
+
+impl Default for Web {
+    fn default() -> Self {
+        Self { fetcher: Arc::new(Fetcher::new(Remote::default())), mounts: Vec::new() }
+    }
+}
+
+impl Web {
+    /// The innermost mount that a name lies under, and its folder's URL.
+    pub(super) fn mount_of(&self, name: &str) -> Option<&(String, String)> {
+        let around = self.mounts.iter().filter(|(folder, _)| name.starts_with(folder));
+        around.max_by_key(|(folder, _)| folder.len()).filter(|_| !is_url(name))
+    }
+
+    pub(super) fn mounted_url(&self, name: &str) -> Option<String> {
+        let (folder, base) = self.mount_of(name)?;
+        // Downloading a malformed URL tells what is wrong with it.
+        Some(Fetcher::under(base, &name[folder.len()..]).unwrap_or_else(|_| base.clone()))
+    }
+
+    pub(super) fn get(&self, url: &str, limit: u64) -> Result<Raw, Cause> {
+        let Fetched { bytes, path, url, warning } = self.fetcher.get(url, limit)?;
+        Ok(Raw {
+            bytes: Arc::new(bytes.into()),
+            source: Source::Url,
+            path,
+            url: Some(url),
+            warning,
+        })
+    }
+
+    /// The URL that a reference in the file from `base` names, which is of the same origin.
+    pub(crate) fn join(&self, base: &str, reference: &str) -> Result<String, Cause> {
+        Ok(self.fetcher.join(base, reference)?)
+    }
+
+    /// Drops the cached copy of a file that did not parse.
+    pub(crate) fn forget(&self, url: &str) {
+        self.fetcher.forget(url);
+    }
+}
+
+impl From<Failure> for Cause {
+    fn from(failure: Failure) -> Self {
+        Self::Said(failure.kind, failure.why)
+    }
+}
+
+impl Assets {
+    /// Has the names in one `folder` come from the folder at `url`. They are still the game's own
+    /// names, so prefabs and saves may hold them, as they may not hold a URL. With `""` for the
+    /// folder, every name that is not embedded comes from there.
+    ///
+    /// ```no_run
+    /// # use engine_assets::Assets;
+    /// let assets = Assets::new().mount("winter", "https://example.com/packs/winter/");
+    /// // From https://example.com/packs/winter/sled.png
+    /// let sled = assets.load::<engine_core::Image>("winter/sled.png").wait()?;
+    /// # Ok::<(), engine_assets::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If `folder` is not a path inside the assets folder.
+    #[must_use]
+    #[track_caller]
+    pub fn mount(self, folder: &str, url: &str) -> Self {
+        let folder = match folder.trim_matches(['/', '\\']) {
+            "" | "." => String::new(),
+            folder => self.own_name(folder) + "/",
+        };
+        self.changed(|origins, _| origins.web.mounts.push((folder, url.to_owned())))
+    }
+
+    /// Sets the time-outs, the limits and the disk cache of downloads.
+    #[must_use]
+    pub fn with_remote(self, settings: Remote) -> Self {
+        self.changed(|origins, _| origins.web.fetcher = Arc::new(Fetcher::new(settings)))
+    }
+
+    /// Empties the disk cache of downloads. What is in memory stays: see
+    /// [`clear_memory`](Self::clear_memory).
+    pub fn clear_disk(&self) -> io::Result<()> {
+        self.store.origins.web.fetcher.clear_disk()
+    }
+}
