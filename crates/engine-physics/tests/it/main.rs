@@ -15,6 +15,7 @@ mod forces;
 mod ground;
 mod kinematic;
 mod lab;
+mod maps;
 mod momentum;
 mod motion;
 mod one_way;

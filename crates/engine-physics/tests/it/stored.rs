@@ -1,7 +1,7 @@
 //! Worlds that were stored by the first release, which every later one has to open whole.
 
-use engine_core::{Game, Load, Position, Record, Simulation, Value};
-use engine_physics::{Body, Character, Contacts, Physics};
+use engine_core::{Game, Load, MapObject, Maps, Position, Record, Simulation, Value, vec2};
+use engine_physics::{Body, Character, Contacts, Physics, Space};
 use serde_json::Value as Json;
 
 /// Whether all that `old` says is in `new` too, which may have gained fields.
@@ -43,6 +43,21 @@ fn a_stored_world_opens_whole_and_goes_on() {
         world.read::<(&Body, &Position)>().into_iter().find(|it| it.0.is_asleep()).unwrap();
     assert_eq!(at.y.round(), -8.0);
     assert!(world.read::<&Character>().first().unwrap().is_grounded());
+}
+
+/// It has a changed map, each kind of object, and a grid, tile shapes and objects as terrain.
+#[test]
+fn a_stored_map_opens_whole_and_has_its_ground_without_its_file() {
+    let game = Game::new("Maps").plugin(Physics::default()).plugin(Maps::default());
+    let mut simulation = open(game, include_bytes!("../fixtures/map-1.bin"));
+    simulation.run(2);
+    assert_eq!(simulation.world().read::<&MapObject>().count(), 7);
+    // A cleared cell, a block, a post and a wall.
+    let space = Space::of(simulation.world());
+    let is_solid = |x, y| space.point(vec2(x, y)).first().unwrap().is_some();
+    assert!(
+        !is_solid(8.0, 8.0) && is_solid(24.0, 8.0) && is_solid(34.0, 8.0) && is_solid(108.0, 28.0)
+    );
 }
 
 #[cfg(all(feature = "rapier2d", feature = "rapier3d"))]
