@@ -71,6 +71,7 @@ pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
 #[doc = include_str!("../../../docs/physics.md")]
 #[doc = include_str!("../../../docs/queries.md")]
 #[doc = include_str!("../../../docs/terrain.md")]
+#[doc = include_str!("../../../docs/tilemaps.md")]
 struct Manual;
 
 #[cfg(all(doctest, feature = "rapier2d", feature = "rapier3d"))]

@@ -6,6 +6,7 @@ mod fair;
 mod files;
 mod output;
 mod parade;
+mod quarry;
 mod range;
 mod swarm;
 mod walkers;
@@ -25,6 +26,8 @@ const SCENES: &[Scene] = &[
     ("walkers-3d", || walkers::hash(walkers::solid())),
     ("parade", parade::hash),
     ("parade-saved", || files::saved(parade::game)),
+    ("quarry", quarry::hash),
+    ("quarry-saved", || files::saved(quarry::game)),
 ];
 
 fn main() {
@@ -45,7 +48,9 @@ mod tests {
         for game in [swarm::game(), fair::game(), fair::game().headless(false)] {
             Harness::new(game).check_saves(1000).unwrap();
         }
-        for game in [range::game(), walkers::flat(), walkers::solid(), parade::game()] {
+        for game in
+            [range::game(), walkers::flat(), walkers::solid(), parade::game(), quarry::game()]
+        {
             Harness::new(game).check_saves(300).unwrap();
         }
     }

@@ -162,6 +162,7 @@ impl Tilemap {
 
     /// The level at a place among them, to change.
     pub fn level_mut(&mut self, index: usize) -> Option<&mut MapLevel> {
+        self.print.take();
         self.levels.get_mut(index)
     }
 
