@@ -91,7 +91,7 @@ pub(crate) fn pack(file: &File) -> Result<Asset, Error> {
 /// what that file is.
 const OPTIONAL: &[(bool, &str, &[&str], &str)] = &[
     (cfg!(feature = "ldtk"), "ldtk", &["\"__header__\"", "\"jsonVersion\""], "an LDtk project"),
-    (cfg!(feature = "tiled"), "tiled", &["<map", "\"tilesets\""], "a Tiled map"),
+    (cfg!(feature = "tiled"), "tiled", &["<map", "<tileset", "\"tilewidth\""], "a Tiled file"),
     (cfg!(feature = "atlases"), "atlases", &["\"frames\""], "an atlas"),
     (cfg!(feature = "prefabs"), "prefabs", &["\"prefabs\"", "prefabs:"], "a prefab pack"),
 ];

@@ -133,7 +133,7 @@ impl Reader {
         layer.parallax = parallax.clamp(Vec2::splat(-1e9), Vec2::splat(1e9));
         layer.visible = node.or("visible", true)? && parent.visible;
         layer.opacity = parent.opacity * node.or("opacity", 1.0_f32)?.clamp(0.0, 1.0);
-        layer.tint = multiply(parent.tint, node.or("tintcolor", Color::WHITE)?);
+        layer.tint = multiply(parent.tint, tint(node)?);
         let own = self.properties(node)?;
         layer.properties = self.inherit(node, &parent.properties, own)?;
         if let Some(mode) = node.opt::<&str>("mode")?.filter(|&mode| mode != "normal") {
@@ -250,6 +250,17 @@ fn place(node: Node) -> Result<IVec2, Error> {
     let reach = i64::from(MAX_REACH);
     let axis = |name| node.opt::<Field>(name)?.map_or(Ok(0), |field| field.whole(-reach, reach));
     Ok(ivec2(axis("x")? as i32, axis("y")? as i32))
+}
+
+fn tint(layer: Node) -> Result<Color, Error> {
+    let Some(field) = layer.opt::<Field>("tintcolor")? else { return Ok(Color::WHITE) };
+    let color = field.to()?;
+    if field.text.contains('#') {
+        return Ok(color);
+    }
+    let text = quoted(field.text);
+    layer.warn(format_args!("the tint {text} has no #, so it is not drawn, as in Tiled. Add one."));
+    Ok(Color::WHITE)
 }
 
 fn multiply(a: Color, b: Color) -> Color {

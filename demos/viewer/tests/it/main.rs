@@ -4,6 +4,7 @@ mod atlases;
 mod command_line;
 mod corpus;
 mod packs;
+mod tiled;
 
 use std::fs;
 use std::path::{Path, PathBuf};

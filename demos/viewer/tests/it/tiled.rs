@@ -27,6 +27,10 @@ fn tiled(program: &str, home: &Path) -> Command {
     command
 }
 
+fn export(home: &Path, options: &[&str], format: &str, files: [&Path; 2]) {
+    succeed(tiled("tiled", home).args(options).args(["--export-map", format]).args(files));
+}
+
 /// Copies a folder, and lists the copies in the order of their names.
 fn copy(from: &Path, to: &Path) -> Vec<PathBuf> {
     fs::create_dir_all(to).unwrap();
@@ -110,6 +114,10 @@ fn compare(folder: &Path, maps: &[PathBuf], hide_objects: bool) -> Vec<String> {
         let [ours, theirs] = ["ours", "tiled"].map(|by| folder.join(format!("{name}.{by}.png")));
         prepare(map, hide_objects);
         succeed(viewer().arg(map).arg("--screenshot").arg(&ours));
+        if fs::read_to_string(map).unwrap().contains(" template=") {
+            // The rasterizer of Tiled 1.8 does not read templates, but the editor does.
+            export(folder, &["--detach-templates"], "tmx", [map, map]);
+        }
         let mut rasterizer = tiled("tmxrasterizer", folder);
         let output = rasterizer.arg("--no-smoothing").args([map, &theirs]).output();
         let output = output.expect("install Tiled");
@@ -182,14 +190,13 @@ fn the_json_that_tiled_exports_loads_as_the_xml_does() {
     let folder = workbench("tiled-twins");
     for map in ending_in(copy(FIXTURES.as_ref(), &folder), &["tmx"]) {
         let twin = map.with_extension("tmj");
-        for options in [&[][..], &["--embed-tilesets", "--detach-templates"]] {
-            succeed(
-                tiled("tiled", &folder)
-                    .args(options)
-                    .args(["--export-map", "json"])
-                    .args([&map, &twin]),
-            );
-            assert!(content(&map) == content(&twin), "{twin:?} differs, with {options:?}");
+        let xml = content(&map);
+        export(&folder, &[], "json", [&map, &twin]);
+        assert!(content(&twin) == xml, "{twin:?} differs");
+        // With either option Tiled 1.8 forgets that an image layer repeats.
+        if !fs::read_to_string(&map).unwrap().contains(" repeat") {
+            export(&folder, &["--embed-tilesets", "--detach-templates"], "json", [&map, &twin]);
+            assert!(content(&twin) == xml, "{twin:?} differs when it stands alone");
         }
     }
     fs::remove_dir_all(folder).unwrap();

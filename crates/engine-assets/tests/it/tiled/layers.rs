@@ -150,6 +150,8 @@ fn what_is_not_drawn_is_named_and_the_map_still_loads() {
     }
     let warns = |content: &str, parts: &[&str]| load_with_warning(&tmx("", content), parts);
     warns("<group name='glow' mode='add'/>", &["line 2", "blend mode \"add\"", "\"glow\""]);
+    let untinted = warns("<layer tintcolor='123456'/>", &["line 2", "\"123456\" has no #"]);
+    assert_eq!(layers(&untinted)[0].tint, Color::WHITE);
     warns("<voxels/>", &["line 2", "\"voxels\"", "kind of layer"]);
     warns("<objectgroup><object><star/></object></objectgroup>", &["\"star\"", "shape"]);
 }
