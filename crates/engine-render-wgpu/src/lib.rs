@@ -1,4 +1,4 @@
-//! Draws a game's 2D frames with wgpu: sprites, shapes and text, within WebGL2's limits.
+//! Draws a game's 2D frames with wgpu: maps, sprites, shapes and text, within WebGL2's limits.
 //!
 //! It has two halves. [`pack`] runs beside the simulation and needs no device: it culls and sorts
 //! what the world shows into a [`Frame`](engine_core::Frame). A [`Renderer`] draws that frame, on

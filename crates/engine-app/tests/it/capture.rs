@@ -170,8 +170,8 @@ fn a_gif_of_too_many_colours_stays_close_and_keeps_its_background_exact() {
 #[ignore = "needs a GPU"]
 fn a_long_gif_takes_no_more_memory_than_a_short_one() {
     let game = program(|args| {
-        let run = || App::new(confetti()).args(args).run().unwrap();
-        println!("{}", allocation_counter::measure(run).bytes_max);
+        App::new(confetti()).args(args).run()?;
+        println!("{}", crate::HEAP.peak_usage());
         Ok(())
     });
     let folder = Folder::new("long");

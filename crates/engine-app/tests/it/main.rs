@@ -11,6 +11,8 @@ mod headless;
 #[cfg(feature = "save")]
 mod keeping;
 mod program;
+#[cfg(feature = "render-2d")]
+mod release;
 #[cfg(feature = "save")]
 mod replays;
 #[cfg(feature = "save")]
@@ -19,3 +21,7 @@ mod resume;
 mod walker;
 #[cfg(all(feature = "render-2d", target_os = "linux"))]
 mod window;
+
+/// Counts the heap of all threads, so a test that reads it runs in a process of its own.
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;

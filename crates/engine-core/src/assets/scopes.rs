@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::table::Entry;
 use crate::{Asset, AssetId, AssetState, AssetTable, Game, Name};
 
 /// How far the assets of a scope have come.
@@ -102,8 +103,12 @@ impl AssetTable {
     /// Forgets the assets that nothing holds.
     pub(crate) fn sweep(&mut self, freed: &mut dyn FnMut(AssetId, &str)) {
         if std::mem::take(&mut self.unswept) {
-            let unheld = self.entries.extract_if(.., |entry| !entry.is_held());
-            unheld.for_each(|entry| freed(entry.id, &entry.name));
+            for entry in self.entries.extract_if(.., |entry| !entry.is_held()) {
+                freed(entry.id, &entry.name);
+                entry.images().iter().for_each(|name| self.images.remove(name));
+            }
+            // Those that stay may show some of the same.
+            self.entries.iter().flat_map(Entry::images).for_each(|name| _ = self.images.add(name));
             self.touch();
         }
     }

@@ -49,6 +49,11 @@ impl Entry {
         self.kept || self.lent || self.scopes > 0
     }
 
+    /// The images that its content shows.
+    pub(super) fn images(&self) -> &[Name] {
+        self.content.as_ref().map_or(&[], Asset::images)
+    }
+
     /// Whether a save says that it is ready, and what it holds has yet to be loaded again.
     pub(super) fn is_hollow(&self) -> bool {
         self.content.is_none() && self.state == AssetState::Ready { size: Vec2::ZERO }
@@ -64,6 +69,12 @@ impl Names {
     pub(super) fn add(&mut self, name: &str) -> bool {
         let id = AssetId::of(name);
         self.find(id).map_err(|at| self.0.insert(at, (id, normalised(name)))).is_err()
+    }
+
+    pub(super) fn remove(&mut self, name: &str) {
+        if let Ok(at) = self.find(AssetId::of(name)) {
+            self.0.remove(at);
+        }
     }
 
     fn find(&self, id: AssetId) -> Result<usize, usize> {

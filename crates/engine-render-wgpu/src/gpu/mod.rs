@@ -26,8 +26,8 @@ const CANVAS_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RenderStats {
-    /// Draw calls for the frame's content. The passes that an `Srgb` or float target adds are not
-    /// counted.
+    /// Draw calls for the frame's content. Those for a pixel-perfect camera's bars, and the passes
+    /// that an `Srgb` or float target adds, are not counted.
     pub draw_calls: u32,
     /// Sprites, shapes and glyphs that were not culled.
     pub quads: u32,

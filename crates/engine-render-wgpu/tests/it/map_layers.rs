@@ -15,7 +15,9 @@ fn layers_are_sorted_among_sprites_and_lie_behind_those_of_their_own_z() {
         let mut draft = Draft::default();
         let (red, blue) = (draft.plain(1, RED), draft.plain(1, BLUE));
         let front = layer(1, 4, |cell| if cell.y == 0 { blue } else { MapTile::EMPTY });
-        let (mut stage, map) = draft.stage([4, 2], [layer(1, 4, |_| red), front]);
+        let mut back = layer(1, 4, |_| red);
+        back.properties.set("z", -1.0);
+        let (mut stage, map) = draft.stage([4, 2], [back, front]);
         let post = stage.square(1, WHITE).size(vec2(1.0, 2.0));
         for z in depths {
             stage.put(z * 2.0 + 3.5, 1.0, (post.z(z),));
@@ -144,7 +146,8 @@ fn a_background_an_image_values_and_tiles_are_drawn_in_that_order() {
 #[ignore = "needs a GPU"]
 fn an_object_stretches_flips_and_turns_its_tile() {
     type Texel = fn(u32, u32) -> (u32, u32);
-    let cases: [(fn(MapTile) -> MapTile, f32, [u32; 4], Texel); 4] = [
+    type Flip = fn(MapTile) -> MapTile;
+    let cases: [(Flip, f32, [u32; 4], Texel); 4] = [
         (|tile| tile, 0.0, [14, 14, 22, 18], |x, y| (x / 2, y / 2)),
         (|tile| tile.flip_x(true), 0.0, [14, 14, 22, 18], |x, y| (3 - x / 2, y / 2)),
         (|tile| tile.flip_diagonal(true), 0.0, [16, 12, 20, 20], |x, y| (y / 2, x / 2)),
@@ -164,6 +167,25 @@ fn an_object_stretches_flips_and_turns_its_tile() {
             inside.then(|| texel(x - left, y - top)).map_or(BLACK, |(x, y)| noise(x, y))
         });
     }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_entity_from_an_object_wears_its_tile_wherever_it_goes() {
+    let mut draft = Draft::default();
+    let mut coin = MapObject::new("coin", ObjectShape::Rect);
+    (coin.tile, coin.size, coin.layer) = (draft.plain(2, WHITE), vec2(2.0, 2.0), "ground".into());
+    let mut things = layer(8, 0, |_| MapTile::EMPTY);
+    things.tint = color(GREEN);
+    let (mut stage, map) = draft.stage([32, 8], [things]);
+    let coin =
+        stage.world().spawn_child(map, (Position(vec2(4.0, 4.0)), Scale::uniform(2.0), coin));
+    stage.world().remove::<Offset>(coin);
+    stage.tick(move_to(coin, vec2(24.0, 4.0)));
+    let picture = stage.draw_at(0.5);
+    assert_eq!((picture.bounds(), picture.at(14, 4)), (Some([12, 2, 16, 6]), GREEN));
+    stage.world().get_mut::<MapObject>(coin).unwrap().visible = false;
+    assert_eq!(stage.draw().bounds(), None);
 }
 
 #[test]

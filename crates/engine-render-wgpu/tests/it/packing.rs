@@ -48,7 +48,8 @@ fn a_packed_frame_is_drawn_as_the_picture_that_it_came_from() {
             _ => [0; 4],
         }));
         let entity = stage.put(48.0, 48.0, ());
-        let dresses: [fn(Sprite) -> (Sprite, Scale, Rotation); 5] = [
+        type Dress = fn(Sprite) -> (Sprite, Scale, Rotation);
+        let dresses: [Dress; 5] = [
             |sprite| (sprite, Scale::default(), Rotation(0.0)),
             |sprite| {
                 (sprite.flip_x(true).anchor(vec2(0.25, 1.0)), Scale(vec2(2.0, 1.0)), Rotation(0.0))

@@ -97,6 +97,7 @@ impl Maps {
                 in_view,
             };
             map.layers();
+            map.worn_tiles(world, &history);
         }
         assets.retain(|_, known| std::mem::take(&mut known.is_used));
         if cache.end_frame() {

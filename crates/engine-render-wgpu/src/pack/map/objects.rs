@@ -1,11 +1,11 @@
 //! Objects that show a tile. They can be turned and scaled, so they are drawn as sprites.
 
-use engine_core::{LayerView, MapObject, Sprite, Vec2, vec2};
+use engine_core::{LayerView, MapObject, Sprite, Vec2, World, vec2};
 
 use super::MapPacker;
 use super::mesher::paint;
 use crate::layer::Placing;
-use crate::pack::pose::Pose;
+use crate::pack::pose::{History, Placement, Pose};
 
 impl MapPacker<'_, '_> {
     /// Those of a layer that no entity stands in for.
@@ -19,6 +19,20 @@ impl MapPacker<'_, '_> {
                 entity: Some(self.entity),
             };
             self.object(layer, object, pose);
+        }
+    }
+
+    /// The entities that were spawned from objects, and have no look but their tiles.
+    pub(super) fn worn_tiles(&mut self, world: &World, history: &History) {
+        let spawned = world.read::<(Placement, &MapObject)>();
+        let children = world.children(self.entity).filter_map(|child| spawned.get(child));
+        for (placement, object) in children.filter(|(_, it)| it.visible && !it.tile.is_empty()) {
+            let Some(layer) = self.map.layer(&object.layer) else { continue };
+            if layer.data.visible
+                && let Some(pose) = self.packer.check_pose(history.pose(placement), layer.z())
+            {
+                self.object(&layer, object, pose);
+            }
         }
     }
 
