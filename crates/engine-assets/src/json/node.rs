@@ -116,6 +116,7 @@ impl<'a> Node<'a> {
     }
 
     /// What a map has under a key, or else a default.
+    #[cfg(any(feature = "atlases", feature = "ldtk"))]
     pub(crate) fn or<T: FromJson<'a>>(self, key: &str, default: T) -> Result<T, Error> {
         Ok(self.opt(key)?.unwrap_or(default))
     }
