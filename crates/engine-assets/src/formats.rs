@@ -56,7 +56,7 @@ pub(crate) fn load(file: &File, key: Option<[u8; 3]>) -> Result<(Asset, Option<I
     if let Some(asset) = from_text(file, text) {
         return Ok((asset?, None));
     }
-    Err(file.fail(unknown(text, foreign)))
+    Err(unknown(file, text, foreign))
 }
 
 /// One entry for each format.
@@ -74,7 +74,8 @@ fn from_text(file: &File, text: &str) -> Option<Result<Asset, Error>> {
         return Some(crate::tiled::load(file).map(Asset::new));
     }
     #[cfg(feature = "prefabs")]
-    if text.contains("prefabs") && !text.trim_start().starts_with('<') {
+    if text.contains("prefabs") && text.contains(['(', '{']) && !text.trim_start().starts_with('<')
+    {
         return Some(pack(file));
     }
     _ = (file, text);
@@ -97,19 +98,35 @@ const OPTIONAL: &[(bool, &str, &[&str], &str)] = &[
 ];
 
 /// Why no loader took a file. `foreign` is what its first bytes say that it is.
-fn unknown(text: &str, foreign: Option<&'static str>) -> Cause {
+fn unknown(file: &File, text: &str, foreign: Option<&'static str>) -> Error {
     let off = OPTIONAL.iter().filter(|(is_on, ..)| !is_on);
     let mut off = off.filter(|(_, _, words, _)| words.iter().any(|word| text.contains(word)));
-    let why = match (off.next(), foreign) {
-        (Some((_, feature, _, what)), _) => {
-            format!("it looks like {what}. Turn on the feature `{feature}` of engine-assets.")
+    let why = match (off.next(), foreign, text.trim_start().chars().next()) {
+        (Some((_, feature, _, what)), ..) => {
+            &format!("it looks like {what}. Turn on the feature `{feature}` of engine-assets.")
         }
-        (None, Some(_)) => return Cause::Unsupported(foreign),
-        (None, None) => "it is not an image, nor in another known format. Export it as PNG, or \
-                         as an atlas or a map, or add a loader with `Assets::with_loader`."
-            .to_owned(),
+        (_, Some(_), _) => return file.fail(Cause::Unsupported(foreign)),
+        (.., Some(first @ ('{' | '[' | '('))) => {
+            // What would have told its format may lie past the place where it is broken.
+            let flaw = file.text().err();
+            #[cfg(any(feature = "atlases", feature = "ldtk", feature = "tiled"))]
+            let flaw =
+                flaw.or_else(|| crate::json::Json::parse(file).err().filter(|_| first != '('));
+            if let Some(flaw) = flaw {
+                return flaw;
+            }
+            &format!(
+                "it is {}, but no atlas, map or prefab pack. If it holds a type of the game's own, \
+                 name that with `Assets::with_data`.",
+                if first == '(' { "RON" } else { "JSON" }
+            )
+        }
+        _ => {
+            "it is not an image, a sound, a font, an atlas or a map in a known format. Export it \
+             as PNG or another of those, or add a loader with `Assets::with_loader`."
+        }
     };
-    Cause::Said(ErrorKind::Unsupported, why)
+    file.error(ErrorKind::Unsupported, None, why)
 }
 
 pub(crate) fn wrong_type<T: Any>(asset: &Asset) -> Cause {

@@ -1,4 +1,4 @@
-//! Loads a game's images, from its `assets` folder or from the binary itself.
+//! Loads a game's assets, from its `assets` folder, from the binary itself or from a server.
 //!
 //! A game names what it wants with `ctx.assets.id("ship.png")`. [`Assets`] answers: it reads and
 //! decodes each file once, on threads of its own. Give it to the host with `App::assets`, or to a
@@ -18,7 +18,8 @@
 //! ```
 //!
 //! [`embed!`] puts files into the binary, and [`Assets::load`] loads one without a game.
-//! With the feature `prefabs`, `Assets::load_prefabs` and `parse_prefabs` read prefab packs.
+//! Images, sounds and fonts always load. The features `atlases`, `tiled`, `ldtk` and `prefabs` add
+//! formats, `remote` adds URLs, and `reload` has changed files reload into a running game.
 
 #![forbid(unsafe_code)]
 
@@ -62,6 +63,7 @@ pub use scope::Scope;
 /// An [`Assets`] with the named files of the package's `assets` folder compiled into the binary.
 ///
 /// A file that is missing fails the build. Names that are not listed are still looked for on disk.
+/// List what an atlas or a map refers to as well: a warning names any that is read from disk.
 ///
 /// ```
 /// let assets = engine_assets::embed!("swatch.png");
@@ -84,6 +86,10 @@ macro_rules! embed {
 #[cfg(all(doctest, feature = "prefabs"))]
 #[doc = include_str!("../../../docs/prefabs.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "prefabs", feature = "remote"))]
+#[doc = include_str!("../../../docs/assets.md")]
+struct AssetsManual;
 
 #[cfg(all(doctest, feature = "atlases"))]
 #[doc = include_str!("../../../docs/atlases.md")]

@@ -32,6 +32,10 @@ pub(crate) fn media(bytes: &[u8]) -> Option<Result<Asset, Cause>> {
         [b't', b't', b'c', b'f', 0, ..] => {
             whole("TTC", collection(bytes)).map(|()| font(FontFormat::Ttc))
         }
+        [b'w', b'O', b'F', b'F' | b'2', ..] => Err(Cause::said(
+            ErrorKind::Unsupported,
+            "it is a WOFF font, which cannot be loaded. Convert it to TTF or OTF.",
+        )),
         _ => match untagged(bytes) {
             Some([b'f', b'L', b'a', b'C', blocks @ ..]) => {
                 whole("FLAC", flac(blocks)).map(|()| sound(SoundFormat::Flac))

@@ -31,6 +31,7 @@ pub(crate) struct Job {
 #[derive(Default)]
 struct Tally {
     references: usize,
+    absences: usize,
     bytes: u64,
     warned: BTreeSet<(String, String)>,
     warnings: Vec<String>,
@@ -105,6 +106,17 @@ impl Job {
         }
         let why = format_args!("the asset has more than {MAX_REFERENCES} references. Split it.");
         Err(Cause::said(ErrorKind::TooLarge, why))
+    }
+
+    /// Looking for a name that is alike takes a while, so it is done no more often than is told.
+    pub(super) fn missing(&self, name: &str) -> Cause {
+        let mut tally = self.tally.lock();
+        tally.absences += 1;
+        if tally.absences <= MAX_WARNINGS {
+            self.origins.missing(name)
+        } else {
+            Cause::NoFile(None)
+        }
     }
 
     pub(super) fn depend(&self, input: Input) {

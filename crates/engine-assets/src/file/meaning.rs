@@ -7,7 +7,7 @@ use crate::origin::{canonical, has_drive};
 use crate::remote::is_url;
 
 /// Of a reference, in bytes.
-const MAX_LENGTH: usize = 4096;
+const MAX_LENGTH: usize = 1024;
 /// How many steps from the end of a path are looked for, and in how many folders.
 const MAX_TAIL: usize = 8;
 

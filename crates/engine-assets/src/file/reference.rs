@@ -121,7 +121,9 @@ impl File {
         for name in exact.iter().chain(&guesses) {
             let found = origins.find(name, &mut self.job.listings.lock())?;
             let Some((spelt, place)) = found else {
-                if let Some(path) = origins.path_of(name) {
+                // Where the file is likely to be put, for a reload then.
+                let is_likely = [&exact, &beside].contains(&&Some(name.clone()));
+                if let Some(path) = origins.path_of(name).filter(|_| is_likely) {
                     self.job.depend(Input { path, stamp: None, size: None });
                 }
                 continue;
@@ -150,7 +152,7 @@ impl File {
             return Ok(Target::Found(spelt, content));
         }
         let cause = match &exact {
-            Some(name) => absence.unwrap_or_else(|| origins.missing(name)),
+            Some(name) => absence.unwrap_or_else(|| self.job.missing(name)),
             None => Cause::said(
                 ErrorKind::NotFound,
                 "that is outside the game's assets, and no file of its name is near this one. \

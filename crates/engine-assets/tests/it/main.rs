@@ -8,12 +8,18 @@ mod formats;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod loading;
+mod media;
+mod own_types;
 #[cfg(feature = "prefabs")]
 mod pack_properties;
 #[cfg(feature = "prefabs")]
 mod pack_values;
 #[cfg(feature = "prefabs")]
 mod packs;
+mod references;
+#[cfg(all(feature = "reload", feature = "prefabs"))]
+mod reload;
+mod scopes;
 #[cfg(feature = "tiled")]
 mod tiled;
 
@@ -65,6 +71,17 @@ fn scratch(test: &str) -> PathBuf {
     fs::remove_dir_all(&folder).ok();
     fs::create_dir_all(&folder).unwrap();
     folder
+}
+
+/// Makes the folders that it needs.
+fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+fn white_png(width: u32, height: u32) -> Vec<u8> {
+    encode_png(width, height, &vec![255; (width * height * 4) as usize], None)
 }
 
 #[track_caller]
