@@ -103,6 +103,11 @@ impl<T> Loaded<T> {
         &self.hold.name
     }
 
+    /// What to call it in a message: its name, less a URL's credentials and query.
+    pub fn label(&self) -> String {
+        crate::origin::label(self.name()).to_string()
+    }
+
     /// Where it came from.
     pub fn source(&self) -> Source {
         self.content.source

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 /// Adds to the fields of a kind those that all files have.
 pub(crate) fn of_file(file: &Loaded<Asset>, kind: &str, mut fields: Json) -> Json {
     fields["kind"] = json!(kind);
-    fields["name"] = json!(file.name());
+    fields["name"] = json!(file.label());
     fields["path"] = json!(file.path().map(Path::to_string_lossy));
     fields["warnings"] = json!(file.warnings());
     fields

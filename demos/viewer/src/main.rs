@@ -15,12 +15,13 @@ use engine_assets::{Assets, Loaded, embed};
 use engine_core::{Asset, Atlas, Game, Image, PrefabPack, Tilemap};
 
 const USAGE: &str = "\
-viewer [FILE or URL] [--json] [--frame NAME] [--level NAME]
+viewer [FILE or URL] [--json] [--frame NAME] [--level NAME] [--objects]
 viewer PACK... [--json]
 
 Shows an image, an atlas, a Tiled or LDtk map, the prefabs of RON or JSON packs, or else a sample.
 --json prints what was loaded, and needs no GPU. --screenshot draws it at 1:1 on black.
---frame chooses one frame of an atlas, and --level a level of a map.";
+--frame chooses one frame of an atlas, and --level a level of a map.
+--objects adds the tiles of a map's objects to a screenshot.";
 
 fn main() -> Result<(), Error> {
     let mut args = Args::from_env();
@@ -28,6 +29,7 @@ fn main() -> Result<(), Error> {
         return App::new(Game::new("Viewer")).usage(USAGE).args(["--help"]).run();
     }
     let as_json = args.flag("--json");
+    let with_objects = args.flag("--objects");
     let is_picture = args.clone().value::<String>("--screenshot")?.is_some();
     let (frame, level) = (args.value::<String>("--frame")?, args.value::<String>("--level")?);
     let path = args.positional().map(PathBuf::from);
@@ -57,7 +59,7 @@ fn main() -> Result<(), Error> {
         if as_json {
             return json::print(map::describe(&file, tilemap), args);
         }
-        map::show(&name, &file, tilemap, level, is_picture)?
+        map::show(&name, &file, tilemap, level, is_picture, with_objects)?
     } else if let Some((path, _)) = path.zip(file.get::<PrefabPack>()) {
         let paths = iter::once(path).chain(iter::from_fn(|| args.positional().map(Into::into)));
         let packs = prefabs::Packs::open(&paths.collect::<Vec<_>>())?;
@@ -70,7 +72,7 @@ fn main() -> Result<(), Error> {
     } else if as_json {
         return json::print(json::of_file(&file, &kind(&file), serde_json::json!({})), args);
     } else {
-        let (name, kind) = (file.name(), kind(&file));
+        let (name, kind) = (file.label(), kind(&file));
         return Err(Error::new(format_args!("{name:?} loads as a {kind}, which has no picture.")));
     };
     App::new(game).assets(assets).usage(USAGE).args(args).run()

@@ -127,6 +127,7 @@ pub(crate) fn show(
     tilemap: &Tilemap,
     wanted: Option<&str>,
     is_picture: bool,
+    with_objects: bool,
 ) -> Result<Game, Error> {
     let levels = tilemap.levels();
     let is_wanted = |level: &MapLevel| wanted.is_none_or(|it| level.name == it || level.id == it);
@@ -138,7 +139,7 @@ pub(crate) fn show(
     let key = if level.id.is_empty() { level.name.clone() } else { level.id.clone() };
     let mut game = window::game(file);
     if is_picture {
-        game = game.asset(&name, as_exported(tilemap, place));
+        game = game.asset(&name, as_exported(tilemap, place, with_objects));
     }
     let game = game.on_start(move |world, ctx| {
         world
@@ -155,10 +156,13 @@ pub(crate) fn show(
 }
 
 /// As the editors export a level: with no parallax, and from Tiled with no background colour.
-fn as_exported(tilemap: &Tilemap, place: usize) -> Tilemap {
+fn as_exported(tilemap: &Tilemap, place: usize, with_objects: bool) -> Tilemap {
     let mut copy = tilemap.clone();
     if let Some(level) = copy.level_mut(place) {
-        level.layers.iter_mut().for_each(|layer| layer.parallax = Vec2::ONE);
+        for layer in &mut level.layers {
+            layer.parallax = Vec2::ONE;
+            layer.objects.retain(|_| with_objects);
+        }
         level.background = level.background.filter(|_| !level.id.is_empty());
     }
     copy

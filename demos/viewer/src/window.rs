@@ -20,13 +20,13 @@ struct Viewer {
 
 /// An empty game to show a file in.
 pub(crate) fn game(file: &Loaded<Asset>) -> Game {
-    Game::new(format!("Viewer: {}", file.name())).filter(Filter::Nearest)
+    Game::new(format!("Viewer: {}", file.label())).filter(Filter::Nearest)
 }
 
 pub(crate) fn caption(file: &Loaded<Asset>, facts: &str) -> String {
     match file.warnings().len() {
-        0 => format!("{}    {facts}", file.name()),
-        count => format!("{}    {facts}    warnings: {count}, in the terminal", file.name()),
+        0 => format!("{}    {facts}", file.label()),
+        count => format!("{}    {facts}    warnings: {count}, in the terminal", file.label()),
     }
 }
 

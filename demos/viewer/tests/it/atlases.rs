@@ -19,7 +19,7 @@ fn compare(kind: &str, flag: &str, tolerance: u8) -> usize {
     for (number, line) in listing.lines().enumerate() {
         let (file, name): (PathBuf, String) = serde_json::from_str(line).unwrap();
         let picture = folder.join(format!("{number}-ours.png"));
-        succeed(viewer().arg(&file).args([flag, &name, "--screenshot"]).arg(&picture));
+        succeed(viewer().arg(&file).args([flag, &name, "--objects", "--screenshot"]).arg(&picture));
         let (ours, theirs) = (load(&picture), load(&folder.join(format!("{number}.png"))));
         assert_eq!((ours.width(), ours.height()), (theirs.width(), theirs.height()), "{line}");
         let errors = ours.pixels().iter().zip(theirs.pixels()).map(|(a, b)| a.abs_diff(*b));

@@ -112,8 +112,9 @@ fn compare(folder: &Path, maps: &[PathBuf], hide_objects: bool) -> Vec<String> {
     for map in maps {
         let name = map.file_name().unwrap().to_str().unwrap();
         let [ours, theirs] = ["ours", "tiled"].map(|by| folder.join(format!("{name}.{by}.png")));
+        let objects = (!hide_objects).then_some("--objects");
+        succeed(viewer().arg(map).args(objects).arg("--screenshot").arg(&ours));
         prepare(map, hide_objects);
-        succeed(viewer().arg(map).arg("--screenshot").arg(&ours));
         if fs::read_to_string(map).unwrap().contains(" template=") {
             // The rasterizer of Tiled 1.8 does not read templates, but the editor does.
             export(folder, &["--detach-templates"], "tmx", [map, map]);
