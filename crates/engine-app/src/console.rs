@@ -66,6 +66,8 @@ struct Logger;
 impl Logger {
     fn most_detail(target: &str) -> LevelFilter {
         match *CHOSEN {
+            // In more detail it logs whole requests, with their queries and passwords.
+            Ok(Some(chosen)) if target.starts_with("ureq") => chosen.min(LevelFilter::INFO),
             Ok(Some(chosen)) => chosen,
             // It logs an error for each back end that it tries in vain. Real failures are returned.
             _ if target.starts_with("wgpu_hal") => LevelFilter::OFF,

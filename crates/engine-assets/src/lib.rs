@@ -41,6 +41,7 @@ mod origin;
 mod prefabs;
 #[cfg(feature = "reload")]
 mod reload;
+#[cfg(all(feature = "remote", not(target_family = "wasm")))]
 mod remote;
 mod scope;
 mod store;
@@ -94,3 +95,7 @@ struct AssetsManual;
 #[cfg(all(doctest, feature = "atlases"))]
 #[doc = include_str!("../../../docs/atlases.md")]
 struct AtlasManual;
+
+#[cfg(all(doctest, feature = "remote"))]
+#[doc = include_str!("../../../docs/remote.md")]
+struct RemoteManual;

@@ -4,7 +4,6 @@ use super::File;
 use crate::ErrorKind;
 use crate::error::Cause;
 use crate::origin::{canonical, has_drive};
-use crate::remote::is_url;
 
 /// Of a reference, in bytes.
 const MAX_LENGTH: usize = 1024;
@@ -37,7 +36,7 @@ impl File {
                 refuse("that has a control character in it. Write `/` for each `\\`.")
             }
             (Some("file"), None) => Ok(self.nearby(&format!("/{}", unescaped(&path[5..])))),
-            (_, None) if is_url(&path) && !has_drive(&path) => {
+            (_, None) if path.contains("://") && !has_drive(&path) => {
                 refuse("a local file cannot refer to a URL. Put a copy beside this file.")
             }
             (_, None) => Ok(self.nearby(&path)),
@@ -76,7 +75,7 @@ impl File {
     /// Every meaning is a URL of the file's own origin, or a name under the file's own mount.
     fn on_server(&self, url: &str, path: &str, is_share: bool) -> Result<Meanings, Cause> {
         let origins = &self.job.origins;
-        let is_url = is_url(path) && !has_drive(path);
+        let is_url = path.contains("://") && !has_drive(path);
         let name_of = |path: &str, is_relative: bool| {
             let mount = origins.mount_of(&self.name).filter(|_| is_relative && !path.contains(':'));
             let name = self.name_in(self.folder(), path.split('?').next().unwrap_or_default());

@@ -173,7 +173,13 @@ impl File {
     }
 
     fn bad_reference(&self, reference: &str, cause: &Cause) -> Error {
-        let why = format_args!("it refers to \"{}\": {cause}", label(reference));
+        // On a server a relative reference is a URL too, and may hold secrets.
+        let shown = match (&self.raw.url, reference.strip_prefix("//")) {
+            (None, _) => label(reference),
+            (Some(_), Some(rest)) => label(&format!("://{rest}")).replacen(':', "", 1),
+            (Some(_), None) => label(reference).split('?').next().unwrap_or_default().to_owned(),
+        };
+        let why = format_args!("it refers to \"{shown}\": {cause}");
         self.error(cause.kind(), self.offset_of(reference), why)
     }
 

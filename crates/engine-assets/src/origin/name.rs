@@ -22,7 +22,7 @@ pub(crate) fn canonical(name: &str, confined: bool) -> Result<String, Cause> {
     let refuse = |why| Err(Cause::BadName(why));
     if is_url(name) {
         return Ok(name.to_owned());
-    } else if crate::remote::is_url(name) {
+    } else if name.contains("://") {
         return refuse("is a URL, but neither HTTP nor HTTPS");
     } else if name.starts_with(['/', '\\']) {
         return refuse("is an absolute path");
@@ -85,6 +85,6 @@ pub(super) fn pick<'a>(
 /// A name or a reference as a message shows it: on one line, of a modest length, and without the
 /// credentials and query of a URL.
 pub(crate) fn label(name: &str) -> String {
-    let shown = crate::remote::redact(name);
+    let shown = engine_core::AssetTable::label_of(name);
     shown.chars().take(300).map(|it| if it.is_control() { '\u{fffd}' } else { it }).collect()
 }

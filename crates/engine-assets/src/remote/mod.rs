@@ -1,52 +1,219 @@
-//! Assets named by a URL: their download, and the copies that are kept on disk.
-//!
-//! Telling a URL from a path and hiding its secrets need no feature, since a build that cannot
-//! download still has to say so.
+//! Downloads. From a URL to bytes: when the cache answers, when the server does, and when to ask again.
 
-#[cfg(all(feature = "remote", not(target_family = "wasm")))]
-mod download;
+mod address;
+mod cache;
+mod failure;
+mod http;
+mod settings;
 
-#[cfg(all(feature = "remote", not(target_family = "wasm")))]
-pub use download::Remote;
-#[cfg(all(feature = "remote", not(target_family = "wasm")))]
-pub(crate) use download::{Failure, Fetched, Fetcher};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
-pub(crate) fn is_url(name: &str) -> bool {
-    name.contains("://")
+use parking_lot::Mutex;
+use url::Url;
+
+use self::cache::{Cache, Entry, Record};
+pub(crate) use self::failure::Failure;
+use self::failure::Outlook;
+use self::http::{Answer, Client, Request};
+pub use self::settings::Remote;
+use crate::ErrorKind;
+
+/// The pause before the first retry, which then doubles.
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const MAX_PAUSE: Duration = Duration::from_secs(10);
+
+/// For this long after an origin timed out, cached copies are used without asking it. Otherwise a
+/// game on a dead network would wait out one time-out for each of its files.
+const SILENCE: Duration = Duration::from_secs(30);
+
+/// Making one touches neither disk nor network.
+pub(crate) struct Fetcher {
+    settings: Remote,
+    client: OnceLock<Result<Client, Failure>>,
+    cache: OnceLock<Option<Cache>>,
+    /// When each origin last timed out.
+    silent: Mutex<BTreeMap<String, Instant>>,
+    /// What downloaded files have referred to. An image is loaded by its name alone, long after
+    /// the atlas that named it, and must not be redirected elsewhere then.
+    referred: Mutex<BTreeSet<Url>>,
 }
 
-/// A name as it may be shown: a URL loses its credentials, its query and its fragment. This works
-/// on the text, because a URL that does not parse holds secrets too.
-pub(crate) fn redact(name: &str) -> String {
-    let Some((scheme, rest)) = name.split_once("://") else { return name.to_owned() };
-    let rest = rest.trim_start_matches(['/', '\\']);
-    let shown = rest.split(['?', '#']).next().unwrap_or_default();
-    let (authority, path) = shown.split_at(shown.find(['/', '\\']).unwrap_or(shown.len()));
-    let host = authority.rsplit('@').next().unwrap_or_default();
-    let port = host.rsplit_once(':').filter(|_| !host.ends_with(']'));
-    if port.is_some_and(|(_, port)| port.parse::<u16>().is_err()) {
-        // Most likely a password with a `/`, `?` or `#` in it, whose end cannot be told.
-        return format!("{scheme}://…");
+pub(crate) struct Fetched {
+    pub(crate) bytes: Vec<u8>,
+    /// In the cache.
+    pub(crate) path: Option<PathBuf>,
+    /// After redirects: what its references are relative to.
+    pub(crate) url: String,
+    pub(crate) warning: Option<String>,
+}
+
+impl Fetcher {
+    pub(crate) fn new(settings: Remote) -> Self {
+        let (client, cache, silent, referred) = Default::default();
+        Self { settings, client, cache, silent, referred }
     }
-    format!("{scheme}://{host}{path}")
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    /// The URL that `reference` names in the file from `base`, which is always of the same origin.
+    pub(crate) fn join(&self, base: &str, reference: &str) -> Result<String, Failure> {
+        let url = address::refer(&address::parse(base)?, reference)?;
+        self.referred.lock().insert(url.clone());
+        Ok(url.into())
+    }
 
-    #[test]
-    fn a_url_is_shown_without_credentials_query_or_fragment_even_if_it_is_malformed() {
-        for (name, shown) in [
-            ("art/what?.png", "art/what?.png"),
-            ("https://me:pw@a.test:8/hero@2x.png?key=1#k", "https://a.test:8/hero@2x.png"),
-            ("https://me:p@w@a.test?key=a@b", "https://a.test"),
-            ("https:///me:pw@a.test/a", "https://a.test/a"),
-            ("http://token@[::1]/a", "http://[::1]/a"),
-            ("https://me:p/w@a.test/a", "https://…"),
-            ("https://me:p?w@a.test/a", "https://…"),
-        ] {
-            assert_eq!(redact(name), shown);
+    /// The URL of an asset's canonical name in the folder at `base`.
+    pub(crate) fn under(base: &str, name: &str) -> Result<String, Failure> {
+        Ok(address::under(address::parse(base)?, name).into())
+    }
+
+    pub(crate) fn get(&self, url: &str, limit: u64) -> Result<Fetched, Failure> {
+        let url = &address::parse(url)?;
+        let limit = limit.min(self.settings.max_bytes);
+        let confined = self.referred.lock().contains(url);
+        let home = address::origin(url) + "/";
+        let cached = self.copies().and_then(|cache| cache.read(url, limit));
+        let cached = cached.filter(|it| !confined || it.record.url.starts_with(&home));
+        let request = Request {
+            url,
+            confined,
+            cached: None,
+            limit,
+            deadline: Instant::now() + self.settings.deadline,
+        };
+        match cached {
+            Some(entry) if self.settings.offline || entry.record.is_fresh() => {
+                Ok(Fetched::copy(url, entry, None))
+            }
+            Some(entry) => self.revalidate(request, entry),
+            None if self.settings.offline => Err(Failure::new(
+                ErrorKind::Network,
+                "there is no cached copy, and `Remote::offline` is set. Load it once online.",
+            )),
+            None => self.persist(&request).map(|answer| self.keep(url, answer)),
         }
     }
+
+    /// Drops the copy of a file that turned out not to parse, so that a retry asks the server.
+    pub(crate) fn forget(&self, url: &str) {
+        if let (Some(cache), Ok(url), false) =
+            (self.copies(), address::parse(url), self.settings.offline)
+        {
+            _ = cache.remove(&url);
+        }
+    }
+
+    pub(crate) fn clear_disk(&self) -> io::Result<()> {
+        self.cache().map_or(Ok(()), Cache::clear)
+    }
+
+    fn cache(&self) -> Option<&Cache> {
+        let Remote { cache_folder, cache_bytes, .. } = &self.settings;
+        self.cache.get_or_init(|| Cache::new(cache_folder.clone(), *cache_bytes)).as_ref()
+    }
+
+    /// The cache, unless it is switched off.
+    fn copies(&self) -> Option<&Cache> {
+        (self.settings.cache_bytes > 0).then(|| self.cache()).flatten()
+    }
+
+    /// Asks once whether a copy is still right. With a copy to hand, retries are not worth the wait.
+    fn revalidate(&self, request: Request, mut entry: Entry) -> Result<Fetched, Failure> {
+        let url = request.url;
+        let timed_out = self.silent.lock().get(&address::origin(url)).copied();
+        let answer = match timed_out {
+            Some(then) if then.elapsed() < SILENCE => Err(Failure::silent()),
+            _ => self.attempt(&Request { cached: Some(&entry.record), ..request }),
+        };
+        match answer {
+            Ok(Answer { body: None, record, .. }) => {
+                entry.record = record;
+                _ = self.copies().map(|cache| cache.renew(url, &entry));
+                Ok(Fetched::copy(url, entry, None))
+            }
+            Ok(answer) => Ok(self.keep(url, answer)),
+            Err(failure) => match failure.kind {
+                // The server has withdrawn the file, or our right to it.
+                ErrorKind::NotFound | ErrorKind::Unreadable => {
+                    self.forget(url.as_str());
+                    Err(failure)
+                }
+                ErrorKind::BadReference | ErrorKind::TooLarge => Err(failure),
+                _ => {
+                    let warning = format!("the cached copy is used, because {}", failure.why);
+                    Ok(Fetched::copy(url, entry, Some(warning)))
+                }
+            },
+        }
+    }
+
+    fn persist(&self, request: &Request) -> Result<Answer, Failure> {
+        let (mut retries, mut backoff) = (0, FIRST_PAUSE);
+        loop {
+            let mut failure = match self.attempt(request) {
+                Ok(answer) => return Ok(answer),
+                Err(failure) => failure,
+            };
+            let pause = match failure.outlook {
+                Outlook::Lasting => return Err(failure),
+                Outlook::Passing(asked) => asked.max(backoff),
+                Outlook::Silent => backoff,
+            };
+            if retries == self.settings.retries
+                || pause > MAX_PAUSE
+                || Instant::now() + pause >= request.deadline
+            {
+                if retries > 0 {
+                    failure.why = format!("after {} attempts, {}", retries + 1, failure.why);
+                }
+                return Err(failure);
+            }
+            thread::sleep(pause);
+            (retries, backoff) = (retries + 1, (backoff * 2).min(MAX_PAUSE));
+        }
+    }
+
+    fn attempt(&self, request: &Request) -> Result<Answer, Failure> {
+        let client = self.client.get_or_init(|| Client::new(&self.settings));
+        let answer = client.as_ref().map_err(Failure::clone)?.get(request);
+        let (origin, mut silent) = (address::origin(request.url), self.silent.lock());
+        match &answer {
+            Err(Failure { outlook: Outlook::Silent, .. }) => silent.insert(origin, Instant::now()),
+            _ => silent.remove(&origin),
+        };
+        answer
+    }
+
+    /// A cache that cannot be written costs a warning, not the file.
+    fn keep(&self, url: &Url, Answer { body, record, may_store }: Answer) -> Fetched {
+        let bytes = body.unwrap_or_default();
+        let mut fetched = Fetched { bytes, path: None, url: base(url, &record), warning: None };
+        match self.copies() {
+            Some(cache) if may_store => match cache.write(url, &record, &fetched.bytes) {
+                Ok(path) => fetched.path = path,
+                Err(error) => {
+                    fetched.warning = Some(format!(
+                        "no copy could be kept in {}: {error}. It will not load offline.",
+                        cache.folder().display()
+                    ));
+                }
+            },
+            _ => self.forget(url.as_str()),
+        }
+        fetched
+    }
+}
+
+impl Fetched {
+    fn copy(url: &Url, entry: Entry, warning: Option<String>) -> Self {
+        Self { url: base(url, &entry.record), bytes: entry.bytes, path: Some(entry.path), warning }
+    }
+}
+
+/// Where the body was served from, with the credentials that a record leaves out.
+fn base(asked: &Url, record: &Record) -> String {
+    let served = address::parse(&record.url).unwrap_or_else(|_| asked.clone());
+    address::with_credentials_of(asked, served).into()
 }

@@ -19,6 +19,8 @@ mod packs;
 mod references;
 #[cfg(all(feature = "reload", feature = "prefabs"))]
 mod reload;
+#[cfg(feature = "remote")]
+mod remote;
 mod scopes;
 #[cfg(feature = "tiled")]
 mod tiled;

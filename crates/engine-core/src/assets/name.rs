@@ -52,15 +52,43 @@ pub(crate) fn stray(name: &str) -> Option<&'static str> {
     }
 }
 
-/// A name as a message may give it. A URL loses its credentials and its query.
+/// A name as a message may give it. A URL loses its credentials and its query. This works on the
+/// text, because a URL that does not parse holds secrets too.
 pub(crate) fn label(name: &str) -> String {
     let Some((scheme, rest)) = name.split_once("://") else { return name.to_owned() };
-    let rest = rest.split(['?', '#']).next().unwrap_or(rest);
-    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    format!("{scheme}://{}{path}", authority.rsplit('@').next().unwrap_or(authority))
+    let rest = rest.trim_start_matches(['/', '\\']);
+    let shown = rest.split(['?', '#']).next().unwrap_or_default();
+    let (authority, path) = shown.split_at(shown.find(['/', '\\']).unwrap_or(shown.len()));
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    let port = host.rsplit_once(':').filter(|_| !host.ends_with(']'));
+    if port.is_some_and(|(_, port)| port.parse::<u16>().is_err()) {
+        // Most likely a password with a `/`, `?` or `#` in it, whose end cannot be told.
+        return format!("{scheme}://…");
+    }
+    format!("{scheme}://{host}{path}")
 }
 
 /// Whether a name may hold a password or a token, which no record may.
 pub(crate) fn is_secret(name: &str) -> bool {
     name.contains("://") && label(name) != name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_is_shown_without_credentials_query_or_fragment_even_if_it_is_malformed() {
+        for (name, shown) in [
+            ("art/what?.png", "art/what?.png"),
+            ("https://me:pw@a.test:8/hero@2x.png?key=1#k", "https://a.test:8/hero@2x.png"),
+            ("https://me:p@w@a.test?key=a@b", "https://a.test"),
+            ("https:///me:pw@a.test/a", "https://a.test/a"),
+            ("http://token@[::1]/a", "http://[::1]/a"),
+            ("https://me:p/w@a.test/a", "https://…"),
+            ("https://me:p?w@a.test/a", "https://…"),
+        ] {
+            assert_eq!(label(name), shown);
+        }
+    }
 }

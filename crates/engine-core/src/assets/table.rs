@@ -97,7 +97,7 @@ impl Names {
 ///     world.query::<&mut Velocity>().for_each(|velocity| velocity.0.x = tuning.speed);
 /// }
 /// ```
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct AssetTable {
     /// Sorted by id.
     pub(super) entries: Vec<Entry>,
@@ -117,6 +117,13 @@ pub struct AssetTable {
     pub(super) version: u64,
     reloaded: Vec<AssetId>,
     collision: Option<String>,
+}
+
+/// By labels, which hold no secrets.
+impl std::fmt::Debug for AssetTable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_map().entries(self.entries.iter().map(|it| (label(&it.name), it.state))).finish()
+    }
 }
 
 impl AssetTable {
@@ -176,6 +183,12 @@ impl AssetTable {
     /// What to call an asset in a message: its name, less a URL's credentials and query.
     pub fn label(&self, id: AssetId) -> String {
         self.name(id).map_or_else(|| format!("{id:?}"), label)
+    }
+
+    /// The [`label`](Self::label) of a name, for the messages of an
+    /// [`AssetSource`](crate::AssetSource).
+    pub fn label_of(name: &str) -> String {
+        label(name)
     }
 
     /// How far an asset has come. One that nobody asked for, or that was released, is `Loading`.

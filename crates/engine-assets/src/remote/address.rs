@@ -1,11 +1,11 @@
 //! URLs: which can be loaded, and where one may lead.
 
+use engine_core::AssetTable;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use url::{Host, Url};
 
 use super::Failure;
 use crate::ErrorKind;
-use crate::remote::redact;
 
 /// Servers commonly stop here too.
 const MAX_LENGTH: usize = 8192;
@@ -73,7 +73,7 @@ pub(super) fn redirect(from: &Url, location: &str) -> Result<Url, Failure> {
         return refuse(format!(
             "the server redirects from HTTPS to HTTP, at {}, which is refused. Have it redirect \
              to HTTPS.",
-            redact(to.as_str())
+            AssetTable::label_of(to.as_str())
         ));
     }
     Ok(to)

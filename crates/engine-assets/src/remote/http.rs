@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use base64::Engine;
+use engine_core::AssetTable;
 use percent_encoding::percent_decode_str;
-use ureq::http::StatusCode;
 use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Proxy};
 use url::Url;
@@ -15,7 +15,6 @@ use super::cache::{self, Record};
 use super::failure::Outlook;
 use super::{Failure, Remote, address};
 use crate::ErrorKind;
-use crate::remote::redact;
 
 const MAX_REDIRECTS: usize = 10;
 
@@ -46,8 +45,11 @@ pub(super) struct Answer {
 
 impl Client {
     pub(super) fn new(settings: &Remote) -> Result<Self, Failure> {
+        #[allow(deprecated, reason = "for lacking post-quantum key exchange, as the manual says")]
+        let ring = || Arc::new(rustls::crypto::ring::default_provider());
+        let provider = rustls::crypto::CryptoProvider::get_default().cloned().unwrap_or_else(ring);
         let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .unversioned_rustls_crypto_provider(provider)
             .root_certs(roots(&settings.roots)?)
             .build();
         let timeout = Some(settings.timeout);
@@ -72,14 +74,16 @@ impl Client {
         let mut url = request.url.clone();
         for _ in 0..=MAX_REDIRECTS {
             // A validator means nothing at another address than the one that gave it.
-            let cached = request.cached.filter(|record| record.url == redact(url.as_str()));
+            let cached =
+                request.cached.filter(|record| record.url == AssetTable::label_of(url.as_str()));
             let cached = cached.filter(|it| !it.etag.is_empty() || !it.modified.is_empty());
             let response = self.send(&url, cached, request.deadline)?;
             match (response.status().as_u16(), cached) {
                 (301 | 302 | 303 | 307 | 308, _) => url = follow(request, &url, &response)?,
                 (304, Some(cached)) => return Ok(answer(&response, cached.clone())),
                 (200 | 203, _) => {
-                    let record = Record { url: redact(url.as_str()), ..Record::default() };
+                    let record =
+                        Record { url: AssetTable::label_of(url.as_str()), ..Record::default() };
                     let answer = answer(&response, record);
                     return Ok(Answer { body: Some(body(response, request)?), ..answer });
                 }
@@ -221,7 +225,7 @@ fn is_web_page(bytes: &[u8]) -> bool {
 }
 
 fn refusal(response: &Response) -> Failure {
-    let status: StatusCode = response.status();
+    let status = response.status();
     let (kind, fix) = match status.as_u16() {
         404 | 410 => (ErrorKind::NotFound, "Correct the URL, or upload the file."),
         401 | 403 => (ErrorKind::Unreadable, "Check the URL's credentials or signature."),
