@@ -106,6 +106,9 @@ fn unknown(file: &File, text: &str, foreign: Option<&'static str>) -> Error {
             &format!("it looks like {what}. Turn on the feature `{feature}` of engine-assets.")
         }
         (_, Some(_), _) => return file.fail(Cause::Unsupported(foreign)),
+        _ if text.trim_start().starts_with("```") => {
+            "it starts with a Markdown fence. Remove that, and the one at its end."
+        }
         (.., Some(first @ ('{' | '[' | '('))) => {
             // What would have told its format may lie past the place where it is broken.
             let flaw = file.text().err();

@@ -92,7 +92,8 @@ pub(crate) enum Reading {
 impl Store {
     pub(crate) fn new(origins: Arc<Origins>, loaders: Arc<Loaders>) -> Arc<Self> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let [local, remote] = [cores.min(MAX_DECODERS), MAX_DOWNLOADS].map(Workers::new);
+        let local = Workers::new(cores.min(MAX_DECODERS), true);
+        let remote = Workers::new(MAX_DOWNLOADS, false);
         Arc::new(Self { origins, loaders, holds: Mutex::default(), local, remote })
     }
 

@@ -16,6 +16,7 @@ pub(crate) use folder::Folder;
 pub(crate) use name::{KEY, canonical, composed, fold, has_drive, is_url, label, split_key};
 
 use crate::error::Cause;
+use crate::workers::aside;
 
 /// Of any one file.
 pub(crate) const MAX_BYTES: u64 = 512 << 20;
@@ -166,7 +167,7 @@ impl Origins {
                     warning: None,
                 })
             }
-            Place::Web(url) => self.web.get(url, limit),
+            Place::Web(url) => aside(|| self.web.get(url, limit)),
         }
     }
 }

@@ -125,6 +125,7 @@ fn a_file_that_is_no_image_is_told_for_what_it_is() {
         (&b""[..], "is empty"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         (b"<!DOCTYPE html>", "a web page"),
+        (b"```json\n{}\n```", "Markdown fence"),
         (b"II*\0\x08\0\0\0", "a TIFF image"),
         (b"\0\0\0\x1Cftypavif", "an AVIF image"),
         (b"RIFF\0\0\0\0AVI ", "Export it as PNG"),
