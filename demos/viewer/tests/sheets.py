@@ -105,7 +105,7 @@ def jumble(folder):
         "tileGridSize": 8, "spacing": 2, "padding": 1, "__cWid": 4,
     }
     level = {
-        "identifier": "Jumble", "pxWid": 300, "pxHei": 310, "__bgColor": "#204060",
+        "identifier": "Jumble", "iid": "1", "pxWid": 300, "pxHei": 310, "__bgColor": "#204060",
         "layerInstances": [layer(1, 1, visible=False), layer(5, 0.6), layer(0, 1)],
     }
     defs = {"layers": [{"uid": 1}], "tilesets": [tileset]}
