@@ -14,7 +14,9 @@ use crate::json::{self, Json};
 use crate::{Error, File};
 
 pub(crate) fn recognises(text: &str) -> bool {
-    json::has_key(text, &["frames", "textures"])
+    // A glTF file has textures too.
+    json::has_key(text, &["frames", "meta"])
+        || (text.contains("\"frames\"") && json::has_key(text, &["textures"]))
 }
 
 pub(crate) fn load(file: &File) -> Result<Atlas, Error> {

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
-use engine_core::{Name, Value};
+use engine_core::Name;
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+use engine_core::Value;
 
 use super::{Entry, Json, UNESCAPED};
 use crate::{Error, ErrorKind};
@@ -42,6 +44,7 @@ impl<'a> Node<'a> {
         self.first_byte() == b'['
     }
 
+    #[cfg(feature = "tiled")]
     pub(crate) fn is_text(self) -> bool {
         self.first_byte() == b'"'
     }
@@ -85,6 +88,7 @@ impl<'a> Node<'a> {
     }
 
     /// The keys and values of a map, in the file's order.
+    #[cfg(any(feature = "atlases", feature = "tiled"))]
     pub(crate) fn entries(self) -> Result<impl Iterator<Item = (&'a str, Self)> + Clone, Error> {
         if self.is_map() { Ok(self.pairs()) } else { Err(self.is_not("an object")) }
     }
@@ -133,6 +137,7 @@ impl<'a> Node<'a> {
     }
 
     /// A copy that outlives the file.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
     pub(crate) fn value(self) -> Value {
         let spelling = self.spelling();
         match self.first_byte() {

@@ -101,6 +101,24 @@ fn int_grid_has_its_values_and_is_painted_only_without_a_tileset() {
 }
 
 #[test]
+fn values_and_tiles_are_solid_by_their_names_groups_numbers_and_tags() {
+    let tilemap = load(CAVE).unwrap();
+    let solid_values = |name: &'static str| {
+        let map = Map::new(AssetId::of("maps/cave.ldtk")).solid(name);
+        let ground = map.view(&tilemap, Vec2::ZERO).unwrap().layer("Ground").unwrap();
+        [1, 5].map(|value| ground.solidity_of_value(value) == Some(Solidity::Solid))
+    };
+    assert_eq!(
+        ["rock", "walls", "5"].map(solid_values),
+        [[true, false], [true, false], [false, true]]
+    );
+
+    let map = Map::new(AssetId::of("maps/cave.ldtk"));
+    let solid = tilemap.tiles().iter().filter(|tile| map.solidity_of_tile(tile).is_some());
+    assert_eq!(solid.map(|tile| tile.number).collect::<Vec<_>>(), [1, 6]);
+}
+
+#[test]
 fn entity_is_an_object_about_its_pivot_with_its_tile() {
     let map = load(CAVE).unwrap();
     let [chest, switch] = &layer(&map, "Actors").objects[..] else { panic!() };

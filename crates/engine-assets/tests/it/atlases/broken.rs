@@ -46,7 +46,7 @@ fn broken_json_is_named_with_its_place_and_cause() {
 
 #[test]
 fn file_cut_short_anywhere_is_an_error_that_says_so() {
-    for end in "{ \"frames\":".len()..KNIGHT.trim_end().len() {
+    for end in 1..KNIGHT.trim_end().len() {
         let error = load(&KNIGHT[..end]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Truncated, "{end}: {error}");
     }
@@ -62,6 +62,7 @@ fn key_that_is_given_twice_is_warned_of() {
 #[test]
 fn missing_frames_and_pages_are_errors() {
     assert_says(&load(export(&[], json!({}))).unwrap_err(), &["has no frames"]);
+    assert_says(&load(json!({"meta": {}})).unwrap_err(), &["the file has no \"frames\""]);
     let mut file = export(&["a"], json!({}));
     file["animations"] = json!({"hop": ["a", "b"]});
     assert_says(&load(file).unwrap_err(), &["animation \"hop\" has the frame \"b\""]);
