@@ -195,7 +195,11 @@ impl Spawner<'_> {
     }
 
     fn report_class(&mut self, layer: LayerView<'_>, object: &MapObject) {
-        let (class, hint) = (quoted(&object.class), suggest(&object.class, self.world.prefabs()));
+        let hint = match self.world.prefabs().next() {
+            Some(_) => suggest(&object.class, self.world.prefabs()),
+            None => "Add one with `Game::prefabs`.".into(),
+        };
+        let class = quoted(&object.class);
         let what = format_args!(
             "there is no prefab for its class {class}. {hint} If it needs none, list it in \
              `Maps::plain`."

@@ -175,6 +175,8 @@ fn an_entity_from_an_object_wears_its_tile_wherever_it_goes() {
     let mut draft = Draft::default();
     let mut coin = MapObject::new("coin", ObjectShape::Rect);
     (coin.tile, coin.size, coin.layer) = (draft.plain(2, WHITE), vec2(2.0, 2.0), "ground".into());
+    // The entity's position has this in it.
+    draft.tilemap.def_mut(coin.tile).unwrap().offset = Vec2::ONE;
     let mut things = layer(8, 0, |_| MapTile::EMPTY);
     things.tint = color(GREEN);
     let (mut stage, map) = draft.stage([32, 8], [things]);

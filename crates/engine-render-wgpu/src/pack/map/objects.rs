@@ -18,7 +18,7 @@ impl MapPacker<'_, '_> {
                 scale: [Vec2::ONE; 2],
                 entity: Some(self.entity),
             };
-            self.object(layer, object, pose);
+            self.object(layer, object, pose, false);
         }
     }
 
@@ -31,13 +31,20 @@ impl MapPacker<'_, '_> {
             if layer.data.visible
                 && let Some(pose) = self.packer.check_pose(history.pose(placement), layer.z())
             {
-                self.object(&layer, object, pose);
+                self.object(&layer, object, pose, true);
             }
         }
     }
 
-    /// `pose` takes the place of the object's own position and rotation.
-    fn object(&mut self, layer: &LayerView, object: &MapObject, pose: Pose) -> Option<()> {
+    /// `pose` takes the place of the object's own position and rotation. An entity's is `centered` on
+    /// the picture already, with the tile's offset in it.
+    fn object(
+        &mut self,
+        layer: &LayerView,
+        object: &MapObject,
+        pose: Pose,
+        centered: bool,
+    ) -> Option<()> {
         let def = self.map.tilemap.def(object.tile)?;
         let offset = def.offset.abs().max_element() / def.region.size().min_element().max(1.0);
         let reach = Vec2::splat(object.size.abs().max_element() * (0.5 + offset));
@@ -48,7 +55,8 @@ impl MapPacker<'_, '_> {
         let [flip_x, flip_y, diagonal] = object.tile.flips();
         let (across, down) = (quad.across.length(), quad.down.length());
         let size = if diagonal { vec2(down, across) } else { vec2(across, down) };
-        let middle = quad.point(Vec2::splat(0.5)) - object.position;
+        let middle =
+            if centered { Vec2::ZERO } else { quad.point(Vec2::splat(0.5)) - object.position };
         let anchor = 0.5 - Vec2::from_angle(-object.rotation).rotate(middle) / size;
         // A diagonal flip is a quarter turn and a flip from top to bottom.
         let sprite = Sprite::new(shown.image).frame(shown.region).rotated(diagonal);
