@@ -218,7 +218,9 @@ fn looks_take_the_depth_of_their_layer_and_if_they_ask_the_size_of_their_object(
 fn what_was_spawned_goes_its_own_way_and_leaves_with_its_map_or_scene() {
     let game = without_a_map(Maps::default(), level([object("guard", "1", &[])]));
     let leave = |_: &mut World, ctx: &mut Ctx| {
-        (ctx.time.tick() == 3).then(|| ctx.scenes.pop()).unwrap_or(())
+        if ctx.time.tick() == 3 {
+            ctx.scenes.pop();
+        }
     };
     let scene = Scene::new("play").on_enter(enter).system(Phase::Update, leave);
     let mut simulation = started(game.scene(scene).start_in("play"));
