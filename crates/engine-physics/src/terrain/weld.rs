@@ -107,3 +107,41 @@ fn span_inside(from: Vec2, to: Vec2, polygon: &Shard) -> Option<(f32, f32)> {
         (span.0 <= span.1).then_some(span)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use engine_core::vec2;
+
+    use super::*;
+
+    /// Its corners start at the top left, so its edges are the top, right, bottom and left.
+    fn block(left: f32, top: f32, right: f32, bottom: f32) -> Shard {
+        let corners = [vec2(left, top), vec2(right, top), vec2(right, bottom), vec2(left, bottom)];
+        Shard::new(&corners, false).unwrap()
+    }
+
+    fn among(around: &[Shard]) -> Shard {
+        weld(&[block(0.0, 0.0, 16.0, 16.0)], around.to_vec())[0]
+    }
+
+    #[test]
+    fn an_edge_is_hidden_only_if_solid_neighbours_cover_all_of_it() {
+        let (upper, lower) = (block(16.0, -4.0, 20.0, 7.0), block(12.0, 7.0, 30.0, 16.0));
+        assert_eq!(among(&[upper, lower]).hidden, 0b0010);
+        assert_eq!(among(&[upper]).hidden, 0);
+        assert_eq!(among(&[block(16.5, 0.0, 32.0, 16.0)]).hidden, 0);
+        let mut ledge = lower;
+        ledge.one_way = true;
+        assert_eq!(among(&[upper, ledge]).hidden, 0);
+    }
+
+    #[test]
+    fn the_outline_goes_on_along_a_floor_down_a_slope_and_up_a_wall() {
+        let top_right = |neighbour| among(&[neighbour]).onward[1];
+        assert_eq!(top_right(block(16.0, 0.0, 32.0, 5.0)), Vec2::X);
+        let slope = Shard::new(&[vec2(16.0, 0.0), vec2(32.0, 12.0), vec2(16.0, 12.0)], false);
+        assert!(top_right(slope.unwrap()).abs_diff_eq(vec2(0.8, 0.6), 1e-6));
+        assert_eq!(top_right(block(16.0, -16.0, 32.0, 16.0)), Vec2::NEG_Y);
+        assert_eq!(top_right(block(16.0, 4.0, 32.0, 16.0)), Vec2::ZERO);
+    }
+}

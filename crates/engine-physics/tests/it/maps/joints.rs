@@ -85,3 +85,23 @@ fn a_ball_slides_along_an_isometric_wall_across_chunks() {
         crate::assert_close(lab.velocity(ball), along * along.y * 600.0 * 3.0, 1.0);
     }
 }
+
+#[test]
+fn a_body_that_has_sunk_into_a_joint_is_pushed_straight_up() {
+    for (name, tilemap) in
+        floors().into_iter().filter(|it| ["concave tiles", "objects"].contains(&it.0))
+    {
+        // In the middle of a chunk, and where two meet.
+        for joint in [80.0, 512.0] {
+            let mut lab = Lab::on(tilemap.clone());
+            let at = vec2(joint - 7.5, -8.0 + 2.0);
+            let body = lab.dynamic(at, vec2(30.0, 0.0), Collider::rect(CELL));
+            lab.run(60);
+            assert!(
+                lab.at(body).distance(vec2(at.x + 30.0, -8.0)) < 0.3,
+                "{name}: {}",
+                lab.at(body)
+            );
+        }
+    }
+}
