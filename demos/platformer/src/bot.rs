@@ -25,7 +25,7 @@ pub(crate) fn go_home(world: &World, bot: &mut Bot) {
         } else {
             // It steps aboard only while the platform is at the near end of its way.
             let to_berth = ahead.x - patrol.dx * way;
-            run &= way < 0.05 || !(28.0..44.0).contains(&to_berth);
+            run &= way < 0.02 || !(28.0..44.0).contains(&to_berth);
         }
     }
     bot.hold(Key::Right, run);

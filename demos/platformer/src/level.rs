@@ -29,7 +29,7 @@ pub(crate) fn banner(words: &str) -> (String, Tween<f32>) {
 pub(crate) fn enter(world: &mut World, ctx: &mut Ctx) {
     world.spawn((Position(Vec2::ZERO), Map::new(ctx.assets.id("level.tmx"))));
     let fox = world.spawn_prefab(Spawn::of("fox").disabled(), (Position::default(),));
-    let follow = Follow::new(fox).offset(vec2(24.0, -20.0)).dead_zone(vec2(24.0, 40.0));
+    let follow = Follow::new(fox).offset(vec2(24.0, -10.0)).dead_zone(vec2(24.0, 28.0));
     let follow = follow.smoothing(0.08).within_map();
     world.spawn((Position::default(), Camera::pixel_perfect(VIEW), follow));
     world.insert_resource(Journey {

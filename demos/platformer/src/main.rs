@@ -1,7 +1,7 @@
 //! A fox's way home. Run with the arrow keys, jump with Space, drop through a plank with Down.
 //! The lantern saves the game, and the next run goes on from it. R starts over and Escape leaves.
 //!
-//! While it runs, edit `assets/tuning.ron`, `assets/level.tmx` or anything in `assets/art`.
+//! While it runs, edit any file in `assets`: the tuning, the level, the prefabs or the art.
 
 mod bot;
 mod fox;

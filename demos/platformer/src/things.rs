@@ -33,6 +33,9 @@ pub(crate) struct Patrol {
 
 /// It moves by its velocity, so that a platform carries what stands on it.
 pub(crate) fn patrol(world: &mut World, ctx: &mut Ctx) {
+    if ctx.time.dt() == 0.0 {
+        return;
+    }
     let patrols = world.query::<(&mut Patrol, &mut Velocity, &mut Sprite, Option<&Thing>)>();
     for (patrol, velocity, sprite, creature) in patrols {
         let before = patrol.way.value();

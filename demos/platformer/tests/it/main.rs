@@ -23,7 +23,7 @@ fn run(flags: &str, path: &Path) -> Result<Journey, String> {
     let save = folder.path().join("end.save");
     let mut command = Command::new(env!("CARGO_BIN_EXE_platformer"));
     command.args(flags.split(' ')).arg(path).args(["--headless", "--save"]).arg(&save);
-    let output = command.output().unwrap();
+    let output = command.current_dir(&folder).output().unwrap();
     if !output.status.success() || !output.stderr.is_empty() {
         return Err(String::from_utf8_lossy(&output.stderr).into_owned());
     }
@@ -32,12 +32,22 @@ fn run(flags: &str, path: &Path) -> Result<Journey, String> {
     Ok(journey.unwrap().1.to().unwrap())
 }
 
-#[test]
-fn the_recorded_run_gets_home() {
+fn check_recorded_run(flags: &str) {
     let replay = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/home.replay");
-    let end = run("--replay", &replay)
+    let end = run(flags, &replay)
         .unwrap_or_else(|error| panic!("{error}If that change is meant:\n{RECORD_AGAIN}"));
     assert!(end.is_home, "{end:?}");
+}
+
+#[test]
+fn the_recorded_run_gets_home() {
+    check_recorded_run("--replay");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_recorded_run_is_the_same_when_it_is_drawn() {
+    check_recorded_run("--screenshot end.png --replay");
 }
 
 #[test]
