@@ -136,7 +136,7 @@ impl Session {
                 return Err(error);
             }
             let Some(input) = playback.input() else { break };
-            game_loop.rerun(input, &mut self.deck);
+            game_loop.rerun(input, &|id| playback.is_coming(id), &mut self.deck);
         }
         self.deck.is_behind = false;
         Ok(())

@@ -2,7 +2,12 @@
 
 use std::fs::{self, File};
 
-use crate::walker::on_bench;
+use engine_app::App;
+use engine_core::*;
+
+use crate::folder::Folder;
+use crate::program::program;
+use crate::walker::{Bench, on_bench};
 
 #[test]
 fn each_run_goes_on_where_the_last_ended_and_keeps_that_one() {
@@ -112,4 +117,38 @@ fn a_recording_that_got_nowhere_does_not_keep_a_game_from_its_autosave() {
     let resumed = bench.summary("--bot --autosave --data d --resume a --ticks 20");
     assert_eq!(resumed, bench.summary("--bot --ticks 60"));
     assert_eq!(bench.summary("--replay a --autosave"), resumed);
+}
+
+/// Answers when it is waited for, and else at every tenth call.
+#[derive(Default)]
+struct Sluggish(Vec<AssetId>, u32);
+
+impl AssetSource for Sluggish {
+    fn request(&mut self, id: AssetId, _: &str) {
+        self.0.push(id);
+    }
+
+    fn next(&mut self, wait: bool) -> Option<(AssetId, Result<Asset, String>)> {
+        self.1 += 1;
+        self.0.pop_if(|_| wait || self.1.is_multiple_of(10)).map(|id| (id, Ok(Asset::new(()))))
+    }
+}
+
+#[test]
+fn a_file_that_was_added_to_a_loading_screen_since_does_not_hold_the_game_there() {
+    let game = program(|mut args| {
+        let files = if args.flag("--more") { vec!["map", "music"] } else { vec!["map"] };
+        let game = Game::new("Loader").system(Phase::Update, move |world, ctx| {
+            ctx.assets.hold("level", &files);
+            if ctx.assets.progress("level").is_done() {
+                world.spawn((Position::default(),));
+            }
+        });
+        let app = App::new(game).assets(Sluggish::default());
+        app.setup(|game_loop| game_loop.wait_for_assets(false)).args(args).run()
+    });
+    let bench = Bench { game, folder: Folder::new("added-file") };
+    let recorded = bench.summary("--resume a --ticks 30");
+    assert_eq!(bench.summary("--more --resume a --ticks 0"), recorded);
+    assert_eq!(bench.summary("--more --replay a"), recorded);
 }

@@ -88,13 +88,35 @@ impl Loader {
         }
     }
 
+    /// Waits for the assets that a changed game has asked for and its recording will never bring,
+    /// and adds them to a recorded tick.
+    pub(crate) fn add_unrecorded(
+        &mut self,
+        input: &mut TickInput,
+        is_coming: &dyn Fn(AssetId) -> bool,
+        state: &State,
+        faults: &mut Faults,
+    ) {
+        for (id, _) in state.assets.loading() {
+            if is_coming(id) || input.assets().any(|brought| brought == id) {
+                continue;
+            }
+            self.wait_while(state, faults, &|this| this.in_flight.contains(&id));
+            let arrived = self.table.state(id);
+            if arrived != AssetState::Loading && input.assets.len() < TickInput::MAX_ASSETS {
+                input.assets.push((id, arrived));
+                input.contents.0.push(self.content_for_simulation(id).cloned());
+            }
+        }
+    }
+
     fn content_for_simulation(&self, id: AssetId) -> Option<&Asset> {
         self.table.content(id).filter(|content| content.get::<Image>().is_none())
     }
 
     fn wait_while(&mut self, state: &State, faults: &mut Faults, lacks: &dyn Fn(&Self) -> bool) {
         self.compare(state);
-        self.table.report_collision(faults);
+        self.table.report_mistake(faults);
         loop {
             let wait = !self.in_flight.is_empty() && (self.wait || lacks(self));
             let Some((id, answer)) = self.source.as_mut().and_then(|it| it.next(wait)) else {

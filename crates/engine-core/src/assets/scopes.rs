@@ -12,7 +12,7 @@ use crate::{Asset, AssetId, AssetState, AssetTable, Game, Name};
 #[non_exhaustive]
 pub struct Progress {
     /// Those that have loaded. In a game that is drawn, an atlas or a map from a file has loaded
-    /// when its images have too.
+    /// when its images have loaded or failed.
     pub ready: usize,
     /// Those that did not load.
     pub failed: usize,
@@ -39,7 +39,8 @@ impl Progress {
 
 impl AssetTable {
     /// Starts loading assets, and has a scope hold them until it is [released](Self::release).
-    /// A scope that is named after a scene is released when that scene is left.
+    /// A scope that is named after a scene is released when that scene is left, but not when it
+    /// replaces itself.
     ///
     /// ```
     /// # use engine_core::*;

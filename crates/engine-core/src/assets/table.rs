@@ -1,6 +1,6 @@
 //! The assets that a game has asked for, and how far each has come.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::id::Normalised;
 use super::label;
 use crate::present::fresh_version;
-use crate::{Asset, AssetId, Faults, Name, TickInput, Vec2};
+use crate::{Asset, AssetId, Faults, Image, Name, TickInput, Vec2};
 
 /// How far an asset has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,7 +116,8 @@ pub struct AssetTable {
     /// Changes with all of the above, and is the same in two tables only if one is a copy.
     pub(super) version: u64,
     reloaded: Vec<AssetId>,
-    collision: Option<String>,
+    /// Made by a call that has no faults to report it to.
+    mistake: Option<String>,
 }
 
 /// By labels, which hold no secrets.
@@ -145,10 +146,30 @@ impl AssetTable {
         id
     }
 
-    /// Asks for an asset by name, and gives it once it has arrived, if it is a `T`.
+    /// Asks for an asset by name, and gives it once it has arrived. It is a fault if it is no `T`.
     pub fn load<T: Any>(&mut self, name: &str) -> Option<&T> {
         let id = self.id(name);
+        if self.get::<T>(id).is_none() {
+            self.note_other_type(id, type_name::<T>());
+        }
         self.get(id)
+    }
+
+    fn note_other_type(&mut self, id: AssetId, wanted: &str) {
+        let image = self.size(id).map(|_| type_name::<Image>());
+        let Some(found) = self.content(id).map(Asset::type_name).or(image) else { return };
+        let name = self.label(id);
+        self.mistake = Some(if found == wanted {
+            format!(
+                "asset {name:?} is an image, and only present systems get a file's pixels. Use \
+                 `id` and `size`, or give the game the image with `Game::asset`."
+            )
+        } else {
+            format!(
+                "asset {name:?} loads as `{found}`, not as `{wanted}`. Check the name, or add a \
+                 loader for it."
+            )
+        });
     }
 
     /// An asset that has arrived, if it is a `T`. Only present systems get a file's pixels.
@@ -222,7 +243,7 @@ impl AssetTable {
         });
         let first = &self.entries[at].name;
         if !Normalised::new(name).eq(first.bytes()) {
-            self.collision = Some(format!(
+            self.mistake = Some(format!(
                 "asset {:?} was refused: it has the same id as {:?}. Rename one of them.",
                 label(name),
                 label(first)
@@ -292,9 +313,9 @@ impl AssetTable {
         self.touch();
     }
 
-    pub(crate) fn report_collision(&mut self, faults: &mut Faults) {
-        if let Some(collision) = self.collision.take() {
-            faults.report(collision);
+    pub(crate) fn report_mistake(&mut self, faults: &mut Faults) {
+        if let Some(mistake) = self.mistake.take() {
+            faults.report(mistake);
         }
     }
 
@@ -326,11 +347,11 @@ mod tests {
         let (mut table, mut faults) = (AssetTable::default(), Faults::default());
         let id = table.id("a.png");
         table.id("./a.png");
-        table.report_collision(&mut faults);
+        table.report_mistake(&mut faults);
         assert_eq!(faults.take(), []);
 
         table.enter(id, "b.png");
-        table.report_collision(&mut faults);
+        table.report_mistake(&mut faults);
         let message = faults.take()[0].to_string();
         assert!(message.contains("\"a.png\"") && message.contains("\"b.png\""), "{message}");
         assert_eq!(table.name(id), Some("a.png"));

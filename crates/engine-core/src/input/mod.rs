@@ -43,6 +43,11 @@ impl TickInput {
     /// The most assets that arrive in one tick. The rest wait for the next.
     pub(crate) const MAX_ASSETS: usize = 1 << 16;
 
+    /// The assets that arrive in this tick, or fail.
+    pub fn assets(&self) -> impl Iterator<Item = AssetId> {
+        self.assets.iter().map(|&(id, _)| id)
+    }
+
     pub(crate) fn copy_from(&mut self, source: &Self) {
         let Self { players, messages, screen, assets, contents } = source;
         self.players.clone_from(players);

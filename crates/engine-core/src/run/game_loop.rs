@@ -8,8 +8,8 @@ use super::pace::Pace;
 use super::presenter::Presenter;
 use crate::assets::Loader;
 use crate::{
-    Advance, AssetSource, Bot, Cue, Fault, Frame, Game, GameError, LoopHandle, LoopState, Present,
-    Screen, ScreenView, Simulation, Store, Tape, TickInput, World,
+    Advance, AssetId, AssetSource, Bot, Cue, Fault, Frame, Game, GameError, LoopHandle, LoopState,
+    Present, Screen, ScreenView, Simulation, Store, Tape, TickInput, World,
 };
 
 type Listener = Box<dyn FnMut(&Simulation, Advance) + Send>;
@@ -203,9 +203,18 @@ impl GameLoop {
     /// outbox. This fast-forwards a game, perhaps a changed one, so that live play can go on.
     ///
     /// It is as a [`Cue::Replay`], except that the assets that arrive are taken as they are now.
-    pub fn rerun(&mut self, input: &TickInput, tape: &mut dyn Tape) {
+    /// `is_coming` says whether a later tick of the recording brings an asset. One that the game
+    /// waits for and none brings is new to it, and arrives in this tick.
+    pub fn rerun(
+        &mut self,
+        input: &TickInput,
+        is_coming: &dyn Fn(AssetId) -> bool,
+        tape: &mut dyn Tape,
+    ) {
         self.take_recorded(input);
         self.loader.update(&mut self.input);
+        let Simulation { state, desk, .. } = &mut self.simulation;
+        self.loader.add_unrecorded(&mut self.input, is_coming, state, &mut desk.faults);
         self.handle.lock().queue.skip_tick(self.simulation.time().tick_rate());
         self.tick(false, tape);
         self.simulation.clear_outbox();

@@ -95,7 +95,9 @@ impl Turns<'_> {
         if let Some(name) = leaving {
             self.run_hooks(name, |scene| &scene.exits);
             self.state.scenes.stack.pop();
-            self.state.assets.release(name);
+            if push != leaving {
+                self.state.assets.release(name);
+            }
             self.state.inbox_mut(name).into_iter().for_each(|inbox| inbox.reset(false));
             self.state.show_scenes(self.code);
             // Now, so that the next scene does not hear of its entities going.
@@ -150,7 +152,7 @@ impl Turns<'_> {
             desk.unsent.copy_to(&mut inbox.log);
         }
         desk.unsent.deliver(&mut state.events);
-        state.assets.report_collision(&mut desk.faults);
+        state.assets.report_mistake(&mut desk.faults);
         for refusal in desk.commands.apply(&mut state.world) {
             desk.faults.report(format_args!("a command of `{}` failed: {refusal}", system.name));
         }

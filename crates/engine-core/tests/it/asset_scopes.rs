@@ -161,6 +161,40 @@ fn a_scene_takes_its_scope_with_it_and_a_restart_loads_nothing_again() {
 }
 
 #[test]
+fn a_scene_that_restarts_keeps_what_its_loading_screen_held_and_still_frees_it_later() {
+    let loading = Scene::new("loading").system(Phase::Update, |_, ctx| {
+        ctx.assets.hold("cave", ["cave", "speed"]);
+        if ctx.assets.progress("cave").is_done() {
+            ctx.scenes.replace("cave");
+        }
+    });
+    let cave = Scene::new("cave").on_enter(|_, ctx| _ = ctx.assets.id("cave"));
+    let cave = cave.system(Phase::Update, |_, ctx| match ctx.time.tick() {
+        4 => ctx.scenes.replace("cave"),
+        7 => ctx.scenes.replace("menu"),
+        _ => {}
+    });
+    let disk = Disk::stocked();
+    let mut game_loop = disk.serve(game().scene(loading).scene(cave).scene(Scene::new("menu")));
+    game_loop.advance(ms(60));
+    assert_eq!(game_loop.simulation().assets().get(AssetId::of("speed")), Some(&5_u32));
+    game_loop.advance(ms(20));
+    assert_eq!((drawn(&mut game_loop).len(), disk.files().released.len()), (0, 4));
+}
+
+#[test]
+fn loading_an_asset_as_another_type_is_a_fault_once_it_has_arrived() {
+    let fault = |load: fn(&mut AssetTable) -> bool| {
+        let game = game().system(Phase::Update, move |_, ctx| assert!(!load(ctx.assets)));
+        let mut test = Harness::new(game);
+        test.assets(Disk::stocked()).run(1).run_to_fault(1).remove(0)
+    };
+    says(fault(|it| it.load::<f32>("speed").is_some()), &["\"speed\"", "`u32`, not as `f32`"]);
+    says(fault(|it| it.load::<Atlas>("sky.png").is_some()), &["Image`, not as", "Atlas`"]);
+    says(fault(|it| it.load::<Image>("sky.png").is_some()), &["only present systems"]);
+}
+
+#[test]
 fn progress_waits_for_an_assets_images_and_a_headless_game_loads_none() {
     let disk = Disk::stocked();
     disk.files().slow = vec!["rock.png"];

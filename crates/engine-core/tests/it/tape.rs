@@ -93,7 +93,7 @@ fn a_replay_gets_an_asset_in_the_tick_where_it_arrived_on_a_faster_or_a_slower_d
     }
 
     let mut changed = watching_an_image(1000, 5);
-    reel.kept.iter().for_each(|input| changed.rerun(input, &mut ()));
+    reel.kept.iter().for_each(|input| changed.rerun(input, &|_| true, &mut ()));
     assert_eq!(notes::<Option<f32>>(changed.simulation()), [None, None, Some(5.0), Some(5.0)]);
 }
 
@@ -110,7 +110,7 @@ fn a_replayed_tick_hears_no_live_input_and_keeps_its_outbox_and_a_rerun_one_drop
     handle.set_screen_size(vec2(50.0, 50.0));
     game_loop.advance_with(ms(10), &mut Reel::playing(vec![TickInput::default()]));
     assert_eq!(game_loop.drain_outbox::<u64>().collect::<Vec<_>>(), [1]);
-    game_loop.rerun(&TickInput::default(), &mut ());
+    game_loop.rerun(&TickInput::default(), &|_| true, &mut ());
     assert_eq!(game_loop.drain_outbox::<u64>().count(), 0);
     assert_eq!(game_loop.state(), LoopState::Running);
 
@@ -130,7 +130,7 @@ fn the_first_live_tick_lets_go_of_what_a_recording_held() {
         InputEvent::MouseMove(at),
         InputEvent::TouchStart { id: 4, at },
     ];
-    game_loop.rerun(&input_of(&events), &mut ());
+    game_loop.rerun(&input_of(&events), &|_| true, &mut ());
     game_loop.handle().input(InputEvent::TouchStart { id: 4, at });
     game_loop.advance(ms(20));
 

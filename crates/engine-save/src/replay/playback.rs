@@ -1,9 +1,10 @@
 //! Plays a replay one tick at a time, and says where it diverges.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 use std::{fmt, mem};
 
-use engine_core::{Game, Load, Problem, Simulation, TickInput};
+use engine_core::{AssetId, Game, Load, Problem, Simulation, TickInput};
 
 use super::Replay;
 use super::format::{ENGINE, Entry, Header, short};
@@ -43,6 +44,8 @@ pub struct Playback {
     notes: Vec<Problem>,
     /// The state's, once it has been taken. A file may ask for it any number of times.
     hash: Option<u64>,
+    /// For each asset, where the last input that brings it is.
+    arrivals: OnceLock<BTreeMap<AssetId, usize>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -92,6 +95,7 @@ impl Playback {
             has_loaded: false,
             notes: Vec::new(),
             hash: None,
+            arrivals: OnceLock::new(),
         }
     }
 
@@ -154,9 +158,8 @@ impl Playback {
             }
         }
         if mem::replace(&mut self.input_at, self.cursor.input_at) != self.cursor.input_at {
-            let entry = self.input_at.and_then(|at| postcard::from_bytes(&entries[at..]).ok());
-            let bytes = if let Some(Entry::Input(bytes)) = entry { Some(bytes) } else { None };
-            self.input = bytes.and_then(whole).unwrap_or_default();
+            self.input =
+                self.input_at.and_then(|at| read_input(&entries[at..])).unwrap_or_default();
         }
         Ok(self.input())
     }
@@ -164,6 +167,22 @@ impl Playback {
     /// What [`Playback::next`] last gave.
     pub fn input(&self) -> Option<&TickInput> {
         self.current.map(|_| &self.input)
+    }
+
+    /// Whether a later tick brings an asset, for [`GameLoop::rerun`](engine_core::GameLoop::rerun).
+    pub fn is_coming(&self, asset: AssetId) -> bool {
+        let arrivals = self.arrivals.get_or_init(|| {
+            let (entries, mut cursor) = (&*self.replay.entries, Cursor::default());
+            let (mut arrivals, mut read) = (BTreeMap::new(), None);
+            while cursor.step(entries).is_some() {
+                if let Some(at) = cursor.input_at.filter(|&at| read.replace(at) != Some(at)) {
+                    let input = read_input(&entries[at..]).unwrap_or_default();
+                    arrivals.extend(input.assets().map(|id| (id, at)));
+                }
+            }
+            arrivals
+        });
+        arrivals.get(&asset).copied() > self.input_at
     }
 
     /// Whether the last call of [`Playback::next`] loaded a save.
@@ -261,6 +280,10 @@ impl Playback {
         );
         Err(Error::new(ErrorKind::Diverged, message))
     }
+}
+
+fn read_input(entries: &[u8]) -> Option<TickInput> {
+    if let Ok(Entry::Input(bytes)) = postcard::from_bytes(entries) { whole(bytes) } else { None }
 }
 
 fn differences(theirs: &Header, ours: &Header) -> Vec<String> {
