@@ -70,7 +70,7 @@ impl Error {
         self.kind
     }
 
-    /// Each thing that a migration or the loader found wrong. Other errors have no such list.
+    /// Each thing that a migration or the loader found wrong, or that may have made a replay diverge.
     pub fn problems(&self) -> &[String] {
         &self.problems
     }

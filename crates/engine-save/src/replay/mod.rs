@@ -8,8 +8,9 @@ mod recorder;
 use std::fmt;
 use std::io::Read;
 use std::sync::Arc;
+use std::time::Duration;
 
-use engine_core::{Game, Simulation};
+use engine_core::{AssetSource, Cue, Game, GameLoop, Simulation, Tape, TickInput};
 
 use self::format::{Header, MAGIC};
 pub use self::playback::Playback;
@@ -92,10 +93,55 @@ impl Replay {
         let mut playback = Playback::new(self);
         let mut simulation = Simulation::new(playback.prepare(game)?)
             .map_err(|refusal| Error::new(ErrorKind::Mismatch, refusal))?;
-        while let Some(input) = playback.next(&mut simulation)? {
+        let mut has_assets = false;
+        let hint = |error: Error, has_assets: bool| match error.kind() {
+            ErrorKind::Diverged if has_assets => error.listing([
+                "Or it lacks the assets that the run loaded. Give them to `Replay::play_with`.",
+            ]),
+            _ => error,
+        };
+        while let Some(input) = playback.next(&mut simulation).map_err(|it| hint(it, has_assets))? {
+            has_assets |= input.assets().next().is_some();
             simulation.tick(input);
         }
         Ok(simulation)
+    }
+
+    /// As [`play`](Self::play), for a game that loads assets. A replay holds only when each arrived,
+    /// so they come from `assets` again. If it diverges, the error lists the game's faults.
+    ///
+    /// # Panics
+    /// If a system does.
+    pub fn play_with(
+        &self,
+        game: Game,
+        assets: impl AssetSource + 'static,
+    ) -> Result<GameLoop, Error> {
+        struct Recorded<'a>(&'a TickInput);
+
+        impl Tape for Recorded<'_> {
+            fn cue(&mut self) -> Cue<'_> {
+                Cue::Replay(self.0)
+            }
+        }
+
+        let mut playback = Playback::new(self);
+        let mut game_loop = GameLoop::new(playback.prepare(game)?.headless(true))
+            .map_err(|refusal| Error::new(ErrorKind::Mismatch, refusal))?;
+        game_loop.set_asset_source(assets);
+        loop {
+            match playback.next(game_loop.simulation_mut()) {
+                Ok(Some(input)) => {
+                    game_loop.handle().step();
+                    game_loop.advance_with(Duration::ZERO, &mut Recorded(input));
+                }
+                Ok(None) => return Ok(game_loop),
+                Err(error) if error.kind() == ErrorKind::Diverged => {
+                    return Err(error.listing(game_loop.take_faults()));
+                }
+                Err(error) => return Err(error),
+            }
+        }
     }
 
     /// How many ticks it plays. That is the last one's number only if no save is loaded in it.

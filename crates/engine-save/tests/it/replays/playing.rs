@@ -4,7 +4,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use engine_core::*;
-use engine_save::{Ending, ErrorKind, Playback, Recorder, Save};
+use engine_save::{Ending, ErrorKind, Playback, Recorder, Replay, Save};
 
 use super::{Take, assert_refused, game, read};
 
@@ -194,4 +194,54 @@ fn a_steady_tick_is_recorded_and_played_without_allocating() {
     };
     (0..10).for_each(&mut tick);
     assert_eq!(allocation_counter::measure(|| (10..100).for_each(&mut tick)).count_total, 0);
+}
+
+/// Gives every asset as this number, or fails.
+struct Numbers(Option<f32>, Vec<AssetId>);
+
+impl AssetSource for Numbers {
+    fn request(&mut self, id: AssetId, _: &str) {
+        self.1.push(id);
+    }
+
+    fn next(&mut self, _: bool) -> Option<(AssetId, Result<Asset, String>)> {
+        Some((self.1.pop()?, self.0.map(Asset::new).ok_or("no such file".into())))
+    }
+}
+
+#[test]
+fn a_game_that_reads_assets_plays_when_it_is_given_them_and_else_is_told_why_not() {
+    struct Recording(Recorder<Vec<u8>>);
+
+    impl Tape for Recording {
+        fn before_tick(&mut self, simulation: &Simulation, input: &TickInput) {
+            self.0.before_tick(simulation, input).unwrap();
+        }
+
+        fn after_tick(&mut self, simulation: &mut Simulation) {
+            self.0.after_tick(simulation).unwrap();
+        }
+    }
+
+    let game = || {
+        let game = Game::new("Tuned").on_start(|world, _| _ = world.spawn((Position::default(),)));
+        game.system(Phase::Update, |world, ctx| {
+            let speed = ctx.assets.load::<f32>("speed").copied().unwrap_or(0.0);
+            world.query::<&mut Position>().for_each(|at| at.x += speed);
+        })
+    };
+    let mut live = GameLoop::new(game()).unwrap();
+    let mut tape = Recording(Recorder::new(Vec::new(), live.simulation().identity()).unwrap());
+    live.set_asset_source(Numbers(Some(2.0), Vec::new()));
+    live.start();
+    live.advance_with(std::time::Duration::from_millis(100), &mut tape);
+    let replay = Replay::from_bytes(&tape.0.finish(live.simulation()).unwrap()).unwrap();
+
+    let played = replay.play_with(game(), Numbers(Some(2.0), Vec::new())).unwrap();
+    let at = played.simulation().world().read::<&Position>().first().unwrap();
+    assert_eq!(at.x, 10.0, "six ticks, of which the first only asks");
+    let error = replay.play_with(game(), Numbers(None, Vec::new())).unwrap_err();
+    assert!(error.to_string().contains("no such file"), "{error}");
+    let error = replay.play(game()).unwrap_err();
+    assert!(error.to_string().contains("`Replay::play_with`"), "{error}");
 }
