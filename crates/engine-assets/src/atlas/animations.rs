@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::names::{clip_name, numbered};
+use super::names::{clip_name, four_digits, numbered};
 use super::sheet::Sheet;
 use crate::Error;
 use crate::json::Node;
@@ -75,9 +75,12 @@ fn frames_of(sheet: &Sheet, animation: &str, names: Node) -> Result<Vec<u32>, Er
 /// A clip for each run of two or more frames whose names differ only in a last number.
 pub(super) fn add_numbered(sheet: &mut Sheet, at: Node) -> Result<(), Error> {
     let names = sheet.given_names.clone();
+    let app = at.get("meta").and_then(|meta| meta.get("app"));
+    let is_adobes = app.is_some_and(|app| app.spelling().starts_with("Adobe"));
     let mut runs = Groups::new();
     for (frame, name) in (0..).zip(&names) {
-        if let (head, Some(number)) = numbered(name) {
+        let symbol = four_digits(name).filter(|_| is_adobes);
+        if let (head, Some(number)) = symbol.unwrap_or_else(|| numbered(name)) {
             runs.add(clip_name(head), (number, frame));
         }
     }

@@ -3,7 +3,7 @@
 use engine_core::{AssetId, AtlasFrame, IVec2, Name, Rect, Region, Trim, UVec2, Vec2, ivec2, vec2};
 
 use crate::Error;
-use crate::json::Node;
+use crate::json::{FromJson, Node};
 
 /// The image that frames lie in.
 pub(super) struct Page<'a> {
@@ -15,16 +15,19 @@ pub(super) struct Page<'a> {
 
 pub(super) fn read(name: &str, entry: Node, page: &Page) -> Result<AtlasFrame, Error> {
     let place: Node = entry.need("frame")?;
-    let mut at = ivec2(place.need::<u16>("x")?.into(), place.need::<u16>("y")?.into());
+    let size = |node| size(node, page.density);
+    let corner = |key| texels::<u16>(place.need(key)?, page.density, down);
+    let mut at = ivec2(corner("x")?, corner("y")?);
     let rotated = entry.or("rotated", false)?;
     let turn = |size: IVec2| if rotated { ivec2(size.y, size.x) } else { size };
     let trimmed: Option<Node> = entry.opt("spriteSourceSize")?;
     let source = entry.opt("sourceSize")?.map(size).transpose()?;
     let listed = trimmed.filter(|it| it.get("w").is_some()).map(size).transpose()?;
-    let mut start = match trimmed {
-        Some(it) => ivec2(it.or::<i16>("x", 0)?.into(), it.or::<i16>("y", 0)?.into()),
-        None => IVec2::ZERO,
+    let margin = |key| match trimmed.map(|it| it.opt(key)).transpose()?.flatten() {
+        Some(margin) => texels::<i16>(margin, page.density, down),
+        None => Ok(0),
     };
+    let mut start = ivec2(margin("x")?, margin("y")?);
 
     // TexturePacker gives a rotated frame's size upright, and other packers as it lies.
     let mut kept = size(place)?;
@@ -94,8 +97,24 @@ fn nine_patch(entry: Node, size: Vec2) -> Result<Option<Rect>, Error> {
     Ok(Some(Rect { min, max: (size - corner("right", "bottom")?).max(min) }))
 }
 
-fn size(node: Node) -> Result<IVec2, Error> {
-    Ok(ivec2(node.need::<u16>("w")?.into(), node.need::<u16>("h")?.into()))
+pub(super) fn size(node: Node, density: f32) -> Result<IVec2, Error> {
+    let side = |key| texels::<u16>(node.need(key)?, density, f64::round);
+    Ok(ivec2(side("w")?, side("h")?))
+}
+
+/// free-tex-packer scales its numbers and does not round them. With corners rounded down and sizes
+/// to the nearest, frames of one size stay so, and none passes the image or its picture.
+fn texels<'a, T>(node: Node<'a>, density: f32, round: fn(f64) -> f64) -> Result<i32, Error>
+where
+    T: FromJson<'a> + TryFrom<i32> + Into<i32>,
+{
+    let rounded = || T::try_from(round(node.to().ok().filter(|_| density != 1.0)?) as i32).ok();
+    Ok(rounded().map_or_else(|| node.to::<T>(), Ok)?.into())
+}
+
+/// A product that should be whole may fall just short.
+fn down(number: f64) -> f64 {
+    (number + 1e-6).floor()
 }
 
 pub(super) fn point(node: Node) -> Result<Vec2, Error> {

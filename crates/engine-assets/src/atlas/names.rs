@@ -18,6 +18,13 @@ pub(super) fn numbered(name: &str) -> (&str, Option<u32>) {
     }
 }
 
+/// As [`numbered`], for Adobe Animate. It puts four digits straight after a symbol's name, which
+/// often ends in a digit too: `Symbol 20001`.
+pub(super) fn four_digits(name: &str) -> Option<(&str, Option<u32>)> {
+    let (head, digits) = name.split_at_checked(name.len().checked_sub(4)?)?;
+    without_digits(digits).is_empty().then(|| (head, digits.parse().ok()))
+}
+
 fn without_digits(text: &str) -> &str {
     text.trim_end_matches(|last: char| last.is_ascii_digit())
 }

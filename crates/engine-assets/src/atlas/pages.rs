@@ -1,7 +1,5 @@
 //! The images of an atlas, each with its frames: one to a file, or Phaser's several.
 
-use engine_core::{UVec2, uvec2};
-
 use super::frame::{self, Page};
 use super::sheet::Sheet;
 use crate::json::{Json, Node};
@@ -86,7 +84,20 @@ fn add_page(
         Some(reference) if !reference.trim().is_empty() => reference.to_owned(),
         _ => image_beside(file),
     };
-    let image = file.image(&reference)?;
+    let density = about("scale").map_or(Ok(1.0), scale)?;
+    let stated = about("size").map(|it| frame::size(it, density)).transpose()?;
+    let stated = stated.map(|it| it.as_uvec2());
+    // Phaser is told the image apart from the JSON, so its users rename both and edit neither.
+    let is_free = |name: &String| !sheet.atlas.images().iter().any(|it| file_name(it) == name);
+    let fits = |name: &String| file.image_size(name).is_some_and(|it| stated.unwrap_or(it) == it);
+    let renamed = || {
+        let titles = [&*reference, file.name()].map(|it| title(stem(it)));
+        let names =
+            titles.iter().flat_map(|it| ["png", "webp", "jpg"].map(|end| format!("{it}.{end}")));
+        let mut names = names.filter(|name| name != file_name(&reference));
+        names.find(|name| is_free(name) && fits(name))
+    };
+    let image = file.image_or(&reference, &renamed)?;
     let images = sheet.atlas.images();
     if linked && images.contains(&image.name) {
         return Ok(false);
@@ -96,12 +107,11 @@ fn add_page(
     if let Some(map) = about("normalMap").or(about("normal_map")) {
         map.warn("the normal map is not drawn: sprites are not lit.");
     }
-    let stated = about("size").map(size).transpose()?;
     let page = Page {
-        image: sheet.atlas.add_image(image.name),
-        file_name: file_name(&reference),
+        image: sheet.atlas.add_image(image.name.clone()),
+        file_name: file_name(&image.name),
         size: image.size.or(stated),
-        density: about("scale").map_or(Ok(1.0), scale)?,
+        density,
     };
     add_frames(sheet, frames, &page)?;
     if let (Some(at), Some(stated), Some(real)) = (about("size"), stated, image.size)
@@ -141,17 +151,21 @@ fn add_frames(sheet: &mut Sheet, frames: Node, page: &Page) -> Result<(), Error>
 
 /// Aseprite names no image when only the JSON is exported: `hero.json` then means `hero.png`.
 fn image_beside(file: &File) -> String {
-    let name = file_name(file.name());
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let title = stem.strip_suffix(".aseprite").or(stem.strip_suffix(".ase")).unwrap_or(stem);
+    let (name, stem) = (file_name(file.name()), stem(file.name()));
+    let title = title(stem);
     let mut candidates = vec![format!("{title}.png"), format!("{stem}.png"), stem.to_owned()];
     candidates.extend(["webp", "gif", "jpg", "bmp", "qoi"].map(|kind| format!("{title}.{kind}")));
-    let found = candidates.iter().position(|it| it != name && file.has_image(it));
+    let found = candidates.iter().position(|it| it != name && file.image_size(it).is_some());
     candidates.swap_remove(found.unwrap_or(0))
 }
 
-fn size(node: Node) -> Result<UVec2, Error> {
-    Ok(uvec2(node.need("w")?, node.need("h")?))
+fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+fn title(stem: &str) -> &str {
+    stem.strip_suffix(".aseprite").or(stem.strip_suffix(".ase")).unwrap_or(stem)
 }
 
 /// A number or text, which some locales write with a comma.

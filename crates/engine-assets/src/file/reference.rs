@@ -74,6 +74,15 @@ impl File {
     ///
     /// One that is missing or damaged is only a warning, so that a server needs no images.
     pub fn image(&self, reference: &str) -> Result<ImageRef, Error> {
+        self.image_or(reference, &|| None)
+    }
+
+    /// `stand_in` may give another reference, for an image that is missing.
+    pub(crate) fn image_or(
+        &self,
+        reference: &str,
+        stand_in: &dyn Fn() -> Option<String>,
+    ) -> Result<ImageRef, Error> {
         let key = (self.name.clone(), reference.to_owned());
         if let Some(image) = self.job.images.lock().get(&key) {
             return Ok(image.clone());
@@ -81,7 +90,14 @@ impl File {
         let target = self.follow(reference, |_, place| self.job.measure(place));
         let (name, size) = match target.map_err(|cause| self.bad_reference(reference, &cause))? {
             Target::Found(name, size) => (name, size),
-            Target::Missing(name, cause) => (name, Err(cause)),
+            Target::Missing(name, cause) => match stand_in() {
+                Some(other) => {
+                    let image = self.image(&other)?;
+                    self.warn_of_guess(reference, &image.name);
+                    return Ok(image);
+                }
+                None => (name, Err(cause)),
+            },
         };
         let size = size.inspect_err(|cause| self.warn_of(reference, cause)).ok();
         let image = ImageRef { name: Name::new(&name), size };
@@ -102,11 +118,13 @@ impl File {
         Ok(Name::new(&name))
     }
 
-    /// Whether a reference leads to an image, for a loader that has to guess at one.
+    /// The size of the image that a reference leads to, if any, for a loader that has to guess.
     #[cfg(feature = "atlases")]
-    pub(crate) fn has_image(&self, reference: &str) -> bool {
-        let target = self.follow(reference, |_, place| self.job.measure(place));
-        matches!(target, Ok(Target::Found(_, Ok(_))))
+    pub(crate) fn image_size(&self, reference: &str) -> Option<UVec2> {
+        match self.follow(reference, |_, place| self.job.measure(place)) {
+            Ok(Target::Found(_, size)) => size.ok(),
+            _ => None,
+        }
     }
 
     /// Has `read` try the places that a reference may mean, until one is there.
@@ -128,22 +146,27 @@ impl File {
                 }
                 continue;
             };
-            // Some servers refuse a file that they lack, so as not to tell which they have.
-            let is_absent = |kind| {
-                kind == ErrorKind::NotFound
-                    || kind == ErrorKind::Unreadable && matches!(place, Place::Web(_))
+            // Some servers refuse a file that they lack, so as not to tell which they have. Others
+            // give their front page, as they would for the artist's own path.
+            let is_absent = |kind| match (kind, &place) {
+                (ErrorKind::NotFound, _) | (ErrorKind::Unreadable, Place::Web(_)) => true,
+                (ErrorKind::Unsupported, Place::Web(_)) => {
+                    is_absolute && exact.as_ref() == Some(name)
+                }
+                _ => false,
             };
             let content = match read(&spelt, &place) {
                 Err(cause) if is_absent(cause.kind()) => {
+                    if let Place::Web(url) = &place {
+                        origins.web.note_absence(url);
+                    }
                     absence.get_or_insert(cause);
                     continue;
                 }
                 content => content?,
             };
             if !is_absolute && exact.as_ref().is_some_and(|exact| exact != name) {
-                let spelt = label(&spelt);
-                let what = format_args!("there is no such file, so \"{spelt}\" is used.");
-                self.warn_of(reference, &what);
+                self.warn_of_guess(reference, &spelt);
             }
             if self.raw.source == Source::Embedded && matches!(place, Place::Disk(_)) {
                 let what = format_args!("that is not embedded. Embed \"{spelt}\" too, or ship it.");
@@ -163,13 +186,18 @@ impl File {
         Ok(Target::Missing(name, cause))
     }
 
-    /// Where a reference stands in the text, if it is written plainly or as JSON escapes it.
+    /// Where a reference stands in the text, if that can be told.
     fn offset_of(&self, reference: &str) -> Option<usize> {
         let text = &self.text.get()?.0;
         let escaped = reference.replace('\\', "\\\\");
         let spellings = [reference, &escaped, &escaped.replace('/', "\\/")];
         let quoted = spellings.iter().find_map(|it| text.find(&format!("\"{it}\"")));
-        quoted.or_else(|| text.find(reference).filter(|_| !reference.is_empty()))
+        // With other escapes, such as `\u00e9` or `&amp;`, its last word is mostly still plain.
+        let last =
+            reference.rsplit(|it: char| !it.is_ascii() || "/\\&<>'\"".contains(it)).next()?;
+        let plain = |part: &str| text.find(part).filter(|_| !part.is_empty());
+        let only = |part| plain(part).filter(|&at| text.rfind(part) == Some(at));
+        quoted.or_else(|| plain(reference)).or_else(|| only(last))
     }
 
     fn bad_reference(&self, reference: &str, cause: &Cause) -> Error {
@@ -181,6 +209,11 @@ impl File {
         };
         let why = format_args!("it refers to \"{shown}\": {cause}");
         self.error(cause.kind(), self.offset_of(reference), why)
+    }
+
+    fn warn_of_guess(&self, reference: &str, used: &str) {
+        let used = label(used);
+        self.warn_of(reference, &format_args!("there is no such file, so \"{used}\" is used."));
     }
 
     fn warn_of(&self, reference: &str, what: &dyn std::fmt::Display) {

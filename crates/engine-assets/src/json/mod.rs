@@ -6,6 +6,8 @@ mod parse;
 
 use jsonc_parser::tokens::Token;
 
+#[cfg(feature = "atlases")]
+pub(crate) use self::node::FromJson;
 pub(crate) use self::node::Node;
 use crate::{Error, File};
 

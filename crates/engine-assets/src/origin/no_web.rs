@@ -25,6 +25,8 @@ impl Web {
     }
 
     pub(crate) fn forget(&self, _url: &str) {}
+
+    pub(crate) fn note_absence(&self, _url: &str) {}
 }
 
 fn refusal() -> Cause {

@@ -54,6 +54,10 @@ impl Web {
     pub(crate) fn forget(&self, url: &str) {
         self.fetcher.forget(url);
     }
+
+    pub(crate) fn note_absence(&self, url: &str) {
+        self.fetcher.note_absence(url);
+    }
 }
 
 impl From<Failure> for Cause {

@@ -88,6 +88,7 @@ impl Fetcher {
                 Ok(Fetched::copy(url, entry, None))
             }
             Some(entry) => self.revalidate(request, entry),
+            None if self.was_absent(url) => self.look_again(&request),
             None if self.settings.offline => Err(Failure::new(
                 ErrorKind::Network,
                 "there is no cached copy, and `Remote::offline` is set. Load it once online.",
@@ -102,6 +103,36 @@ impl Fetcher {
             (self.copies(), address::parse(url), self.settings.offline)
         {
             _ = cache.remove(&url);
+        }
+    }
+
+    /// Remembers that the server lacks a file which a reference might have meant, so that the
+    /// reference leads to the same file when the server cannot be asked.
+    pub(crate) fn note_absence(&self, url: &str) {
+        if let (Some(cache), Ok(url)) = (self.copies(), address::parse(url))
+            && !self.was_absent(&url)
+        {
+            _ = cache.write(&absence(&url), &Record::default(), &[]);
+        }
+    }
+
+    fn was_absent(&self, url: &Url) -> bool {
+        self.copies().is_some_and(|cache| cache.read(&absence(url), 0).is_some())
+    }
+
+    /// Asks once for a file that was absent. With no answer, it still is.
+    fn look_again(&self, request: &Request) -> Result<Fetched, Failure> {
+        match self.ask_once(request) {
+            Ok(answer) => {
+                _ = self.copies().map(|cache| cache.remove(&absence(request.url)));
+                Ok(self.keep(request.url, answer))
+            }
+            Err(failure) if failure.kind == ErrorKind::Network => Err(Failure::new(
+                ErrorKind::NotFound,
+                "the server cannot be asked now, and lacked the file when it last was. Correct the \
+                 URL, or upload the file.",
+            )),
+            Err(failure) => Err(failure),
         }
     }
 
@@ -122,12 +153,7 @@ impl Fetcher {
     /// Asks once whether a copy is still right. With a copy to hand, retries are not worth the wait.
     fn revalidate(&self, request: Request, mut entry: Entry) -> Result<Fetched, Failure> {
         let url = request.url;
-        let timed_out = self.silent.lock().get(&address::origin(url)).copied();
-        let answer = match timed_out {
-            Some(then) if then.elapsed() < SILENCE => Err(Failure::silent()),
-            _ => self.attempt(&Request { cached: Some(&entry.record), ..request }),
-        };
-        match answer {
+        match self.ask_once(&Request { cached: Some(&entry.record), ..request }) {
             Ok(Answer { body: None, record, .. }) => {
                 entry.record = record;
                 _ = self.copies().map(|cache| cache.renew(url, &entry));
@@ -147,6 +173,15 @@ impl Fetcher {
                 }
             },
         }
+    }
+
+    /// For a caller that can do without an answer.
+    fn ask_once(&self, request: &Request) -> Result<Answer, Failure> {
+        let timed_out = self.silent.lock().get(&address::origin(request.url)).copied();
+        if self.settings.offline || timed_out.is_some_and(|then| then.elapsed() < SILENCE) {
+            return Err(Failure::silent());
+        }
+        self.attempt(request)
     }
 
     fn persist(&self, request: &Request) -> Result<Answer, Failure> {
@@ -216,4 +251,11 @@ impl Fetched {
 fn base(asked: &Url, record: &Record) -> String {
     let served = address::parse(&record.url).unwrap_or_else(|_| asked.clone());
     address::with_credentials_of(asked, served).into()
+}
+
+/// The cache's key for the note that a file is absent. No URL that is downloaded has a fragment.
+fn absence(url: &Url) -> Url {
+    let mut key = url.clone();
+    key.set_fragment(Some("absent"));
+    key
 }

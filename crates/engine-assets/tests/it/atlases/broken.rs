@@ -115,3 +115,11 @@ fn any_value_in_any_place_gives_an_error_or_frames_within_their_images() {
     }
     assert!(loaded > 100);
 }
+
+#[test]
+fn reference_is_given_its_line_though_its_accents_are_escaped() {
+    let frames = r#""frames": [{"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}]"#;
+    let text = format!("{{{frames},\n\"meta\": {{\"image\": \"Zo\\u00e9/gone.png\"}}}}");
+    let atlas = assets(&[("bat.json", &text)], &[]).load::<Atlas>("bat.json").wait().unwrap();
+    assert_warns(&atlas, &["line 2", "Zoé/gone.png"]);
+}

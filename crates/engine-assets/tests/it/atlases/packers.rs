@@ -189,3 +189,47 @@ fn file_as_people_save_it_loads_the_same() {
     let assets = assets(&[], &["sheet.png"]).with_bytes("Épée 1.TXT", utf16);
     assert_eq!(*assets.load::<Atlas>("Épée 1.TXT").wait().unwrap(), *expected);
 }
+
+#[test]
+fn fractions_in_a_scaled_export_are_rounded_to_stay_within_the_image_and_the_picture() {
+    // A frame of 15×21 at (113, 43), cut from 21×25 at (5, 3), in a sheet of 128×64, all halved.
+    let entry = json!({
+        "frame": {"x": 56.5, "y": 21.5, "w": 7.5, "h": 10.5},
+        "spriteSourceSize": {"x": 2.5, "y": 1.5, "w": 7.5, "h": 10.5},
+        "sourceSize": {"w": 10.5, "h": 12.5},
+    });
+    let meta = json!({"image": "sheet.png", "size": {"w": 63.5, "h": 32}, "scale": 0.5});
+    let atlas = load(json!({"frames": {"it": entry}, "meta": meta})).unwrap();
+    let frame = &atlas.frames()[0];
+    assert_eq!((frame.region, frame.size()), (Region::new(56, 21, 8, 11), uvec2(11, 13)));
+    assert_eq!(frame.trim, Trim { left: 2, top: 1, right: 1, bottom: 1 });
+    assert_eq!(atlas.warnings(), [""; 0]);
+}
+
+#[test]
+fn image_that_was_renamed_with_its_json_or_converted_is_found_if_its_size_is_right() {
+    let load = |named: &str, width: u32, present: &str| {
+        let meta = json!({"image": named, "size": {"w": width, "h": 32}});
+        let text = json!({"frames": {"it": {"frame": rect(0, 0, 2, 2)}}, "meta": meta});
+        let assets = assets(&[("art/bat.json", &text.to_string())], &[present]);
+        assets.load::<Atlas>("art/bat.json").wait().unwrap()
+    };
+    for (named, present) in [
+        ("texture.png", "art/bat.png"),
+        ("C:\\out\\texture.png", "art/bat.webp"),
+        ("texture.png", "art/texture.webp"),
+        ("texture", "art/texture.png"),
+    ] {
+        let atlas = load(named, 64, present);
+        assert_eq!(atlas.images(), [present]);
+        assert_warns(&atlas, &["line 1", "no such file", present]);
+    }
+    assert_eq!(load("texture.png", 65, "art/bat.png").images(), ["art/texture.png"]);
+}
+
+#[test]
+fn adobe_animates_symbols_are_told_apart_when_their_names_end_in_digits() {
+    let names = ["Symbol 10000", "Symbol 10001", "Symbol 20000", "Symbol 20001", "é"];
+    let atlas = load(export(&names, json!({"app": "Adobe Animate"}))).unwrap();
+    assert_eq!(clips(&atlas), [("Symbol 1", &[0, 1][..]), ("Symbol 2", &[2, 3])]);
+}

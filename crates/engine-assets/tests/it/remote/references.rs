@@ -45,6 +45,37 @@ fn a_reference_is_resolved_on_the_server_however_it_is_written() {
 }
 
 #[test]
+fn a_reference_that_had_to_be_looked_for_leads_to_the_same_file_without_the_server() {
+    let front_page = Reply::ok("<!DOCTYPE html><title>Home</title>");
+    for (reference, refusal) in [
+        ("/Users/artist/b.txt", Reply::status(404)),
+        ("/Users/artist/b.txt", front_page),
+        ("old/b.txt", Reply::status(403)),
+    ] {
+        let (server, machine) = (Server::http(), Machine::new("looked-for"));
+        let url = server.url("/a.link");
+        server.answer(move |request| match &*request.target {
+            "/a.link" => Reply::ok(reference),
+            "/b.txt" => Reply::ok("found"),
+            _ => refusal.clone(),
+        });
+        for machine in [&machine, &machine.offline()] {
+            assert_eq!(follow(machine, &url).unwrap(), "found");
+        }
+        server.give(Reply::status(503));
+        server.requests();
+        assert_eq!(follow(&machine.with(|it| it.retries(2)), &url).unwrap(), "found");
+        assert_eq!(server.requests().len(), 3, "one for each file, and no retry");
+
+        // The file that it spells comes first again as soon as it is there.
+        server.give_in_turn([Reply::ok(reference), Reply::ok("uploaded")]);
+        for machine in [&machine, &machine.offline()] {
+            assert_eq!(follow(machine, &url).unwrap(), "uploaded");
+        }
+    }
+}
+
+#[test]
 fn a_download_cannot_refer_to_another_origin() {
     let (server, other) = (Server::http(), Server::giving(Reply::ok("theirs")));
     let machine = Machine::new("origins");

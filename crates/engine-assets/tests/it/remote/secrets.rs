@@ -96,7 +96,7 @@ fn no_warning_debug_output_or_cache_file_holds_a_secret() {
     assert_discreet(&format!("{:?} {:?}", image.warnings(), sheet.warnings()));
     assert_discreet(&format!("{image:?} {sheet:?} {assets:?}"));
 
-    assert_eq!(machine.cached_files().len(), 4);
+    assert_eq!(machine.cached_files().len(), 6, "of two files, and the note of one that is gone");
     for file in machine.cached_files() {
         assert_discreet(&String::from_utf8_lossy(&fs::read(file).unwrap()));
     }
