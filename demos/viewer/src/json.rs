@@ -4,17 +4,30 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use engine_app::{Args, Error};
-use engine_assets::Loaded;
-use engine_core::{Asset, AssetId, Name, Rect, Region, Value, Vec2};
+use engine_assets::{Loaded, Source};
+use engine_core::{Asset, AssetId, AssetTable, Name, Rect, Region, Value, Vec2};
 use serde_json::{Value as Json, json};
 
 /// Adds to the fields of a kind those that all files have.
 pub(crate) fn of_file(file: &Loaded<Asset>, kind: &str, mut fields: Json) -> Json {
+    if file.source() == Source::Url {
+        hide_secrets(&mut fields);
+    }
     fields["kind"] = json!(kind);
     fields["name"] = json!(file.label());
     fields["path"] = json!(file.path().map(Path::to_string_lossy));
     fields["warnings"] = json!(file.warnings());
     fields
+}
+
+/// What a downloaded file refers to is named by a URL with that file's password in it.
+fn hide_secrets(json: &mut Json) {
+    match json {
+        Json::String(text) if text.starts_with("http") => *text = AssetTable::label_of(text),
+        Json::Array(items) => items.iter_mut().for_each(hide_secrets),
+        Json::Object(fields) => fields.values_mut().for_each(hide_secrets),
+        _ => {}
+    }
 }
 
 pub(crate) fn of_value(value: &Value) -> Json {

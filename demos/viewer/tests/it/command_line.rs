@@ -80,7 +80,7 @@ fn a_frame_or_level_that_is_not_there_is_an_error_that_lists_those_that_are() {
 }
 
 #[test]
-fn an_atlas_at_a_url_finds_its_image_beside_it_and_its_query_is_not_printed() {
+fn an_atlas_at_a_url_finds_its_image_beside_it_and_its_secrets_are_not_printed() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let base = format!("http://{}/art", listener.local_addr().unwrap());
     thread::spawn(move || {
@@ -97,7 +97,8 @@ fn an_atlas_at_a_url_finds_its_image_beside_it_and_its_query_is_not_printed() {
             _ = stream.write_all(&body);
         }
     });
-    let (home, url) = (workbench("url"), format!("{base}/lake.json?key=hunter2"));
+    let url = format!("{base}/lake.json?key=hunter2").replace("://", "://me:hunter2@");
+    let home = workbench("url");
     let printed = succeed(viewer().args([&url, "--json"]).env_clear().env("HOME", &home));
     let atlas: Value = serde_json::from_str(&printed).unwrap();
     assert_eq!(atlas["images"], json!([format!("{base}/lake.png")]));
