@@ -45,6 +45,7 @@ impl<'a> Node<'a> {
     }
 
     #[cfg(feature = "tiled")]
+    #[cfg(feature = "tiled")]
     pub(crate) fn is_text(self) -> bool {
         self.first_byte() == b'"'
     }

@@ -30,6 +30,10 @@ pub struct Map {
     /// Whether layers scroll at their own [speeds](crate::MapLayer::parallax).
     #[serde(default = "yes")]
     pub parallax: bool,
+    /// Whether the level's background colour is drawn. Every LDtk level has one, which would hide
+    /// a backdrop of the game's own.
+    #[serde(default = "yes")]
+    pub background: bool,
     #[serde(default)]
     pub(super) solid: Vec<Name>,
     #[serde(default)]
@@ -64,6 +68,7 @@ impl Map {
             z: 0.0,
             filter: None,
             parallax: true,
+            background: true,
             solid: Vec::new(),
             one_way: Vec::new(),
             changes: Changes::default(),
@@ -89,6 +94,11 @@ impl Map {
     /// Sets [`parallax`](Self#structfield.parallax).
     pub fn parallax(self, parallax: bool) -> Self {
         Self { parallax, ..self }
+    }
+
+    /// Sets [`background`](Self#structfield.background).
+    pub fn background(self, background: bool) -> Self {
+        Self { background, ..self }
     }
 
     /// Makes solid whatever goes by this name: a layer or a group, a class or a tag, or an IntGrid

@@ -140,6 +140,8 @@ fn a_background_an_image_values_and_tiles_are_drawn_in_that_order() {
     (level.background, level.bounds.max) = (Some(color(BLUE)), vec2(4.0, 1.0));
     let (mut stage, ..) = draft.stage_level([5, 1], level);
     stage.draw().expect(0, |x, _| [WHITE, RED, GREEN, BLUE, BLACK][x as usize]);
+    stage.world().query::<&mut Map>().for_each(|map| map.background = false);
+    stage.draw().expect(0, |x, _| [WHITE, RED, GREEN, BLACK, BLACK][x as usize]);
 }
 
 #[test]

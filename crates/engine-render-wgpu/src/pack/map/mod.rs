@@ -118,7 +118,7 @@ impl MapPacker<'_, '_> {
         let MapView { map, level, .. } = self.map;
         let rest = level.parallax_origin;
         let fixed = Placing { position: self.position, drift: Vec2::ZERO, rest };
-        if let Some(color) = level.background {
+        if let Some(color) = level.background.filter(|_| map.background) {
             let z = self.map.layers().map(|layer| layer.z()).reduce(f32::min).unwrap_or(map.z);
             self.sheet(fixed, z, |packer, view| packer.background(color, view));
         }
