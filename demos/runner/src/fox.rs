@@ -97,7 +97,7 @@ fn collect(world: &mut World, thing: Entity, place: Position, art: AssetId) {
     world.despawn(thing);
     world.resource_mut::<Run>().bonus += 10;
     world.spawn((place, Animation::new(art, "sparkle").speed(1.5).then_despawn()));
-    let rise = Tween::new(Vec2::ZERO, vec2(40.0, -16.0), 0.5).ease(Ease::QuadOut);
+    let rise = Tween::new(Vec2::ZERO, vec2(30.0, -24.0), 0.5).ease(Ease::QuadOut);
     let fade = Tween::new(Color::WHITE, Color::CLEAR, 0.5).ease(Ease::QuartIn);
     let float = Tweens::default().shift(rise).tint(fade).then_despawn();
     world.spawn((place, Animation::new(art, "bonus"), float));

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use engine_assets::Assets;
+use engine_save::{DocumentStore, Storage};
 
 use super::*;
 use crate::fox::Fox;
@@ -93,4 +94,27 @@ fn the_bot_survives_every_stretch_up_to_double_speed_with_few_entities() {
 #[test]
 fn a_run_goes_on_alike_from_a_save_at_any_tick() {
     play(1).enable_bot().run(200).check_saves(200).unwrap();
+}
+
+#[test]
+fn the_best_score_is_there_the_next_time_that_the_game_starts() {
+    let store = DocumentStore::in_memory();
+    let session = |ticks| {
+        let starter = |_: &World, bot: &mut Bot| bot.hold(Key::Space, bot.time.tick() == 5);
+        let mut game_loop = GameLoop::new(game().bot(starter).headless(true)).unwrap();
+        game_loop.set_asset_source(Assets::new());
+        game_loop.wait_for_assets(true);
+        game_loop.enable_bot();
+        let mut storage = Storage::new(store.clone());
+        storage.start(&mut game_loop);
+        for _ in 0..ticks {
+            game_loop.step();
+            storage.serve(&mut game_loop);
+        }
+        storage.finish(&mut game_loop).unwrap();
+        game_loop.simulation().world().resource::<Run>().clone()
+    };
+    let (first, second) = (session(400), session(2));
+    assert!(first.score() > 26 && first.best == 0);
+    assert_eq!(second.best, first.score());
 }
