@@ -46,10 +46,13 @@ pub(crate) fn show_status(world: &World, present: &mut Present) {
         art.sprite(frame).inspect(|&sprite| present.draw_on_screen(sprite, vec2(x, y)));
     };
     let run = world.resource::<Run>();
-    for (number, left) in [(run.score(), 10.0), (run.best.max(run.score()), 286.0)] {
-        let digits = format!("{number:05}");
-        for (place, digit) in digits.chars().enumerate() {
-            show(&format!("digit_{digit}"), left + 6.0 * place as f32 + 0.5, 10.5);
+    let digits = art.clip("digit").map_or(&[][..], |clip| &clip.frames);
+    for (number, right) in [(run.score(), 34.5), (run.best.max(run.score()), 310.5)] {
+        for place in 0..5 {
+            let Some(&frame) = digits.get((number / 10_u32.pow(place) % 10) as usize) else {
+                continue;
+            };
+            show(&art.frames()[frame as usize].name, right - 6.0 * place as f32, 10.5);
         }
     }
     show("best", 267.5, 10.5);
