@@ -1,5 +1,6 @@
 //! What Aseprite adds under `meta`: tags, which become clips, and slices.
 
+mod sprites;
 mod strips;
 
 use std::collections::BTreeMap;
@@ -51,7 +52,8 @@ pub(super) fn add_tags_and_slices(
     }
     let names = Vec::from_iter(frames.iter().map(|&it| sheet.given_names[it as usize].clone()));
     let strips = strips(&names, &frames, &known);
-    warn_of_sprites(&tags, &names, &strips);
+    let is_whole = matches!(strips[..], [Strip { tag: None, .. }]);
+    let starts = is_whole.then(|| sprites::starts(&tags, &names)).flatten();
     warn_of_layers(meta, strips.iter().any(|strip| strip.layer.is_some()))?;
 
     let owners = owners(&strips, &tags);
@@ -66,8 +68,11 @@ pub(super) fn add_tags_and_slices(
             let clip = sheet.clip(meta, &name, all())?;
             sheet.add_clip(meta, clip)?;
         } else {
-            for (tag, is_used) in tags.iter().zip(&mut is_used) {
-                let frames = frames_of(tag, strip)?;
+            for (index, (tag, is_used)) in tags.iter().zip(&mut is_used).enumerate() {
+                let frames = match starts.as_ref().map(|starts| starts[index] as usize) {
+                    Some(start) => frames[start..][tag.from as usize..tag.end as usize].to_vec(),
+                    None => frames_of(tag, strip)?,
+                };
                 if !frames.is_empty() {
                     add_clip(sheet, strip.layer, tag, frames)?;
                     *is_used = true;
@@ -157,20 +162,6 @@ fn add_clip(
     let mut clip: Clip = sheet.clip(tag.at, &name, frames)?.direction(tag.direction);
     (clip.repeat, clip.data) = (tag.repeat, tag.data.clone());
     sheet.add_clip(tag.at, clip)
-}
-
-/// In a sheet of several sprites each one's tags count from 0, and nothing says whose they are.
-fn warn_of_sprites(tags: &[Tag], names: &[Name], strips: &[Strip]) {
-    let starts_sprite = |name: &&Name| name.ends_with(" 0.aseprite") || name.ends_with(" 0.ase");
-    let is_a_tags = |name: &Name| tags.iter().any(|tag| name.contains(tag.name));
-    if let ([first, ..], [Strip { tag: None, .. }]) = (tags, strips)
-        && names.iter().filter(starts_sprite).filter(|name| !is_a_tags(name)).count() > 1
-    {
-        first.at.warn(
-            "the sheet has several sprites, but all tags are taken as the first one's. Export it \
-             with \"Split Tags\".",
-        );
-    }
 }
 
 fn warn_of_layers(meta: Node, are_split: bool) -> Result<(), Error> {

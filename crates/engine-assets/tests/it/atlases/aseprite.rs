@@ -135,10 +135,22 @@ fn split_tags_are_found_under_the_artists_own_naming() {
 }
 
 #[test]
-fn tags_of_several_sprites_in_one_sheet_are_warned_of() {
-    let meta = tags(&[("run", 0, 1), ("fly", 0, 1)]);
-    let atlas = load(export(&["a 0.ase", "a 1.ase", "b 0.ase", "b 1.ase"], meta)).unwrap();
-    assert_warns(&atlas, &["several sprites", "Split Tags"]);
+fn tags_of_several_sprites_in_one_sheet_go_to_their_own_or_are_warned_of() {
+    let usual = ["a 0.ase", "a 1.ase", "a 2.ase", "b 0.ase", "b 1.ase", "b 2.ase"];
+    for names in [usual, ["a_1", "a_2", "a_3", "b_1", "b_2", "b_3"]] {
+        let load = |list: &[_]| load(export(&names, tags(list))).unwrap();
+        let atlas = load(&[("all", 0, 2), ("sit", 0, 0), ("run", 1, 2), ("fly", 0, 1)]);
+        let own = [("all", &[0, 1, 2][..]), ("sit", &[0]), ("run", &[1, 2]), ("fly", &[3, 4])];
+        assert_eq!((clips(&atlas), atlas.warnings().len()), (own.to_vec(), 0));
+        let atlas = load(&[("run", 0, 2), ("fly", 0, 1)]);
+        assert_eq!(clips(&atlas), [("run", &[0, 1, 2][..]), ("fly", &[3, 4])]);
+
+        // Three runs of tags cannot be shared out between two sprites.
+        let atlas = load(&[("x", 2, 2), ("y", 1, 1), ("z", 0, 0)]);
+        assert_warns(&atlas, &["several sprites", "Split Tags"]);
+    }
+    // One tag may be either's.
+    assert_warns(&load(export(&usual, tags(&[("run", 0, 1)]))).unwrap(), &["several sprites"]);
 }
 
 #[test]
