@@ -34,6 +34,18 @@ fn with_no_path_the_sample_comes_from_the_binary() {
 }
 
 #[test]
+fn warnings_are_on_standard_error_once() {
+    let folder = workbench("warnings");
+    let map = "<map orientation='hexagonal' width='1' height='1' tilewidth='8' tileheight='8'/>";
+    fs::write(folder.join("hive.tmx"), map).unwrap();
+    for mode in [&["--json"][..], &["--headless", "--ticks=3"]] {
+        let output = viewer().arg("hive.tmx").args(mode).current_dir(&folder).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(message.matches("\"hexagonal\" is not drawn").count(), 1, "{message}");
+    }
+}
+
+#[test]
 fn what_cannot_be_loaded_gives_status_1_and_only_a_message_on_standard_error() {
     let folder = workbench("errors");
     fs::write(folder.join("cut.png"), &fs::read(LAKE).unwrap()[..5000]).unwrap();
