@@ -145,8 +145,10 @@ fn tiles(
     let Some(first) = tiles.clone().next() else { return Ok(()) };
     let name = layer.name.clone();
     let Some(uid) = tileset else {
-        let why = format!("layer {name:?} has tiles but no tileset. Choose one in LDtk.");
-        return Err(first.error(why));
+        first.warn(format_args!(
+            "layer {name:?} has no tileset, so its tiles are left out. Choose one in LDtk."
+        ));
+        return Ok(());
     };
     let Some(side) = project.tileset_side(node, uid)? else { return Ok(()) };
     if fit.is_scaled && side != fit.cell {
@@ -168,8 +170,9 @@ fn tiles(
     for entry in tiles {
         let at = pair(entry.need("px")?)?;
         let at = if fit.is_scaled { at / fit.cell * layer.cell_size } else { at };
-        let tile = project.tilesets.tile(&mut project.map, uid, entry, fit)?;
-        layer.stamp(at, tile, opacity(entry, "a")?);
+        if let Some(tile) = project.tilesets.tile(&mut project.map, uid, entry, fit)? {
+            layer.stamp(at, tile, opacity(entry, "a")?);
+        }
     }
     Ok(())
 }

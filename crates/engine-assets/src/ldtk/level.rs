@@ -11,6 +11,10 @@ pub(super) fn read(project: &mut Project, entry: Node) -> Result<MapLevel, Error
     match entry.opt::<&str>("externalRelPath")? {
         Some(path) if entry.get("layerInstances").is_none() => {
             let file = project.file.open(path)?;
+            if !project.level_files.insert(file.name().to_owned()) {
+                let why = format_args!("an earlier level is in {path:?} too. Remove one of them.");
+                return Err(entry.error(why));
+            }
             whole(project, Json::parse(&file)?.root())
         }
         _ => whole(project, entry),

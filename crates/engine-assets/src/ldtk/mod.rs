@@ -6,7 +6,7 @@ mod layer;
 mod level;
 mod tilesets;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use engine_core::{Color, Name, Tilemap, Vec2, vec2};
 
@@ -34,6 +34,8 @@ struct Project<'a> {
     default_grid: f32,
     /// How many chunks of cells the layers have so far.
     chunks: usize,
+    /// Each is read once, or a small project could repeat a large one.
+    level_files: BTreeSet<String>,
 }
 
 pub(crate) fn load(file: &File) -> Result<Tilemap, Error> {
@@ -62,6 +64,7 @@ pub(crate) fn load(file: &File) -> Result<Tilemap, Error> {
         default_background: root.get("defaultLevelBgColor").map(color).transpose()?,
         default_grid: root.or("defaultGridSize", 16_u16)?.into(),
         chunks: 0,
+        level_files: BTreeSet::new(),
     };
 
     // A project with one world has that world's keys at its top.

@@ -170,25 +170,29 @@ impl Tilesets {
         })
     }
 
-    /// The tile of an entry in a layer, with its flips.
+    /// The tile of an entry in a layer, with its flips. The editor keeps those that a smaller
+    /// image has lost, so they are left out with a warning.
     pub(super) fn tile(
         &mut self,
         map: &mut Tilemap,
         uid: i64,
         entry: Node,
         fit: Fit,
-    ) -> Result<MapTile, Error> {
+    ) -> Result<Option<MapTile>, Error> {
         let set = self.get(entry, uid)?;
         let number = match entry.get("src") {
+            // A rule that has lost its tile writes these.
+            Some(corner) if corner.items()?.any(|it| it.is_null()) => None,
             Some(corner) => set.number_at(pair(corner)?),
             None => Some(entry.need("t")?).filter(|&number| !set.numbered(number).is_empty()),
         };
         let Some(number) = number.filter(|&number| set.corner(number).cmplt(set.size).all()) else {
-            return Err(entry.error(format_args!(
-                "this tile is not one of tileset {:?}, which is {}×{} texels. Restore the image, or \
-                 open the project in LDtk and save it.",
+            entry.warn(format_args!(
+                "this tile is not one of tileset {:?}, which is {}×{} texels. Such tiles are left \
+                 out. Erase them, or restore the image.",
                 set.name, set.size.x, set.size.y
-            )));
+            ));
+            return Ok(None);
         };
         let flips: u8 = entry.or("f", 0)?;
         let (flip_x, flip_y) = (flips & 1 != 0, flips & 2 != 0);
@@ -216,7 +220,7 @@ impl Tilesets {
                 self.fitted.insert(key, tile);
             }
         }
-        Ok(tile.flip_x(flip_x).flip_y(flip_y))
+        Ok(Some(tile.flip_x(flip_x).flip_y(flip_y)))
     }
 }
 

@@ -9,6 +9,10 @@ pub(super) const MAX_DEPTH: usize = 64;
 pub(super) const MAX_XML_PARTS: usize = 1 << 22;
 /// Of classes and lists in a property.
 pub(super) const MAX_PROPERTY_DEPTH: usize = 16;
+/// Of one tile's animation, which is gone through for each cell that is drawn.
+pub(super) const MAX_FRAMES: usize = 1 << 10;
+/// So many bytes of text count as a value, since a save spells out each copy.
+pub(super) const BYTES_A_VALUE: usize = 64;
 /// How far a cell may be from the origin, and so the longest side of a map.
 pub(super) const MAX_REACH: i32 = 1 << 20;
 

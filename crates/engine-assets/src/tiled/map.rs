@@ -1,7 +1,7 @@
 //! A map, and its tree of layers made flat.
 
 use engine_core::{Color, IVec2, MapImage, MapLayer, MapLevel, MapTile, Name, Projection, Rect};
-use engine_core::{UVec2, Vec2, ivec2, uvec2, vec2};
+use engine_core::{MapObject, UVec2, Vec2, ivec2, uvec2, vec2};
 
 use super::cells::Coding;
 use super::limits::{MAX_REACH, Stock};
@@ -171,6 +171,14 @@ impl Reader {
             objects.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
         layer.objects = objects.into_iter().map(|(_, object)| object).collect();
+        let may_spawn = |it: &MapObject| !it.class.is_empty() || it.tile.is_empty();
+        if layer.parallax != Vec2::ONE && layer.objects.iter().any(may_spawn) {
+            node.warn(format_args!(
+                "layer {} has parallax, which the entities of its objects do not take. Keep only \
+                 tiles with no class on it.",
+                quoted(&layer.name)
+            ));
+        }
         Ok(())
     }
 
@@ -181,6 +189,15 @@ impl Reader {
         canvas: &mut Canvas,
     ) -> Result<(), Error> {
         layer.offset += canvas.origin;
+        if let Syntax::Xml(element) = node.syntax {
+            let unknown =
+                element.children.iter().find(|it| !["data", "properties"].contains(&it.name));
+            if let Some(unknown) = unknown {
+                let name = quoted(unknown.name);
+                node.xml(unknown)
+                    .warn(format_args!("{name} is no part of a layer, and is left out."));
+            }
+        }
         let Some(data) = node.wrapper("data")? else { return Ok(()) };
         let (coding, start) = (Coding::of(data)?, place(node)?);
         let mut blocks = Vec::new();

@@ -7,6 +7,7 @@ use engine_core::{Color, MapObject, MapTile, Name, ObjectShape, Vec2, vec2};
 
 use super::limits::Stock;
 use super::node::{AGAIN, Field, Node, Syntax, quoted};
+use super::properties::text_weight;
 use super::tileset::{NUMBER, Palette};
 use super::{Kind, Reader, cells};
 use crate::Error;
@@ -90,6 +91,13 @@ impl Reader {
         Draft { mut object, alignment }: Draft,
         plane: Plane,
     ) -> Result<MapObject, Error> {
+        let class = self.tilemap.def(object.tile).map_or("", |tile| &tile.class);
+        let words = match &object.shape {
+            ObjectShape::Text { content, .. } => content,
+            _ => "",
+        };
+        let texts = [&object.name, &object.class, class, words].map(text_weight);
+        self.budget.spend(Stock::Values, texts.iter().sum(), node)?;
         let (at, mut size, rotation) =
             (plane.project(object.position), object.size, object.rotation);
         if let Some(tile) = self.tilemap.def(object.tile) {
@@ -111,8 +119,10 @@ impl Reader {
                 object.place(at, Vec2::ZERO, Vec2::ZERO, rotation);
             }
             ObjectShape::Text { .. } => {
-                let what = "text objects are not drawn. A game can read their words from the map.";
-                node.warn(what);
+                node.warn(
+                    "text objects are drawn only by the plugin `Maps`, and then without their \
+                     font, style and wrapping.",
+                );
                 object.place(at, Vec2::ZERO, size, rotation);
             }
             // Before Tiled 1.1 a point was a rectangle of no size.

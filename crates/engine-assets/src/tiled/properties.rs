@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use engine_core::{Color, MapObject, Name, Value};
 
 use super::Reader;
-use super::limits::{MAX_PROPERTY_DEPTH, Stock};
+use super::limits::{BYTES_A_VALUE, MAX_PROPERTY_DEPTH, Stock};
 use super::node::{Field, Node, Syntax, color, quoted, whole};
 use crate::{Error, ErrorKind, json};
 
@@ -185,10 +185,17 @@ fn collected(members: Properties) -> Value {
 /// How many values it holds.
 fn weight(value: &Value) -> u64 {
     match value {
-        Value::Map(members) => members.iter().map(|(_, member)| 1 + weight(member)).sum(),
+        Value::Map(members) => {
+            members.iter().map(|(name, member)| 1 + text_weight(name) + weight(member)).sum()
+        }
         Value::List(items) => items.iter().map(|item| 1 + weight(item)).sum(),
+        Value::Text(text) => text_weight(text),
         _ => 0,
     }
+}
+
+pub(super) fn text_weight(text: &str) -> u64 {
+    (text.len() / BYTES_A_VALUE) as u64
 }
 
 /// As `Value::to::<Color>` reads it.

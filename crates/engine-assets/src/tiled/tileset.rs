@@ -7,7 +7,7 @@ use std::rc::Rc;
 use engine_core::{AssetId, Color, Image, MapTile, Name, Region, TileDef, UVec2, Value, Vec2};
 use engine_core::{uvec2, vec2};
 
-use super::limits::Stock;
+use super::limits::{MAX_FRAMES, Stock};
 use super::node::{AGAIN, Field, Node, Syntax, quoted};
 use super::object::Plane;
 use super::{Kind, Reader, size};
@@ -82,7 +82,13 @@ impl Reader {
 
     /// A tileset, or a reference to one.
     pub(super) fn tileset(&mut self, node: Node) -> Result<Rc<Tileset>, Error> {
-        match node.opt("source")? {
+        match node.opt::<Field>("source")? {
+            // Tiled keeps this in a map once automapping's own tiles have been added to it.
+            Some(source) if source.text.starts_with(":/") => {
+                let name = quoted(source.text);
+                node.warn(format_args!("{name} is built into Tiled, and is left out. Remove it."));
+                Ok(Rc::default())
+            }
             Some(source) => {
                 self.follow(source, Kind::Tileset, |it| &mut it.tilesets, Self::tileset)
             }
@@ -220,7 +226,12 @@ impl Reader {
         self.def(tile).class = node.class()?.unwrap_or_default();
         self.def(tile).properties = self.properties(node)?;
         if let Some(animation) = node.wrapper("animation")? {
-            for frame in animation.children("frame", "animation")? {
+            let frames = animation.children("frame", "animation")?;
+            if let Some(frame) = frames.get(MAX_FRAMES) {
+                let why = format_args!("the animation has over {MAX_FRAMES} frames. Shorten it.");
+                return Err(frame.fail(ErrorKind::TooLarge, why));
+            }
+            for frame in frames {
                 let (number, milliseconds) = (frame.need("tileid")?, frame.need("duration")?);
                 match tileset.tile(number) {
                     Some(shown) => self.def(tile).animation.push((shown, milliseconds)),

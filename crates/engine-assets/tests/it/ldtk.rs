@@ -272,6 +272,7 @@ fn what_is_not_drawn_is_warned_of() {
         ("/defs/entities/0/tileRenderMode", json!("NineSlice"), "not drawn as \"NineSlice\""),
         ("/defs/layers/0/parallaxFactorX", json!(0.5), "its entities do not take"),
         ("/defs/tilesets/0/pxHei", json!(22), "was 40×22"),
+        ("/levels/0/layerInstances/1/__tilesetDefUid", json!(null), "\"Decor\" has no tileset"),
         ("/jsonVersion", json!("2.0.0"), "LDtk 2.0.0"),
     ];
     for (pointer, value, words) in cases {
@@ -282,11 +283,28 @@ fn what_is_not_drawn_is_warned_of() {
 }
 
 #[test]
+fn tile_that_its_tileset_has_lost_is_left_out_with_a_warning() {
+    for corner in ["[41, 11]", "[null, null]"] {
+        let map = load(CAVE.replacen("[31, 11]", corner, 1)).unwrap();
+        assert_says(&map.warnings()[0], &["line 85", "not one of tileset \"Rocks\"", "left out"]);
+        assert_eq!(layer(&map, "Ground").stamps(IVec2::ZERO).len(), 1);
+    }
+}
+
+#[test]
+fn level_file_cannot_be_repeated() {
+    let level = cave(&[])["levels"][0].to_string();
+    let levels = json!([{"externalRelPath": "a.ldtkl"}, {"externalRelPath": "./A.ldtkl"}]);
+    let assets = assets(cave(&[("/levels", levels)])).with_bytes("maps/a.ldtkl", Vec::from(level));
+    let error = assets.load_any("maps/cave.ldtk").wait().unwrap_err();
+    assert_says(&error, &["an earlier level is in \"./A.ldtkl\" too"]);
+}
+
+#[test]
 fn broken_project_is_named_with_its_place_and_cause() {
-    let cases: [(_, _, &[&str]); 7] = [
+    let cases: [(_, _, &[&str]); 6] = [
         ("1,1,0,0", "1,1,0", &["line 78", "has 7 values for its 4×2 cells"]),
         ("1,1,0,0", "1,-1,0,0", &["line 80", "this item of \"intGridCsv\" is -1"]),
-        ("[31, 11]", "[41, 11]", &["line 85", "not one of tileset \"Rocks\""]),
         ("[19, 6]", "[19]", &["line 85", "\"px\"", "a list of 2 numbers"]),
         ("\"layerDefUid\": 3", "\"layerDefUid\": 4", &["layer \"Ground\"", "the project lacks"]),
         ("\"uid\": 20", "\"uid\": 22", &["tileset 20"]),

@@ -226,3 +226,48 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn parallax_is_warned_of_for_objects_that_are_more_than_scenery() {
+    let layer = |class| {
+        let object = format!("<object gid='1' type='{class}'/>");
+        tmx("", &format!("{TILESET}<objectgroup name='far' parallaxx='0.5'>{object}</objectgroup>"))
+    };
+    load(&layer(""));
+    load_with_warning(&layer("bird"), &["\"far\" has parallax", "do not take"]);
+}
+
+#[test]
+fn long_text_counts_for_each_object_that_repeats_it() {
+    // 257 copies of a mebibyte are over 4,194,304 values of 64 bytes.
+    let long = "a".repeat(1 << 20);
+    let map =
+        tmx("", &format!("<objectgroup>{}</objectgroup>", "<object template='t'/>".repeat(257)));
+    for object in [
+        format!("<object name='{long}'/>"),
+        format!("<object><text>{long}</text></object>"),
+        format!("<object><properties><property name='a' value='{long}'/></properties></object>"),
+    ] {
+        let template = format!("<template>{object}</template>");
+        let error = try_files(&[("it", &map), ("t", &template)]).map(drop).unwrap_err();
+        assert_says(&error, &["the limit is 4194304"]);
+    }
+}
+
+#[test]
+fn an_animation_has_at_most_1024_frames() {
+    let map = |count| {
+        let frames = "<frame tileid='1' duration='1'/>".repeat(count);
+        let tile = format!("<tile id='0'><animation>{frames}</animation></tile></tileset>");
+        tmx("", &TILESET.replace("</tileset>", &tile))
+    };
+    assert_eq!(load(&map(1024)).tiles()[0].animation.len(), 1024);
+    assert_says(&try_files(&[("it", &map(1025))]).unwrap_err(), &["over 1024 frames"]);
+}
+
+#[test]
+fn a_tileset_of_the_editors_own_and_an_unknown_part_of_a_layer_are_warned_of() {
+    let built_in = format!("{TILESET}<tileset firstgid='9' source=':/automap-tiles.tsx'/>");
+    assert_eq!(load_with_warning(&tmx("", &built_in), &["built into Tiled"]).tiles().len(), 8);
+    load_with_warning(&tmx("", "<layer name='a'><Data>1</Data></layer>"), &["\"Data\" is no part"]);
+}

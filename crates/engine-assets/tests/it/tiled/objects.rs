@@ -39,8 +39,8 @@ fn every_shape_is_read_from_both_syntaxes() {
         {"x": 1, "y": 2, "rotation": 90, "polyline": [{"x": 0, "y": 0}, {"x": 4, "y": 0}]},
         {"width": 8, "height": 4, "text": {"text": "a < b", "pixelsize": 9, "color": "#ff0000",
             "halign": "center", "valign": "bottom"}}]}]"##;
-    let [map, twin] =
-        [tmx("", &xml), tmj(json)].map(|it| load_with_warning(&it, &["text", "not drawn"]));
+    let [map, twin] = [tmx("", &xml), tmj(json)]
+        .map(|it| load_with_warning(&it, &["text", "without their font"]));
     assert_eq!(objects(&map), objects(&twin));
 
     let [rect, ellipse, capsule, point, old_point, polygon, line, text] = objects(&map) else {
