@@ -11,8 +11,7 @@ use crate::surface::Surface;
 use crate::terrain::{Shard, digest};
 use crate::{Terrain, Tile, TileGrid};
 
-/// The most shards that one build makes. A grid counts as [`GRID_COST`] of them.
-const MAX_SHARDS: usize = 1_000_000;
+/// A grid counts as this many shards.
 const GRID_COST: usize = 500;
 
 /// Tells a map's terrains apart, so that each keeps its entity when it is made anew.
@@ -48,7 +47,6 @@ pub(super) struct Build<'a> {
     old: &'a BTreeMap<Key, Entity>,
     made: Made,
     ledger: Ledger,
-    spent: usize,
 }
 
 fn print(it: Surface) -> u64 {
@@ -94,7 +92,7 @@ impl<'a> Build<'a> {
     }
 
     fn new(world: &'a World, view: MapView<'a>, old: &'a BTreeMap<Key, Entity>) -> Self {
-        Self { world, view, old, made: Made::new(), ledger: Ledger::default(), spent: 0 }
+        Self { world, view, old, made: Made::new(), ledger: Ledger::default() }
     }
 
     fn had(&self, source: Source) -> impl Iterator<Item = Key> + use<'a> {
@@ -102,21 +100,8 @@ impl<'a> Build<'a> {
         self.old.range(all).map(|(&key, _)| key)
     }
 
-    /// Whether there is room for so many more shards.
-    fn spend(&mut self, shards: usize) -> bool {
-        let had_room = self.spent <= MAX_SHARDS;
-        self.spent += shards;
-        if had_room && self.spent > MAX_SHARDS {
-            self.ledger.problems.push(format!(
-                "only a part of it collides: its shapes come to over {MAX_SHARDS} convex pieces. \
-                 Use boxes and slopes that span their cells, or smaller levels."
-            ));
-        }
-        self.spent <= MAX_SHARDS
-    }
-
     fn chunk(&mut self, lattice: &mut Lattice<'_>, chunk: IVec2) {
-        if self.spent > MAX_SHARDS {
+        if self.ledger.is_spent() {
             return;
         } else if !is_near(chunk) {
             let name = &lattice.data().name;
@@ -160,7 +145,7 @@ impl<'a> Build<'a> {
             let old = self.old.get(&key).and_then(|&entity| self.world.get::<Terrain>(entity));
             let terrain = match old.filter(|old| old.grid().is_some_and(|it| it.size() == size)) {
                 Some(old) => old.clone(),
-                None if !self.spend(GRID_COST) => return,
+                None if !self.ledger.spend(GRID_COST) => return,
                 None => match TileGrid::new(data.cell_size, size) {
                     Ok(grid) => Terrain::tiles(grid).with_surface(surface),
                     Err(error) => return self.ledger.note(refuse(error)),
@@ -186,7 +171,7 @@ impl<'a> Build<'a> {
         shards: &[Shard],
         around: Vec<Shard>,
     ) {
-        if !shards.is_empty() && self.spend(shards.len()) {
+        if !shards.is_empty() && !self.ledger.is_spent() {
             let terrain = Terrain::mosaic(shards, around).map(|it| (at, it.with_surface(surface)));
             if terrain.is_none() {
                 let why = "some shapes do not collide: they reach past 10¹⁰ px. Use smaller cells.";
@@ -198,16 +183,14 @@ impl<'a> Build<'a> {
 
     fn objects(&mut self) {
         let prefabs: BTreeSet<&str> = self.world.prefabs().collect();
-        let (mut by_surface, mut count) = (BTreeMap::<usize, Vec<Shard>>::new(), 0);
+        let mut by_surface = BTreeMap::<usize, Vec<Shard>>::new();
         for kinds in self.view.layers().filter_map(Kinds::of) {
             let objects = kinds.layer.data.objects.iter();
             for object in objects.filter(|object| !prefabs.contains(&*object.class)) {
                 for part in kinds.parts_of_object(object, &mut self.ledger) {
-                    count += part.shards.len();
                     by_surface.entry(part.surface).or_default().extend(part.shards);
                 }
-                if count > MAX_SHARDS {
-                    self.spend(count);
+                if self.ledger.is_spent() {
                     return;
                 }
             }

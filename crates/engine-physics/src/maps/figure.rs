@@ -116,21 +116,21 @@ impl Figure {
     }
 
     /// What a tidy figure fills, or its outline if it is open. `None` if it crosses itself or has
-    /// too many corners.
-    pub(super) fn shards(&self) -> Option<Vec<Shard>> {
+    /// too many corners. `steps` counts the work, which can be the square of their number.
+    pub(super) fn shards(&self, steps: &mut usize) -> Option<Vec<Shard>> {
         match self.points.len() {
             count if count < 3 || !self.is_closed => Some(self.outline()),
             3 | 4 if is_convex(&self.points) => {
                 Some(Vec::from_iter(Shard::new(&self.points, false)))
             }
-            ..=MAX_CORNERS => self.trapezoids(),
+            ..=MAX_CORNERS => self.trapezoids(steps),
             _ => None,
         }
     }
 
     /// Goes from left to right. Between one corner's x and the next, the edges pair off from the top
     /// down, and each pair bounds a trapezoid that grows for as long as the pair lasts.
-    fn trapezoids(&self) -> Option<Vec<Shard>> {
+    fn trapezoids(&self, steps: &mut usize) -> Option<Vec<Shard>> {
         let slanted = self.edges().filter(|(from, to)| from.x != to.x);
         let mut edges: Vec<_> =
             slanted.map(|(a, b)| if a.x < b.x { (a, b) } else { (b, a) }).collect();
@@ -153,6 +153,7 @@ impl Figure {
                 active.push(next);
                 next += 1;
             }
+            *steps += active.len();
             let depth = |&edge: &usize| on(edge, x).y + on(edge, ahead).y + 0.0;
             active.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
             let crosses = |pair: &[usize]| {

@@ -27,12 +27,34 @@ pub(super) struct Part {
 pub(super) struct Ledger {
     pub(super) surfaces: Vec<Surface>,
     pub(super) problems: Vec<String>,
+    spent: usize,
 }
 
+/// The most shards that one build makes.
+const MAX_SHARDS: usize = 1_000_000;
+/// So many steps of cutting up a polygon count as a shard.
+const STEPS_A_SHARD: usize = 64;
 /// A build has at most this many different surfaces, since each takes terrains of its own.
 const MAX_SURFACES: usize = 64;
 
 impl Ledger {
+    /// Whether there is room for so many more shards. To be asked before they are copied.
+    pub(super) fn spend(&mut self, shards: usize) -> bool {
+        let had_room = !self.is_spent();
+        self.spent = self.spent.saturating_add(shards);
+        if had_room && self.is_spent() {
+            self.problems.push(format!(
+                "only a part of it collides: its shapes come to over {MAX_SHARDS} convex pieces. \
+                 Use boxes and slopes that span their cells, or smaller levels."
+            ));
+        }
+        !self.is_spent()
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.spent > MAX_SHARDS
+    }
+
     pub(super) fn note(&mut self, problem: String) {
         if self.problems.len() < engine_core::Faults::MAX_ALIKE {
             self.problems.push(problem);
@@ -92,16 +114,8 @@ impl<'a> Kinds<'a> {
         collides.then_some(Self { layer, frame, mark, known: BTreeMap::new() })
     }
 
-    /// Whether any of the map's tiles could collide here.
-    pub(super) fn has_solid_tiles(&self) -> bool {
-        let view = self.layer.view;
-        let collides =
-            |def: &TileDef| !def.shapes.is_empty() || view.map.solidity_of_tile(def).is_some();
-        self.mark_of_tiles().is_some() || view.tilemap.tiles().iter().any(collides)
-    }
-
     /// The tiles of an IntGrid layer are decoration, which spills over its values.
-    fn mark_of_tiles(&self) -> Option<Solidity> {
+    pub(super) fn mark_of_tiles(&self) -> Option<Solidity> {
         self.mark.filter(|_| self.layer.data.legend.is_empty())
     }
 
@@ -109,6 +123,8 @@ impl<'a> Kinds<'a> {
     pub(super) fn parts(&mut self, tile: MapTile, value: u32, ledger: &mut Ledger) -> Rc<[Part]> {
         if let Some(parts) = self.known.get(&(tile, value)) {
             return parts.clone();
+        } else if ledger.is_spent() {
+            return Rc::default();
         }
         let cell = Figure::unit().map(|corner| self.frame.from_grid(corner));
         let mut parts = match self.layer.view.tilemap.def(tile) {
@@ -129,6 +145,14 @@ impl<'a> Kinds<'a> {
             }
         };
         parts.iter_mut().for_each(|part| part.tile = as_tile(&part.shards, &self.frame));
+        // A heap of like boxes would else be gone through again for each cell.
+        let mut seen = Vec::new();
+        parts.retain(|part| {
+            let Some(key) = part.tile.map(|tile| (part.surface, tile)) else { return true };
+            let is_new = !seen.contains(&key);
+            seen.extend((is_new && seen.len() < 4 * MAX_SURFACES).then_some(key));
+            is_new
+        });
         self.known.entry((tile, value)).or_insert(parts.into()).clone()
     }
 
@@ -189,14 +213,18 @@ impl<'a> Kinds<'a> {
         whose: &dyn Fn() -> String,
         ledger: &mut Ledger,
     ) -> Option<Part> {
-        let mark = mark.filter(|&mark| mark != Solidity::Passable)?;
+        let mark = mark.filter(|&mark| mark != Solidity::Passable && !ledger.is_spent())?;
         let whose = || format!("in the layer {:?}, {}", self.layer.data.name, whose());
         if !figure.points.iter().all(|point| point.abs().cmplt(Vec2::splat(1e9)).all()) {
             ledger.note(format!("{} does not collide: it reaches past 10⁹ px.", whose()));
             return None;
         }
         let figure = figure.tidy();
-        let shards = if mark == Solidity::OneWay { Some(figure.tops()) } else { figure.shards() };
+        let mut steps = 0;
+        let shards = match mark {
+            Solidity::OneWay => Some(figure.tops()),
+            _ => figure.shards(&mut steps),
+        };
         let shards = shards.unwrap_or_else(|| {
             ledger.note(format!(
                 "{} is hollow: its polygon crosses itself or has over {MAX_CORNERS} corners. Draw \
@@ -205,6 +233,7 @@ impl<'a> Kinds<'a> {
             ));
             figure.outline()
         });
+        ledger.spend(shards.len() + steps / STEPS_A_SHARD).then_some(())?;
         let outer = [&self.layer.data.properties, &self.layer.view.level.properties];
         let surface = ledger.surface(&[properties, &outer].concat(), &whose);
         Some(Part { surface, tile: None, shards })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use engine_core::{IVec2, MapLayer, MapTile, MapView, Projection, Vec2, ivec2, vec2};
+use engine_core::{IVec2, MapLayer, MapTile, MapView, Projection, TileDef, Vec2, ivec2, vec2};
 
 use super::kinds::{Kinds, Ledger, Part};
 use crate::Tile;
@@ -40,8 +40,12 @@ impl<'a> Lattice<'a> {
     pub(super) fn all(view: MapView<'a>) -> Vec<Self> {
         let mut lattices: Vec<Self> = Vec::new();
         let grid = |layer: &MapLayer| (layer.cell_size, layer.offset, layer.projection);
+        let collides =
+            |def: &TileDef| !def.shapes.is_empty() || view.map.solidity_of_tile(def).is_some();
+        let has_solid_tiles = view.tilemap.tiles().iter().any(collides);
         for kinds in view.layers().filter_map(Kinds::of) {
-            let (own, has_tiles) = (grid(kinds.layer.data), kinds.has_solid_tiles());
+            let own = grid(kinds.layer.data);
+            let has_tiles = has_solid_tiles || kinds.mark_of_tiles().is_some();
             match lattices.iter_mut().find(|it| grid(it.data()) == own) {
                 Some(lattice) => lattice.layers.push((kinds, has_tiles)),
                 None => lattices.push(Self {
@@ -103,11 +107,12 @@ impl<'a> Lattice<'a> {
             let mut lay_runs = |cells: &[(MapTile, u32)]| {
                 let mut first = 0;
                 for run in cells.chunk_by(|a, b| a == b) {
-                    if run[0] != (MapTile::EMPTY, 0) {
+                    if run[0] != (MapTile::EMPTY, 0) && !ledger.is_spent() {
                         for part in &*kinds.parts(run[0].0, run[0].1, ledger) {
                             let patch = patches.entry(part.surface).or_insert_with(Patch::new);
-                            let places = first..first + run.len();
-                            places.for_each(|it| patch.lay(part, it, Vec2::ZERO, &kinds.frame));
+                            for place in first..first + run.len() {
+                                patch.lay(part, (place, Vec2::ZERO), &kinds.frame, ledger);
+                            }
                         }
                     }
                     first += run.len();
@@ -118,23 +123,19 @@ impl<'a> Lattice<'a> {
                 lay_runs(&layer.chunk_tiles(chunk).map(|tile| (tile, 0)));
                 for stamp in layer.chunk_stamps(chunk) {
                     let cell = stamp.cell - chunk * CHUNK;
+                    let place = (cell.y * CHUNK + cell.x) as usize;
                     for part in &*kinds.parts(stamp.tile, 0, ledger) {
                         let patch = patches.entry(part.surface).or_insert_with(Patch::new);
-                        patch.lay(
-                            part,
-                            (cell.y * CHUNK + cell.x) as usize,
-                            stamp.shift,
-                            &kinds.frame,
-                        );
+                        patch.lay(part, (place, stamp.shift), &kinds.frame, ledger);
                     }
                 }
             }
         }
         for (&surface, patch) in &mut patches {
             if self.data().projection != Projection::Orthogonal {
-                patch.loosen_rows(&self.layers[0].0.frame);
+                patch.loosen_rows(&self.layers[0].0.frame, ledger);
             }
-            if !patch.shards.is_empty() {
+            if !patch.shards.is_empty() && !ledger.is_spent() {
                 self.surround(patch, surface, chunk, ledger);
             }
         }
@@ -162,6 +163,11 @@ impl<'a> Lattice<'a> {
                         .flat_map(|it| it.iter().filter(is_other))
                         .flat_map(|it| &it.shards);
                     let corner = kinds.frame.from_grid(cell.as_vec2());
+                    // A shard has eight neighbours or so, and they are not kept.
+                    let (had, more) = (patch.around.len(), shards.clone().count());
+                    if !ledger.spend((had + more) / 8 - had / 8) {
+                        return;
+                    }
                     patch.around.extend(shards.map(|shard| shard.moved(corner)));
                 }
             }
@@ -180,10 +186,17 @@ impl Patch {
         Self { tiles, shards: Vec::new(), around: Vec::new(), loose: [0; _] }
     }
 
-    fn lay(&mut self, part: &Part, place: usize, shift: Vec2, frame: &MapLayer) {
+    fn lay(
+        &mut self,
+        part: &Part,
+        (place, shift): (usize, Vec2),
+        frame: &MapLayer,
+        ledger: &mut Ledger,
+    ) {
         match (part.tile.filter(|_| shift == Vec2::ZERO), &mut self.tiles[place]) {
             (Some(new), old @ Tile::Empty) | (Some(new @ Tile::Solid), old) => *old = new,
             (Some(new), old) if *old == new || *old == Tile::Solid => {}
+            _ if !ledger.spend(part.shards.len().max(1)) => {}
             _ => {
                 let cell = cell_of(place);
                 let corner = frame.from_grid(cell.as_vec2()) + shift;
@@ -194,12 +207,12 @@ impl Patch {
     }
 
     /// A grid has no diamonds, so each stretch of solid cells becomes a shard.
-    fn loosen_rows(&mut self, frame: &MapLayer) {
+    fn loosen_rows(&mut self, frame: &MapLayer, ledger: &mut Ledger) {
         for (y, row) in self.tiles.chunks(CHUNK as usize).enumerate() {
             let mut x = 0;
             for run in row.chunk_by(|a, b| a == b) {
                 let [left, right, top] = [x, x + run.len(), y].map(|n| n as f32);
-                if run[0] == Tile::Solid {
+                if run[0] == Tile::Solid && ledger.spend(1) {
                     let corners =
                         [(left, top), (right, top), (right, top + 1.0), (left, top + 1.0)];
                     let corners = corners.map(|(x, y)| frame.from_grid(vec2(x, y)));

@@ -279,3 +279,16 @@ fn shapes_that_cannot_be_filled_are_reported_and_do_no_harm() {
         (3, [Some(10.0), None, Some(7.0)])
     );
 }
+
+#[test]
+fn shapes_past_the_limit_are_reported_before_they_take_memory() {
+    // 500 posts in each of 1,024 cells of 40 layers would be 20 million pieces, and 1.4 GB.
+    let mut tiles = Tilemap::new();
+    let posts = tile(&mut tiles, vec![rect([3.0, 3.0, 2.0, 9.0]); 500]);
+    let mut layer = MapLayer::new("", CELL);
+    layer.fill_tiles(IVec2::ZERO, uvec2(32, 32), |_| posts);
+    let mut lab = Lab::of(game(level(tiles, vec![layer; 40]), |map| map));
+    assert!(allocation_counter::measure(|| lab.run(1)).bytes_max < 250 << 20);
+    let [fault] = lab.faults().try_into().unwrap();
+    assert!(fault.contains("over 1000000 convex pieces"), "{fault}");
+}
