@@ -37,6 +37,14 @@ impl Change {
     }
 }
 
+/// The changes to one level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Changed {
+    pub(super) asset: AssetId,
+    pub(super) level: Option<Name>,
+    pub(super) cells: Changes,
+}
+
 /// Sorted by layer, chunk and cell. Snapshots share the list until it is written.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Changes {
@@ -45,6 +53,8 @@ pub(super) struct Changes {
 }
 
 impl Changes {
+    pub(super) const NONE: &Self = &Self { list: None, print: 0 };
+
     pub(super) fn all(&self) -> &[Change] {
         self.list.as_deref().map_or(&[], |list| list)
     }

@@ -1,7 +1,9 @@
 //! What is at a cell or a point.
 
 use super::cells::chunk_of;
-use crate::{IVec2, LayerView, MapObject, MapTile, MapView, TileDef, Value, ValueDef, Vec2};
+use super::object::referred;
+use crate::{IVec2, LayerView, MapLayer, MapLevel, MapObject, MapTile, MapView, TileDef, Tilemap};
+use crate::{Value, ValueDef, Vec2};
 
 /// A cell of one layer, as it now is. Where tiles are stacked, the frontmost answers first.
 ///
@@ -26,11 +28,37 @@ impl<'a> MapView<'a> {
         self.layers().rev().map(move |layer| layer.at(point)).filter(|cell| !cell.is_empty())
     }
 
-    /// The first object of this name, with its position in world space.
+    /// The first object of this name, or else of this id or class, as an LDtk entity has no name.
+    /// Its position is in world space.
     pub fn object(&self, name: &str) -> Option<MapObject> {
-        self.layers().find_map(|layer| {
-            Some(layer.in_world(layer.data.objects.iter().find(|object| object.name == name)?))
+        let named = self.level.find(self.position, &|it| it.name == name);
+        named.or_else(|| self.level.find(self.position, &|it| it.id == name || it.class == name))
+    }
+}
+
+impl Tilemap {
+    /// The level and the object that a [reference](MapObject::reference) leads to, as that of a
+    /// door to another level does. The object's position is from its level's origin.
+    pub fn resolve(&self, reference: &Value) -> Option<(&MapLevel, MapObject)> {
+        let id = referred(reference)?;
+        let find = |level: &MapLevel| level.find(Vec2::ZERO, &|object| object.id == *id);
+        self.levels().iter().find_map(|level| Some((level, find(level)?)))
+    }
+}
+
+impl MapLevel {
+    fn find(&self, origin: Vec2, is_it: &dyn Fn(&MapObject) -> bool) -> Option<MapObject> {
+        self.layers.iter().find_map(|layer| {
+            Some(layer.placed(layer.objects.iter().find(|object| is_it(object))?, origin))
         })
+    }
+}
+
+impl MapLayer {
+    /// A copy of one of its objects, in a level whose origin is given.
+    pub(super) fn placed(&self, object: &MapObject, origin: Vec2) -> MapObject {
+        let position = origin + self.offset + object.position;
+        MapObject { position, layer: self.name.clone(), ..object.clone() }
     }
 }
 
@@ -43,11 +71,6 @@ impl<'a> LayerView<'a> {
     /// The cell that holds a point.
     pub fn at(&self, point: Vec2) -> MapCell<'a> {
         self.cell(self.cell_at(point))
-    }
-
-    pub(super) fn in_world(&self, object: &MapObject) -> MapObject {
-        let position = self.view.position + self.data.offset + object.position;
-        MapObject { position, layer: self.data.name.clone(), ..object.clone() }
     }
 }
 

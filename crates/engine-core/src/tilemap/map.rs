@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::changes::Changes;
+use super::changes::{Changed, Changes};
 use crate::{AssetId, Filter, IVec2, MapObject, MapTile, Name};
 
 /// Puts a level of a [`Tilemap`](crate::Tilemap) in the world, with its origin on the entity's
@@ -39,7 +39,7 @@ pub struct Map {
     #[serde(default)]
     pub(super) one_way: Vec<Name>,
     #[serde(default)]
-    pub(super) changes: Changes,
+    changes: Vec<Changed>,
     pub(super) spawned: Option<Spawned>,
 }
 
@@ -71,7 +71,7 @@ impl Map {
             background: true,
             solid: Vec::new(),
             one_way: Vec::new(),
-            changes: Changes::default(),
+            changes: Vec::new(),
             spawned: None,
         }
     }
@@ -115,24 +115,43 @@ impl Map {
     }
 
     /// Puts a tile in a cell of the first layer of this name, in place of its tile and stamps. The
-    /// asset stays as it is: the change is this component's, and is saved with it.
+    /// asset stays as it is: the change is this component's, and is saved with it. It is to the
+    /// present level alone, and is there again when the map comes back to that level.
     pub fn set_tile(&mut self, layer: &str, cell: IVec2, tile: MapTile) {
-        self.changes.set(layer, cell, Some(tile), None);
+        self.changes_mut().set(layer, cell, Some(tile), None);
     }
 
     /// Likewise for an IntGrid value. The cell's tiles stay.
     pub fn set_value(&mut self, layer: &str, cell: IVec2, value: u32) {
-        self.changes.set(layer, cell, None, Some(value));
+        self.changes_mut().set(layer, cell, None, Some(value));
     }
 
     /// Takes away a cell's tiles and its value.
     pub fn clear(&mut self, layer: &str, cell: IVec2) {
-        self.changes.set(layer, cell, Some(MapTile::EMPTY), Some(0));
+        self.changes_mut().set(layer, cell, Some(MapTile::EMPTY), Some(0));
     }
 
-    /// Undoes every change to its cells.
+    /// Undoes every change to the cells of its present level.
     pub fn revert(&mut self) {
-        self.changes = Changes::default();
+        self.changes.retain(|it| it.asset != self.asset || it.level != self.level);
+    }
+
+    fn place_of_changes(&self) -> Option<usize> {
+        self.changes.iter().position(|it| it.asset == self.asset && it.level == self.level)
+    }
+
+    /// Those of its present level.
+    pub(super) fn changes(&self) -> &Changes {
+        self.place_of_changes().map_or(Changes::NONE, |place| &self.changes[place].cells)
+    }
+
+    fn changes_mut(&mut self) -> &mut Changes {
+        let place = self.place_of_changes().unwrap_or_else(|| {
+            let (asset, level) = (self.asset, self.level.clone());
+            self.changes.push(Changed { asset, level, cells: Changes::default() });
+            self.changes.len() - 1
+        });
+        &mut self.changes[place].cells
     }
 
     /// Has [`Maps`](crate::Maps) despawn what is left of its objects' entities at the next tick, and
@@ -151,7 +170,7 @@ impl Map {
     /// A digest of the changes to its cells, which is 0 for none. It follows from them alone, so it
     /// is right after a rollback too.
     pub fn revision(&self) -> u64 {
-        self.changes.print
+        self.changes().print
     }
 
     /// Whether the map itself draws this object, which it does if the object is visible and has a

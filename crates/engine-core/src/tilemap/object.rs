@@ -5,7 +5,15 @@ use serde::{Deserialize, Serialize};
 use crate::{Color, MapTile, Name, Value, Vec2};
 
 /// The one key of the map that stands for a reference to an object.
-pub(super) const REFERENCE: &str = "$object";
+const REFERENCE: &str = "$object";
+
+/// The id that a property refers to, if it is a reference.
+pub(super) fn referred(value: &Value) -> Option<&Name> {
+    match value.as_map()? {
+        [(key, Value::Text(id))] if key == REFERENCE => Some(id),
+        _ => None,
+    }
+}
 
 /// An object of a layer, or a collision shape of a tile. It is also a component: an entity that a
 /// map spawned has a copy of its object, whose position is in world space.
@@ -116,6 +124,7 @@ impl MapObject {
 
     /// The value of a property that refers to the object with this id: `{"$object": id}`. In an
     /// entity's copy it has become a [`Value::Entity`], if that object is in the same level.
+    /// [`Tilemap::resolve`](crate::Tilemap::resolve) finds one in another.
     pub fn reference(id: impl Into<Name>) -> Value {
         Value::Map(vec![(REFERENCE.into(), Value::Text(id.into()))])
     }

@@ -119,10 +119,10 @@ fn run(world: &mut World, ctx: &mut Ctx, plain: &[Name]) {
 /// Reports changes that reach no layer, or perhaps not the one that was meant.
 fn check_changes(view: MapView<'_>, label: &dyn Fn() -> String, faults: &mut Faults) {
     let names = || view.level.layers.iter().map(|layer| layer.name.as_str());
-    let mut rest = view.map.changes.all();
+    let mut rest = view.map.changes().all();
     while let Some(first) = rest.first() {
         let layer = first.layer.as_str();
-        rest = &rest[view.map.changes.of_layer(layer).len()..];
+        rest = &rest[view.map.changes().of_layer(layer).len()..];
         let why = match names().filter(|&name| name == layer).count() {
             0 => format!("it has no such layer. {}", suggest(layer, names())),
             1 => continue,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use super::map::Spawned;
-use super::object::REFERENCE;
+use super::object::referred;
 use crate::value::{quoted, suggest};
 use crate::{Ctx, Entity, Faults, FitToObject, Geometry, LayerView, Map, MapObject, Name};
 use crate::{ObjectShape, Offset, Position, Rotation, Shape, Solidity, Spawn, Sprite, Text};
@@ -83,14 +83,6 @@ pub(super) fn spawn_objects(
     Some(())
 }
 
-/// The id that a property refers to, if it is a reference.
-fn referred(value: &Value) -> Option<&Name> {
-    match value.as_map()? {
-        [(key, Value::Text(id))] if key == REFERENCE => Some(id),
-        _ => None,
-    }
-}
-
 impl Spawner<'_> {
     fn note_targets(&mut self, value: &Value) {
         self.targets.extend(referred(value).map(|id| (id.clone(), None)));
@@ -129,8 +121,9 @@ impl Spawner<'_> {
 
     fn finish(&mut self, begun: &Begun<'_>) -> Result<(), WorldError> {
         let &Begun { entity, layer, object, is_prefab } = begun;
-        let mut copy = layer.in_world(object);
+        let mut copy = layer.data.placed(object, layer.view.position);
         self.resolve(&mut copy.properties);
+        let z = layer.z_at(copy.position.y + object.size.y * 0.5);
         if object.rotation != 0.0 {
             self.world.try_insert(entity, Rotation(object.rotation))?;
         }
@@ -138,7 +131,7 @@ impl Spawner<'_> {
             let fields = self.fields(begun, &copy.properties);
             self.world.finish_prefab(entity, &Spawn::of(&*object.class).fields(fields))?;
             self.world.remove::<Offset>(entity);
-            dress(self.world, entity, object, layer.z());
+            dress(self.world, entity, object, z);
         } else if let &ObjectShape::Text { ref content, size, color, align } = &object.shape
             && object.visible
             && layer.data.visible
@@ -146,7 +139,7 @@ impl Spawner<'_> {
             let alpha = f32::from(color.a) / 255.0 * object.opacity * layer.data.opacity;
             let text = Text::new(&**content).size(size).color(color.opacity(alpha));
             let at = Offset::at((align - 0.5) * object.size);
-            self.world.try_spawn_child(entity, (at, text.anchor(align).z(layer.z())))?;
+            self.world.try_spawn_child(entity, (at, text.anchor(align).z(z)))?;
         }
         copy.visible &= object.tile.is_empty()
             || is_prefab && !self.world.registry.prefabs.has_any(&object.class, &LOOKS);
@@ -177,7 +170,11 @@ impl Spawner<'_> {
             let Err(error) = check(self.world, &World::join_fields(&kept)) else { continue };
             kept.pop();
             let why = match (referred(value), error) {
-                (Some(id), _) => format!("the level has no object {}. Link it again.", quoted(id)),
+                (Some(id), _) => format!(
+                    "the level has no object {}. Link it again, or if it is in another level, \
+                     rename the field and use `Tilemap::resolve`.",
+                    quoted(id)
+                ),
                 (_, WorldError::Prefab { reason, .. }) => reason,
                 _ => continue,
             };

@@ -4,7 +4,7 @@ use super::cells::{chunk_of, key, place_in_chunk};
 use super::changes::{Change, in_cell, in_chunk};
 use super::tile::MapTile;
 use crate::{AssetTable, Entity, Position, World};
-use crate::{IVec2, Map, MapLayer, MapLevel, Rect, Stamp, Tilemap, Vec2};
+use crate::{IVec2, Map, MapLayer, MapLevel, Rect, Stamp, Tilemap, Value, Vec2};
 
 /// How far apart in z the layers are, which leaves room for sprites to be ordered between them.
 const Z_STEP: f32 = 100.0;
@@ -83,7 +83,7 @@ impl<'a> MapView<'a> {
 
     fn layer_at(&self, index: usize) -> LayerView<'a> {
         let data = &self.level.layers[index];
-        let changes = self.map.changes.of_layer(&data.name);
+        let changes = self.map.changes().of_layer(&data.name);
         let is_meant = !changes.is_empty() && self.place_of(&data.name) == Some(index);
         LayerView { view: *self, data, index, changes: if is_meant { changes } else { &[] } }
     }
@@ -97,6 +97,23 @@ impl<'a> LayerView<'a> {
         let given = self.data.properties.get("z").and_then(|z| z.as_float()).map(|z| z as f32);
         let counted = (self.index as f32 - self.view.level.stage as f32) * Z_STEP;
         self.view.map.z + given.filter(|z| z.is_finite()).unwrap_or(counted)
+    }
+
+    /// Whether its property `y_sort` is true. Each of its tiles and objects then has its own z.
+    pub fn is_y_sorted(&self) -> bool {
+        self.data.properties.get("y_sort") == Some(&Value::Bool(true))
+    }
+
+    /// The z of what stands on the ground at this y. In all [sorted](Self::is_y_sorted) layers that
+    /// goes from the map's z at the top of the level to 1 more at the bottom. In others it is
+    /// [`z`](Self::z).
+    pub fn z_at(&self, y: f32) -> f32 {
+        if !self.is_y_sorted() {
+            return self.z();
+        }
+        let Rect { min, max } = self.view.bounds();
+        let share = (y - min.y) / (max.y - min.y);
+        self.view.map.z + if share > 0.0 { share.min(1.0) } else { 0.0 }
     }
 
     /// The cell that holds a point.

@@ -312,3 +312,15 @@ fn an_object_that_is_nowhere_or_has_no_room_is_reported_and_leaves_nothing() {
     says(&faults[1], &["object \"3\"", "not spawned"]);
     assert_eq!(simulation.world().len(), 3);
 }
+
+#[test]
+fn in_a_layer_that_is_sorted_by_y_a_prefab_gets_the_z_of_its_feet() {
+    // The level is 480 high, and the feet are at 20 + 90 + 10.
+    let mut guard = object("guard", "1", &[]);
+    (guard.position.y, guard.size) = (90.0, Vec2::splat(20.0));
+    let mut tilemap = level([guard]);
+    tilemap.level_mut(0).unwrap().layers[0].properties.set("y_sort", true);
+    let simulation =
+        started(without_a_map(Maps::default(), tilemap).on_start(enter).headless(false));
+    assert_eq!(simulation.world().read::<&Sprite>().first().unwrap().z, 1.0 + 0.25);
+}

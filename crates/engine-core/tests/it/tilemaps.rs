@@ -196,3 +196,45 @@ fn layers_count_their_z_from_the_one_with_the_actors() {
     let depths = map.view(&tilemap, Vec2::ZERO).unwrap().layers().map(|layer| layer.z());
     assert_eq!(Vec::from_iter(depths), [-199.5, -99.5, 0.5, 100.5, 7.5]);
 }
+
+/// The pond, and a level "two" like it that has a gate, on a layer that is moved by (10, 20).
+fn two_ponds() -> Tilemap {
+    let (mut tilemap, mut gate) = (pond(), MapObject::new("Gate", ObjectShape::Point));
+    let mut two = tilemap.levels()[0].clone();
+    (gate.id, gate.position) = ("g-7".into(), vec2(1.0, 2.0));
+    (two.name, two.layers[1].offset) = ("two".into(), vec2(10.0, 20.0));
+    two.layers[1].objects.push(gate);
+    tilemap.add_level(two);
+    tilemap
+}
+
+#[test]
+fn each_level_and_asset_has_its_own_changes_and_keeps_them() {
+    let (tilemap, mut map, lily) = (two_ponds(), any_map().level("one"), ivec2(1, 0));
+    let is_dug = |map: &Map| {
+        map.view(&tilemap, Vec2::ZERO).unwrap().layer("ground").unwrap().cell(lily).is_empty()
+    };
+    map.clear("ground", lily);
+    map.level = Some("two".into());
+    assert!(!is_dug(&map) && map.revision() == 0);
+    map.clear("ground", lily);
+    assert!(is_dug(&map));
+    map.revert();
+    map = Value::of(&map).unwrap().to().unwrap();
+    assert!(!is_dug(&map));
+    map.level = Some("one".into());
+    assert!(is_dug(&map));
+    map.asset = AssetId::of("another");
+    assert!(!is_dug(&map));
+}
+
+#[test]
+fn an_object_with_no_name_is_found_by_its_class_its_id_or_a_reference() {
+    let (tilemap, map) = (two_ponds(), any_map().level("two"));
+    let view = map.view(&tilemap, vec2(100.0, 0.0)).unwrap();
+    let found = ["Gate", "g-7", "gate"].map(|key| view.object(key).map(|it| it.position.x));
+    assert_eq!(found, [Some(111.0), Some(111.0), None]);
+    let (level, gate) = tilemap.resolve(&MapObject::reference("g-7")).unwrap();
+    assert_eq!((&*level.name, gate.position), ("two", vec2(11.0, 22.0)));
+    assert!(tilemap.resolve(&MapObject::reference("g-8")).is_none());
+}

@@ -221,3 +221,48 @@ fn no_numbers_in_a_map_or_its_camera_make_packing_panic_or_hang() {
         assert_eq!(is_reported, field == 6 && !number.is_finite(), "{number} in field {field}");
     }
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_sprite_goes_behind_and_in_front_of_what_a_sorted_layer_has() {
+    // A post in the cell from y = 4 to 6 and a tree that stands on y = 7, each 6 high.
+    let mut draft = Draft::default();
+    let (post, tree) = (draft.tile(2, 6, |_, _| RED), draft.plain(2, BLUE));
+    let mut walls = layer(2, 3, |cell| if cell == ivec2(0, 2) { post } else { MapTile::EMPTY });
+    let mut object = MapObject::new("", ObjectShape::Rect);
+    (object.tile, object.position, object.size) = (tree, vec2(3.0, 4.0), vec2(2.0, 6.0));
+    walls.objects.push(object);
+    walls.properties.set("y_sort", true);
+    let mut level = level([walls, MapLayer::new("above", Vec2::ONE)]);
+    level.bounds.max = vec2(4.0, 8.0);
+    let (mut stage, _, _) = draft.stage_level([4, 8], level);
+    let hero = stage.square(1, WHITE).size(vec2(4.0, 1.0));
+    let entity = stage.put(2.0, 3.5, (hero,));
+    for (feet, row) in [(4.5, [RED, BLUE]), (5.5, [WHITE, BLUE]), (7.5, [WHITE, WHITE])] {
+        stage.world().insert(entity, hero.z(feet / 8.0));
+        let picture = stage.draw();
+        assert_eq!([picture.at(1, 3), picture.at(2, 3)], row, "{feet}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn sorting_by_y_changes_nothing_in_a_layer_alone() {
+    for projection in [Projection::Orthogonal, Projection::Isometric] {
+        let [plain, sorted] = [false, true].map(|is_sorted| {
+            let (mut draft, mut rng) = (Draft::default(), Rng::new(3));
+            let tile = draft.tile(4, 7, noise);
+            draft.tilemap.def_mut(tile).unwrap().offset = vec2(1.0, -2.0);
+            let mut flip = || rng.range(0..2) == 0;
+            let mut walls =
+                layer(4, 40, |_| tile.flip_x(flip()).flip_y(flip()).flip_diagonal(flip()));
+            (walls.projection, walls.offset) = (projection, vec2(3.0, -110.0));
+            walls.properties.set("y_sort", is_sorted);
+            let mut level = level([walls]);
+            level.bounds = Rect::centered(Vec2::ZERO, Vec2::splat(256.0));
+            draft.stage_level([48, 48], level).0.draw()
+        });
+        assert!(plain.bounds().is_some());
+        sorted.expect(0, |x, y| plain.at(x, y));
+    }
+}

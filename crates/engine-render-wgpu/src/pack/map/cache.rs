@@ -57,6 +57,13 @@ impl Cache {
         self.has_refused
     }
 
+    /// Counts tiles that are drawn with no block, unless the frame has too many.
+    pub(super) fn admits(&mut self, tiles: usize) -> bool {
+        let has_room = !self.refuses();
+        self.cost += if has_room { tiles } else { 0 };
+        has_room
+    }
+
     /// Drops the blocks that this frame did not ask for, and returns whether any was refused.
     pub(super) fn end_frame(&mut self) -> bool {
         self.blocks.retain(|_, block| std::mem::take(&mut block.is_used));

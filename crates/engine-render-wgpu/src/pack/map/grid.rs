@@ -12,6 +12,7 @@ use super::MapPacker;
 use super::cache::Content;
 use super::image::places;
 use super::mesher::{Mesher, Rank, on_pixel, paint};
+use crate::layer::Placing;
 use crate::pack::union;
 
 const SIDE: i32 = MapLayer::CHUNK;
@@ -54,7 +55,7 @@ impl Overhang {
 }
 
 impl MapPacker<'_, '_> {
-    pub(super) fn grid(&mut self, layer: &LayerView, view: Rect) {
+    pub(super) fn grid(&mut self, layer: &LayerView, placing: Placing, view: Rect) {
         let data = layer.data;
         if !(data.cell_size.cmpgt(Vec2::ZERO).all() && (data.cell_size + data.offset).is_finite()) {
             return;
@@ -69,6 +70,12 @@ impl MapPacker<'_, '_> {
             let key = (layer.index, Content::Values(chunk));
             self.block(key, revision(&[chunk]), |mesher| add_values(mesher, layer, chunk));
             self.draw(key, view);
+        }
+
+        if layer.is_y_sorted() {
+            // Tiles of one z are drawn as they come, which has to be along their row.
+            chunks.sort_unstable_by_key(|&chunk| (rank(data, chunk).1, -chunk.y));
+            chunks.drain(..).for_each(|chunk| self.sorted_tiles(layer, placing, chunk));
         }
 
         // Those whose tiles are in view are moved to the front.

@@ -127,7 +127,7 @@ impl MapPacker<'_, '_> {
             let placing = Placing { drift, ..fixed };
             self.sheet(placing, layer.z(), |packer, view| {
                 packer.image(&layer, view);
-                packer.grid(&layer, view);
+                packer.grid(&layer, placing, view);
             });
             self.objects(&layer, placing);
         }
