@@ -1,6 +1,6 @@
 //! A Tiled map, or a level of an LDtk project.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use engine_app::Error;
 use engine_assets::Loaded;
@@ -58,8 +58,22 @@ fn tileset(tilemap: &Tilemap, tiles: &[TileDef]) -> Json {
     })
 }
 
+/// FNV-1a, which is the same from one build of the viewer to the next.
+struct Digest(u64);
+
+impl Hasher for Digest {
+    fn write(&mut self, bytes: &[u8]) {
+        let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+        self.0 = bytes.iter().fold(self.0, step);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 fn layer(tilemap: &Tilemap, layer: &MapLayer) -> Json {
-    let (mut tiles, mut values, mut digest) = (0, 0, DefaultHasher::new());
+    let (mut tiles, mut values, mut digest) = (0, 0, Digest(0xCBF2_9CE4_8422_2325));
     let identity = |tile| tilemap.def(tile).map(|it| (&it.tileset, it.number, tile.flips()));
     for chunk in layer.chunks() {
         for place in 0..MapLayer::CHUNK.pow(2) {
