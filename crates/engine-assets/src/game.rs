@@ -144,6 +144,6 @@ impl Assets {
 }
 
 fn answer(id: AssetId, outcome: &Outcome) -> Answer {
-    let asset = outcome.result.as_ref().map(|content| content.asset.clone());
-    (id, asset.map_err(ToString::to_string))
+    let content = outcome.result.as_ref().inspect(|content| content.log());
+    (id, content.map(|content| content.asset.clone()).map_err(ToString::to_string))
 }

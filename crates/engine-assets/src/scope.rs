@@ -59,8 +59,7 @@ impl Scope {
 
     /// Holds an asset that was made in code, such as a grid sheet, and loads its images.
     pub fn insert(&mut self, name: &str, value: impl Any + Send + Sync) {
-        let (asset, source) = (Asset::new(value), Source::Embedded);
-        let content = Content { asset, source, path: None, image: None, warnings: Vec::new() };
+        let content = Content::new(Asset::new(value), Source::Embedded);
         let name = self.key(name);
         let hold = self.store.done(&name, Outcome::of(Ok(Arc::new(content))));
         self.members.get_mut().insert(name, Member { hold, is_complete: false });

@@ -4,12 +4,15 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 use std::task::Waker;
 use std::{mem, thread};
 
 use engine_core::Asset;
 use parking_lot::{Condvar, Mutex};
+use tracing::Level;
 
 use crate::error::Cause;
 use crate::file::Job;
@@ -56,6 +59,21 @@ pub(crate) struct Content {
     pub(crate) path: Option<PathBuf>,
     pub(crate) image: Option<ImageInfo>,
     pub(crate) warnings: Vec<String>,
+    is_logged: AtomicBool,
+}
+
+impl Content {
+    pub(crate) fn new(asset: Asset, source: Source) -> Self {
+        let (path, image, warnings, is_logged) = Default::default();
+        Self { asset, source, path, image, warnings, is_logged }
+    }
+
+    /// Logs the warnings, once there is a logger: a game may load before its host has started one.
+    pub(crate) fn log(&self) {
+        if tracing::event_enabled!(Level::WARN) && !self.is_logged.swap(true, Relaxed) {
+            self.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        }
+    }
 }
 
 /// Keeps a load. A worker has only the [`Load`], so the memory goes the moment that the last
@@ -162,8 +180,7 @@ impl Store {
                     (asset, image) = (formats::pack(&file)?, None);
                 }
             }
-            let (source, path) = (file.raw.source, file.raw.path);
-            Ok(Content { asset, source, path, image, warnings: Vec::new() })
+            Ok(Content { path: file.raw.path, image, ..Content::new(asset, file.raw.source) })
         };
         // A loader that trips over a bad file must not leave the game waiting for an answer.
         let result = panic::catch_unwind(AssertUnwindSafe(work))
@@ -171,8 +188,9 @@ impl Store {
         let (warnings, _inputs) = job.finish(result.as_ref().err());
         let result = result.map(|content| {
             tracing::debug!(name = label(name), path = ?content.path, "loaded");
-            warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-            Arc::new(Content { warnings, ..content })
+            let content = Content { warnings, ..content };
+            content.log();
+            Arc::new(content)
         });
         Outcome {
             result,

@@ -143,3 +143,23 @@ fn another_thread_steps_and_resumes_a_paused_run() {
     assert!(outcome.out.contains("stepped to 1\nstepped to 2\nstepped to 3\n"), "{outcome:#?}");
     assert_eq!(outcome.last_line(), summary(scatter(), 50));
 }
+
+#[cfg(feature = "assets")]
+#[test]
+fn the_warning_of_a_load_from_before_the_run_is_shown_once() {
+    let game = program(|args| {
+        let assets = engine_assets::Assets::new().with_bytes("a.odd", &b"?"[..]);
+        let assets = assets.with_loader(".odd", |file| {
+            file.warn(None, "it is odd.");
+            file.warn(None, "the log drops only a line that repeats the last.");
+            Ok(())
+        });
+        let _held = assets.load::<()>("a.odd").wait()?;
+        let game = Game::new("Early").system(Phase::Update, |_, ctx| match ctx.time.tick() % 3 {
+            0 => ctx.assets.release("level"),
+            _ => ctx.assets.hold("level", ["a.odd"]),
+        });
+        App::new(game).assets(assets).args(args).run()
+    });
+    assert_eq!(game.run("--headless --ticks 9").err.matches("it is odd.").count(), 1);
+}
