@@ -215,6 +215,9 @@ impl Loader {
             let ours = table.enter(theirs.id, &theirs.name);
             (ours.lent, ours.kept) = (true, ours.kept || theirs.kept);
         }
+        let scopes = wanted.holds.chunk_by(|a, b| a.0 == b.0).map(|held| &held[0].0);
+        table.lent_scopes.clear();
+        table.lent_scopes.extend(scopes.map(|scope| (scope.clone(), wanted.progress(scope))));
         wanted.shown.0.iter().for_each(|(id, name)| table.enter(*id, name).kept = true);
         if pixels {
             let held = table.entries.iter().filter(|entry| entry.is_held());

@@ -65,10 +65,13 @@ impl AssetTable {
         }
     }
 
-    /// How far a scope's assets have come. One that holds nothing is done.
+    /// How far a scope's assets have come. One that holds nothing is done. A present system also
+    /// sees the scopes of the simulation, as of its last tick.
     pub fn progress(&self, scope: &str) -> Progress {
         let held = &self.holds[self.holds_of(scope)];
-        let mut progress = Progress::new(0, 0, held.len());
+        let lent = self.lent_scopes.iter().find(|it| it.0 == scope);
+        let mut progress = lent.map_or_else(Progress::default, |it| it.1);
+        progress.total += held.len();
         for &(_, id) in held {
             match self.state(id) {
                 AssetState::Loading => {}

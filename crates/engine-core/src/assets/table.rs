@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::id::Normalised;
 use super::label;
 use crate::present::fresh_version;
-use crate::{Asset, AssetId, Faults, Image, Name, TickInput, Vec2};
+use crate::{Asset, AssetId, Faults, Image, Name, Progress, TickInput, Vec2};
 
 /// How far an asset has come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +103,8 @@ pub struct AssetTable {
     pub(super) entries: Vec<Entry>,
     /// Which scope holds which asset, sorted.
     pub(super) holds: Vec<(Name, AssetId)>,
+    /// In a loader's table: how far the simulation's scopes have come.
+    pub(super) lent_scopes: Vec<(Name, Progress)>,
     /// Whether a scope has been released since the last sweep.
     pub(super) unswept: bool,
     pub(super) given: Option<Given>,

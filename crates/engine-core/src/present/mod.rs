@@ -34,7 +34,8 @@ pub struct Present<'a> {
     pub store: &'a mut Store,
     /// The images that sprites can show. Insert one to draw pixels made in code.
     pub images: &'a mut Images,
-    /// Turns names into assets.
+    /// Turns names into assets, and has all that the simulation has. A scope that is held here
+    /// lasts until it is released here, whatever scene is left.
     pub assets: &'a mut AssetTable,
     /// The events sent since the last frame, or in the last second if that was longer ago.
     pub events: &'a EventLog,

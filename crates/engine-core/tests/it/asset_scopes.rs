@@ -216,6 +216,32 @@ fn progress_waits_for_an_assets_images_and_a_headless_game_loads_none() {
 }
 
 #[test]
+fn a_present_system_sees_the_progress_of_the_simulations_scopes() {
+    #[derive(Default)]
+    struct Bar(Progress);
+
+    let disk = Disk::stocked();
+    disk.files().slow = vec!["rock.png"];
+    let game = obedient().on_start(|_, ctx| {
+        ctx.assets.hold("all", ["cave", "hill", "gone"]);
+        ctx.assets.hold("other", ["speed"]);
+    });
+    let mut game_loop = disk.serve(game.present(|_, present| {
+        present.frame.layer_mut::<Bar>().0 = present.assets.progress("all");
+    }));
+    let bar = |game_loop: &mut GameLoop| {
+        let mut frame = Frame::default();
+        game_loop.present(&mut frame);
+        frame.layer::<Bar>().unwrap().0
+    };
+    assert_eq!(bar(&mut game_loop), Progress::new(0, 0, 3));
+    game_loop.advance(ms(10));
+    assert_eq!(bar(&mut game_loop), Progress::new(1, 1, 3), "the cave lacks an image");
+    order(&mut game_loop, "release", "all");
+    assert_eq!(bar(&mut game_loop), Progress::new(0, 0, 0));
+}
+
+#[test]
 fn a_retry_asks_again_for_what_failed_and_for_nothing_else() {
     let disk = Disk::stocked();
     let [hill, rock] = ["hill", "rock.png"].map(|name| disk.files().files.remove(name).unwrap());
