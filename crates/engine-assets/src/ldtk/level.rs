@@ -52,6 +52,7 @@ fn picture(project: &mut Project, level: Node, size: Vec2) -> Result<Option<MapL
     let mut image = MapImage::new(project.map.add_image(found.name));
     let mut layer = MapLayer::new("background", Vec2::splat(project.default_grid.max(1.0)));
     if level.or("bgPos", "")? == "Repeat" {
+        level.warn("a background that repeats is not cut off at its level's edge.");
         (image.repeat_x, image.repeat_y) = (true, true);
         let spare = found.size.map_or(Vec2::ZERO, |own| size - own.as_vec2());
         layer.offset = (spare * both(level, "bgPivotX", "bgPivotY")?).floor();

@@ -221,6 +221,7 @@ fn background_image_is_the_hindmost_layer() {
 
     let map = load(cave(&[path, ("/levels/0/bgPos", json!("Repeat"))])).unwrap();
     assert!(map.levels()[0].layers[0].image.is_some_and(|it| it.repeat_x && it.repeat_y));
+    assert_says(&map.warnings()[0], &["repeats is not cut off"]);
 }
 
 #[test]

@@ -292,3 +292,35 @@ fn shapes_past_the_limit_are_reported_before_they_take_memory() {
     let [fault] = lab.faults().try_into().unwrap();
     assert!(fault.contains("over 1000000 convex pieces"), "{fault}");
 }
+
+/// A level that has these objects, all solid, and its faults.
+fn with_solids(objects: impl IntoIterator<Item = MapObject>) -> (Lab, Vec<String>) {
+    let mut layer = MapLayer::new("solid", CELL);
+    layer.objects.extend(objects);
+    let mut lab = Lab::of(game(level(Tilemap::new(), [layer]), |map| map));
+    lab.run(1);
+    let faults = lab.faults();
+    (lab, faults)
+}
+
+#[test]
+fn a_polygon_is_filled_up_to_10000_corners_and_then_hollow() {
+    for (corners, is_filled) in [(10_000, true), (10_001, false)] {
+        let saw = (0..corners - 2).map(|n| [n as f32, (n % 2) as f32]);
+        let points = Vec::from_iter(saw.chain([[(corners - 3) as f32, 50.0], [0.0, 50.0]]));
+        let (lab, faults) = with_solids([polygon(&points)]);
+        assert_eq!(lab.is_solid(vec2(500.5, 25.0)), is_filled);
+        assert_eq!(faults.iter().any(|it| it.contains("is hollow")), !is_filled, "{faults:?}");
+    }
+}
+
+#[test]
+fn a_65th_surface_is_reported_and_still_collides() {
+    let (lab, faults) = with_solids((0..65).map(|n| {
+        let mut stone = rect([n as f32 * 20.0, 0.0, 10.0, 10.0]);
+        stone.properties.set("friction", f64::from(n) / 100.0);
+        stone
+    }));
+    assert!(faults.len() == 1 && faults[0].contains("at most 64 different"), "{faults:?}");
+    assert_eq!((lab.terrains().len(), lab.top(64.0 * 20.0 + 5.0)), (64, Some(0.0)));
+}
