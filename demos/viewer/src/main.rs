@@ -39,8 +39,10 @@ fn main() -> Result<(), Error> {
     };
     // The game asks for the same name, and is given this same load.
     let file = assets.load_any(&name).wait()?;
-    // They were logged before there was a logger.
-    file.warnings().iter().for_each(|warning| eprintln!("Warning: {warning}"));
+    if as_json {
+        // No host will run to log them.
+        file.warnings().iter().for_each(|warning| eprintln!("Warning: {warning}"));
+    }
     let (atlas, tilemap) = (file.get::<Atlas>(), file.get::<Tilemap>());
     if frame.is_some() && atlas.is_none() || level.is_some() && tilemap.is_none() {
         return Err(Error::new("--frame is for an atlas, and --level for a map. Leave it out."));
