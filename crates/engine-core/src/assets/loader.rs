@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::packs::is_stand_in;
+use super::scopes::together;
 use super::table::Entry;
 use crate::run::State;
 use crate::{
     Asset, AssetId, AssetSource, AssetState, AssetTable, Faults, Image, Images, PrefabPack,
-    TickInput,
+    Progress, TickInput,
 };
 
 #[derive(Default)]
@@ -171,6 +173,7 @@ impl Loader {
         for entry in &self.table.entries {
             if let Some(source) = &mut self.source
                 && entry.state == AssetState::Loading
+                && !is_stand_in(&entry.name)
                 && self.in_flight.insert(entry.id)
             {
                 source.request(entry.id, &entry.name);
@@ -184,6 +187,9 @@ impl Loader {
                 self.images.insert(*id, image);
             }
         }
+
+        self.settle_stand_ins(wanted);
+        self.count_scopes(wanted);
 
         let mut news = std::mem::take(&mut self.news);
         news.clear();
@@ -215,15 +221,43 @@ impl Loader {
             let ours = table.enter(theirs.id, &theirs.name);
             (ours.lent, ours.kept) = (true, ours.kept || theirs.kept);
         }
-        let scopes = wanted.holds.chunk_by(|a, b| a.0 == b.0).map(|held| &held[0].0);
-        table.lent_scopes.clear();
-        table.lent_scopes.extend(scopes.map(|scope| (scope.clone(), wanted.progress(scope))));
-        wanted.shown.0.iter().for_each(|(id, name)| table.enter(*id, name).kept = true);
+        table.has_pixels = pixels;
         if pixels {
+            let showing = wanted.showing.iter().flat_map(|it| &it.names.0);
+            showing.for_each(|(id, name)| table.enter(*id, name).lent = true);
+            wanted.shown.0.iter().for_each(|(id, name)| table.enter(*id, name).kept = true);
             let held = table.entries.iter().filter(|entry| entry.is_held());
             let contents = held.filter_map(|entry| entry.content.as_ref());
             let names: Vec<_> = contents.flat_map(Asset::images).cloned().collect();
             names.iter().for_each(|name| table.enter(AssetId::of(name), name).lent = true);
+        }
+    }
+
+    /// The presentation of a scope's packs is ready when none of it is on its way, even if some has
+    /// failed: a headless game could not tell.
+    fn settle_stand_ins(&mut self, wanted: &AssetTable) {
+        for &Entry { id, .. } in wanted.entries.iter().filter(|it| is_stand_in(&it.name)) {
+            let is_due = self.table.state(id) == AssetState::Loading
+                && (wanted.behind(id).flat_map(|it| self.table.images_of(it).chain([it])))
+                    .all(|part| !self.in_flight.contains(&part));
+            if is_due {
+                let asset = Asset::new(());
+                self.table.settle(id, asset.state(), Some(asset));
+            }
+        }
+    }
+
+    /// Has present systems see the simulation's scopes, with what only we know of their images.
+    fn count_scopes(&mut self, wanted: &AssetTable) {
+        self.table.lent_scopes.clear();
+        for held in wanted.holds.chunk_by(|a, b| a.0 == b.0) {
+            let mut progress = Progress::default();
+            for &(_, id) in held {
+                let parts = self.table.images_of(id).chain(wanted.behind(id));
+                let states = parts.map(|part| self.table.state_with_images(part));
+                progress.count(states.fold(wanted.state(id), together));
+            }
+            self.table.lent_scopes.push((held[0].0.clone(), progress));
         }
     }
 

@@ -12,9 +12,9 @@ use crate::{Asset, AssetId, AssetState, AssetTable, Game, Name};
 #[non_exhaustive]
 pub struct Progress {
     /// Those that have loaded. In a game that is drawn, an atlas or a map from a file has loaded
-    /// when its images have loaded or failed.
+    /// when its images have loaded or failed. For a present system, any asset waits for its images.
     pub ready: usize,
-    /// Those that did not load.
+    /// Those that did not load. For a present system, also those with an image that did not.
     pub failed: usize,
     /// All that the scope holds.
     pub total: usize,
@@ -35,12 +35,21 @@ impl Progress {
     pub fn is_done(self) -> bool {
         self.ready + self.failed >= self.total
     }
+
+    pub(super) fn count(&mut self, state: AssetState) {
+        self.total += 1;
+        match state {
+            AssetState::Loading => {}
+            AssetState::Ready { .. } => self.ready += 1,
+            AssetState::Failed => self.failed += 1,
+        }
+    }
 }
 
 impl AssetTable {
     /// Starts loading assets, and has a scope hold them until it is [released](Self::release).
     /// A scope that is named after a scene is released when that scene is left, but not when it
-    /// replaces itself.
+    /// replaces itself. It also holds what its [prefab packs](crate::PrefabPack::scope) name.
     ///
     /// ```
     /// # use engine_core::*;
@@ -52,6 +61,7 @@ impl AssetTable {
     /// }
     /// ```
     pub fn hold(&mut self, scope: &str, names: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.hold_packs(scope);
         names.into_iter().for_each(|name| self.hold_one(scope, name.as_ref()));
     }
 
@@ -66,20 +76,23 @@ impl AssetTable {
     }
 
     /// How far a scope's assets have come. One that holds nothing is done. A present system also
-    /// sees the scopes of the simulation, as of its last tick.
+    /// sees the scopes of the simulation, as of its last tick, and learns of their images too.
     pub fn progress(&self, scope: &str) -> Progress {
         let held = &self.holds[self.holds_of(scope)];
         let lent = self.lent_scopes.iter().find(|it| it.0 == scope);
         let mut progress = lent.map_or_else(Progress::default, |it| it.1);
-        progress.total += held.len();
-        for &(_, id) in held {
-            match self.state(id) {
-                AssetState::Loading => {}
-                AssetState::Ready { .. } => progress.ready += 1,
-                AssetState::Failed => progress.failed += 1,
-            }
-        }
+        held.iter().for_each(|&(_, id)| progress.count(self.state_with_images(id)));
         progress
+    }
+
+    /// In a table with pixels, the state of an asset together with the images that it shows.
+    pub(super) fn state_with_images(&self, id: AssetId) -> AssetState {
+        self.images_of(id).map(|image| self.state(image)).fold(self.state(id), together)
+    }
+
+    pub(super) fn images_of(&self, id: AssetId) -> impl Iterator<Item = AssetId> {
+        let entry = self.entry(id).filter(|_| self.has_pixels);
+        entry.map_or(&[][..], Entry::images).iter().map(|name| AssetId::of(name))
     }
 
     /// Lets go of a scope's assets. Those that nothing holds at the end of the tick are freed, on
@@ -95,11 +108,12 @@ impl AssetTable {
             }
         }
         self.holds.drain(held);
+        self.showing.retain(|it| it.scope != scope);
         self.unswept = true;
         self.touch();
     }
 
-    fn holds_of(&self, scope: &str) -> Range<usize> {
+    pub(super) fn holds_of(&self, scope: &str) -> Range<usize> {
         let start = self.holds.partition_point(|it| &*it.0 < scope);
         start..start + self.holds[start..].partition_point(|it| it.0 == scope)
     }
@@ -115,6 +129,14 @@ impl AssetTable {
             self.entries.iter().flat_map(Entry::images).for_each(|name| _ = self.images.add(name));
             self.touch();
         }
+    }
+}
+
+/// The state of two assets as one.
+pub(super) fn together(one: AssetState, other: AssetState) -> AssetState {
+    match (one, other) {
+        (AssetState::Loading, _) | (_, AssetState::Ready { .. }) => one,
+        _ => other,
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{AssetId, AssetState, AssetTable, Name};
 pub(crate) struct StoredAssets {
     pub(crate) states: Vec<(Name, AssetState)>,
     /// A scope, or `None` for the game, and an asset that it holds. The game also holds each asset
-    /// that is not here.
+    /// that is not here. One that has no state is only shown.
     pub(crate) holds: Vec<(Option<Name>, Name)>,
     /// Those of atlases and maps, which are loaded through them.
     pub(crate) images: Vec<Name>,
@@ -25,6 +25,10 @@ impl AssetTable {
         for (scope, id) in &self.holds {
             stored.holds.extend(self.entry(*id).map(|it| (Some(scope.clone()), it.name.clone())));
         }
+        // Without this, a load would take them for the scope's alone.
+        let shared = self.shown.0.iter().filter(|(id, _)| self.scoped_name(*id).is_some());
+        let shared = shared.filter(|(id, _)| self.entry(*id).is_none());
+        stored.holds.extend(shared.map(|(_, name)| (None, name.clone())));
         stored.images.extend(self.images.0.iter().map(|(_, name)| name.clone()));
         stored.states.retain(|(name, _)| !is_secret(name));
         stored.holds.retain(|(_, name)| !is_secret(name));
@@ -59,6 +63,7 @@ impl AssetTable {
             match (scope, table.find(AssetId::of(name))) {
                 (Some(scope), Ok(_)) => table.hold_one(scope, name),
                 (None, Ok(at)) => table.entries[at].kept = true,
+                (None, Err(_)) if stray(name).is_none() => _ = table.shown.add(name),
                 (_, Err(_)) => {}
             }
         }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::id::Normalised;
 use super::label;
+use super::packs::{PackAssets, Showing};
 use crate::present::fresh_version;
 use crate::{Asset, AssetId, Faults, Image, Name, Progress, TickInput, Vec2};
 
@@ -105,6 +106,8 @@ pub struct AssetTable {
     pub(super) holds: Vec<(Name, AssetId)>,
     /// In a loader's table: how far the simulation's scopes have come.
     pub(super) lent_scopes: Vec<(Name, Progress)>,
+    /// In the loader's table of a game that is drawn, where images count towards progress.
+    pub(super) has_pixels: bool,
     /// Whether a scope has been released since the last sweep.
     pub(super) unswept: bool,
     pub(super) given: Option<Given>,
@@ -113,6 +116,9 @@ pub struct AssetTable {
     /// The names that only prefabs' presentation holds, for the loader and for saves.
     /// A headless game lacks them, so nothing that a system can call may look here.
     pub(super) shown: Names,
+    /// Likewise, for as long as a scope is held.
+    pub(super) showing: Vec<Showing>,
+    pub(super) packs: Option<Arc<Vec<PackAssets>>>,
     /// Counts the calls of `retry`.
     pub(super) retries: u64,
     /// Changes with all of the above, and is the same in two tables only if one is a copy.
@@ -265,17 +271,6 @@ impl AssetTable {
         self.version = fresh_version();
     }
 
-    /// Has an asset loaded for drawing alone. The simulation never hears of it.
-    pub(crate) fn show(&mut self, name: &str) {
-        if self.shown.add(name) {
-            self.touch();
-        }
-    }
-
-    pub(crate) fn shown_name(&self, id: AssetId) -> Option<&Name> {
-        self.shown.get(id)
-    }
-
     pub(super) fn find(&self, id: AssetId) -> Result<usize, usize> {
         self.entries.binary_search_by_key(&id, |entry| entry.id)
     }
@@ -329,6 +324,8 @@ impl AssetTable {
             self.given.clone_from(&source.given);
             self.images.0.clone_from(&source.images.0);
             self.shown.0.clone_from(&source.shown.0);
+            self.showing.clone_from(&source.showing);
+            self.packs.clone_from(&source.packs);
             (self.unswept, self.retries) = (source.unswept, source.retries);
             self.version = source.version;
         }

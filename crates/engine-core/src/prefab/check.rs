@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
+use std::sync::Arc;
 
 use super::error::At;
 use super::inherit::Resolver;
 use super::library::{Library, Plan, Planned};
 use super::order::{bases_first, join};
 use super::pack::{Titled, asset_table};
+use crate::assets::PackAssets;
 use crate::hash::StateHasher;
 use crate::sort::{sort, sort_by};
 use crate::{Name, PrefabError, PrefabMistake, PrefabPack, World};
@@ -32,6 +34,7 @@ impl Library {
             world,
             headless,
             lenient: false,
+            asset_check: None,
             assets: asset_table(packs.iter().flat_map(|pack| &pack.assets)),
             nodes: Vec::new(),
             done: BTreeMap::new(),
@@ -42,6 +45,7 @@ impl Library {
         for place in order {
             let prefab = prefabs[place];
             resolver.lenient = packs[owners[place]].lenient;
+            resolver.asset_check = packs[owners[place]].asset_check.as_deref();
             roots[place] = resolver.node(prefab, None, &join("", &prefab.name), 0);
             resolver.done.insert(prefab.name.clone(), roots[place]);
             if resolver.mistakes.is_full() {
@@ -53,13 +57,19 @@ impl Library {
         let mut hashes: Vec<_> = packs.iter().map(|_| StateHasher::default()).collect();
         for ((prefab, &root), &owner) in prefabs.iter().zip(&roots).zip(&owners) {
             hashes[owner].add(&(&prefab.name, library.nodes[root].hash));
+            let scope = &packs[owner].scope;
+            scope.iter().for_each(|scope| hashes[owner].add(scope));
             let plan = library.expand(prefab, root, &mut resolver);
-            library.plans.extend(plan);
+            library.plans.extend(plan.map(|plan| Plan { scope: scope.clone(), ..plan }));
         }
         let names = packs.iter().map(|pack| pack.name.clone());
         library.content = names.zip(hashes.into_iter().map(StateHasher::finish)).collect();
         sort(&mut library.content);
-        (library.assets, library.shown) = (library.named_assets(false), library.named_assets(true));
+        let mut scopes: Vec<Name> = packs.iter().filter_map(|pack| pack.scope.clone()).collect();
+        sort(&mut scopes);
+        scopes.dedup();
+        let owners = scopes.into_iter().map(Some).chain([None]);
+        library.assets = Arc::new(owners.map(|scope| library.assets_of(scope)).collect());
         resolver.mistakes.or(library)
     }
 
@@ -67,7 +77,7 @@ impl Library {
         if self.nodes[root].broken {
             return None;
         }
-        let mut plan = Plan { name: prefab.name.clone(), entities: Vec::new() };
+        let mut plan = Plan { name: prefab.name.clone(), scope: None, entities: Vec::new() };
         let mut waiting = vec![(root, prefab.name.clone(), None::<usize>)];
         while let Some((node, path, parent)) = waiting.pop() {
             let here = &self.nodes[node];
@@ -113,17 +123,26 @@ impl Library {
         targets
     }
 
-    fn named_assets(&self, presented: bool) -> Vec<Name> {
-        // Many nodes share a slot, which need be looked into only once.
-        let mut seen = BTreeSet::new();
-        let slots = self.nodes.iter().flat_map(|node| &node.slots);
-        let decoded = slots.filter(|it| it.presented == presented).filter_map(|it| it.decoded());
-        let fresh =
-            decoded.filter(|&decoded| seen.insert(std::ptr::from_ref(decoded).addr() as u64));
-        let mut names: Vec<Name> = fresh.flat_map(|decoded| &decoded.assets).cloned().collect();
-        sort(&mut names);
-        names.dedup();
-        names
+    fn assets_of(&self, scope: Option<Name>) -> PackAssets {
+        let (mut named, mut shown, mut has_presentation) = (Vec::new(), Vec::new(), false);
+        // Many plans share a node and many nodes a slot, which need be looked into only once.
+        let (mut nodes, mut slots) = (BTreeSet::new(), BTreeSet::new());
+        let plans = self.plans.iter().filter(|plan| plan.scope == scope);
+        for entity in
+            plans.flat_map(|plan| &plan.entities).filter(|it| nodes.insert(it.node as u64))
+        {
+            let node = &self.nodes[entity.node];
+            has_presentation |= node.presented.is_some();
+            for slot in node.slots.iter().filter(|it| slots.insert(Arc::as_ptr(it).addr() as u64)) {
+                if slot.presented { &mut shown } else { &mut named }
+                    .extend_from_slice(slot.assets());
+            }
+        }
+        for names in [&mut named, &mut shown] {
+            sort(names);
+            names.dedup();
+        }
+        PackAssets::new(scope, named, has_presentation.then_some(shown))
     }
 }
 

@@ -36,6 +36,13 @@ impl Decoded {
         }
     }
 
+    /// The error of the field that names this asset. `why` ends a sentence about it.
+    pub(super) fn blame_asset(&self, name: &str, why: &str) -> ValueError {
+        let path = find(&self.value, &mut |part| part.as_str() == Some(name));
+        let error = ValueError::new(format_args!("the asset {} {why}", quoted(name)));
+        path.into_iter().flatten().fold(error, ValueError::inside)
+    }
+
     /// The error of the field that gives this path.
     pub(super) fn blame_link(&self, link: &str, reason: &str) -> ValueError {
         let mut resolver = |value: &Value| match value.as_str() {
@@ -131,18 +138,12 @@ impl Decoder<'_> {
             Value::Int(bits) => !self.takes_ids && is_nameless((*bits).try_into().ok()),
             _ => false,
         });
-        let (path, reason) = match decoded.assets.iter().find_map(|it| Some((it, stray(it)?))) {
-            Some((name, why)) => {
-                let path = find(&decoded.value, &mut |part| part.as_str() == Some(name));
-                (path.unwrap_or_default(), format!("the asset {} {why}", quoted(name)))
-            }
-            None => {
-                let reason = "this asset has no name, so it cannot be loaded. Give the name, or \
-                              in code take the id from `PrefabPack::asset`.";
-                (by_number?, reason.into())
-            }
-        };
-        Some(path.into_iter().fold(ValueError::new(reason), ValueError::inside))
+        if let Some((name, why)) = decoded.assets.iter().find_map(|it| Some((it, stray(it)?))) {
+            return Some(decoded.blame_asset(name, why));
+        }
+        let reason = "this asset has no name, so it cannot be loaded. Give the name, or in code \
+                      take the id from `PrefabPack::asset`.";
+        Some(by_number?.into_iter().fold(ValueError::new(reason), ValueError::inside))
     }
 
     /// Reading stops at a field that does not fit, so it is tried again without that one.

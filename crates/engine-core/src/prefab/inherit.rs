@@ -7,12 +7,14 @@ use super::decode::{Decoder, merge, not_finite, weight};
 use super::error::At;
 use super::library::{Content, Node, Slot};
 use super::order::join;
-use super::pack::{Data, Key, Part, Titled};
+use super::pack::{AssetCheck, Data, Key, Part, Titled, asset_table};
 use crate::hash::StateHasher;
 use crate::sort::sort;
 use crate::value::{Misfit, Writer, nearest, quoted, suggest};
 use crate::world::{Named, short_name};
-use crate::{AssetTable, Name, PrefabError, PrefabMistake, PrefabPack, Value, ValueError, World};
+use crate::{
+    AssetId, AssetTable, Name, PrefabError, PrefabMistake, PrefabPack, Value, ValueError, World,
+};
 
 /// The most values that all of a game's prefabs may come to. It bounds the time and memory that a
 /// small file can ask for, by having many prefabs inherit something large.
@@ -23,6 +25,7 @@ pub(super) struct Resolver<'a> {
     pub(super) headless: bool,
     /// Of the pack that is being resolved.
     pub(super) lenient: bool,
+    pub(super) asset_check: Option<&'a AssetCheck>,
     /// The names of the assets that packs in code hold.
     pub(super) assets: AssetTable,
     pub(super) nodes: Vec<Node>,
@@ -214,6 +217,7 @@ impl Resolver<'_> {
         // One that moves to the other section starts afresh, as a headless world never read it.
         let base = old.filter(|old| old.presented == presented).map(|old| &old.content);
         let is_doubtful = node.broken || matches!(base, Some(Content::Broken));
+        let inherited = old.map_or(&[][..], Slot::assets);
         let base = base.and_then(Content::value);
         let moved = node.slots.len() / 32;
         if !self.spend(8 + moved + base.map_or(0, weight), &part.at, path) {
@@ -221,7 +225,9 @@ impl Resolver<'_> {
             return;
         }
         let fields = if let Data::Fields(fields) = &part.data { Some(fields) } else { None };
-        let content = self.content(part, &name, named, presented, base).unwrap_or_else(|errors| {
+        let content = self.content(part, &name, named, presented, base);
+        let content = content.and_then(|it| self.check_assets(it, inherited));
+        let content = content.unwrap_or_else(|errors| {
             // What a broken base would have given cannot be called missing.
             for error in errors.iter().filter(|it| !is_doubtful || it.misfit() != Misfit::Missing) {
                 let line = fields.and_then(|fields| fields.line_of(error.path()));
@@ -250,6 +256,23 @@ impl Resolver<'_> {
             Ok(place) => node.slots[place] = slot,
             Err(place) => node.slots.insert(place, slot),
         }
+    }
+
+    fn check_assets(
+        &self,
+        content: Content,
+        inherited: &[Name],
+    ) -> Result<Content, Vec<ValueError>> {
+        if let (Content::Ready(decoded), Some(check)) = (&content, self.asset_check) {
+            let inherited = asset_table(inherited);
+            for name in decoded.assets.iter().filter(|it| inherited.name(AssetId::of(it)).is_none())
+            {
+                check(name).map_err(|why| {
+                    vec![decoded.blame_asset(name, &format!("is refused: {why}"))]
+                })?;
+            }
+        }
+        Ok(content)
     }
 
     fn content(

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::decode::Decoded;
 use super::error::At;
 use super::order::hint;
+use crate::assets::PackAssets;
 use crate::value::quoted;
 use crate::world::{Boxed, Presented};
 use crate::{AssetTable, Identity, Name, PackNode, Value};
@@ -44,6 +45,10 @@ impl Content {
 impl Slot {
     pub(super) fn decoded(&self) -> Option<&Decoded> {
         if let Content::Ready(decoded) = &self.content { Some(decoded) } else { None }
+    }
+
+    pub(super) fn assets(&self) -> &[Name] {
+        self.decoded().map_or(&[], |decoded| &decoded.assets)
     }
 }
 
@@ -90,6 +95,8 @@ impl Node {
 /// A prefab expanded: its entities, each before its children.
 pub(super) struct Plan {
     pub(super) name: Name,
+    /// Of its pack.
+    pub(super) scope: Option<Name>,
     pub(super) entities: Vec<Planned>,
 }
 
@@ -110,9 +117,8 @@ pub(crate) struct Library {
     pub(super) nodes: Vec<Node>,
     /// Sorted by name.
     pub(super) plans: Vec<Plan>,
-    /// The assets that the prefabs name in their components, and in their presentation.
-    pub(super) assets: Vec<Name>,
-    pub(super) shown: Vec<Name>,
+    /// What the prefabs name, for each scope and for the game.
+    pub(super) assets: Arc<Vec<PackAssets>>,
     /// The name and hash of each pack.
     pub(super) content: Vec<(Name, u64)>,
 }
@@ -123,8 +129,7 @@ impl Library {
     }
 
     pub(crate) fn ask_for_assets(&self, table: &mut AssetTable) {
-        self.assets.iter().for_each(|name| _ = table.id(name));
-        self.shown.iter().for_each(|name| table.show(name));
+        table.take_packs(&self.assets);
     }
 
     pub(super) fn plan(&self, name: &str) -> Option<&Plan> {
@@ -157,16 +162,20 @@ impl Library {
     }
 
     /// Has the mark of an entity that was made headless say that it is drawn, and gives the
-    /// components that it then needs. `None` if its prefab is no longer there.
+    /// components that it then needs, each with its assets. `None` if its prefab is no longer there.
     pub(crate) fn reveal(
         &self,
         mark: &mut Presented,
-    ) -> Option<impl Iterator<Item = (&Name, Box<dyn Boxed>)> + use<'_>> {
+    ) -> Option<impl Iterator<Item = (&Name, Box<dyn Boxed>, &[Name])> + use<'_>> {
         let (prefab, path) = mark.origin.split_once('/').unwrap_or((&mark.origin, "."));
         let plan = self.plan(prefab)?;
         let node = &self.nodes[plan.entities[self.follow(plan, 0, path).ok()?].node];
         (mark.components, mark.left_out) = (node.presented.clone().unwrap_or_default(), false);
         let presented = node.slots.iter().filter(|slot| slot.presented);
-        Some(presented.filter_map(|slot| Some((&slot.name, (*slot.decoded()?.boxed).copy()))))
+        Some(
+            presented.filter_map(|slot| {
+                Some((&slot.name, (*slot.decoded()?.boxed).copy(), slot.assets()))
+            }),
+        )
     }
 }

@@ -25,6 +25,8 @@ impl Key {
 
 type Encode = dyn Fn(&mut Writer<'_>) -> Result<Value, ValueError> + Send + Sync;
 
+pub(super) type AssetCheck = dyn Fn(&str) -> Result<(), String> + Send + Sync;
+
 #[derive(Clone)]
 pub(super) enum Data {
     /// These merge into what is inherited.
@@ -183,15 +185,17 @@ pub struct PrefabPack {
     pub(super) prefabs: Vec<Titled>,
     pub(super) assets: Vec<Name>,
     pub(super) lenient: bool,
+    pub(super) scope: Option<Name>,
+    pub(super) asset_check: Option<Arc<AssetCheck>>,
     /// Those of its file's layout, which are listed with the rest when the game starts.
     pub(super) mistakes: PrefabError,
 }
 
 impl PrefabPack {
-    /// Takes what a pack of the same name holds, and stays as lenient as the game made it.
+    /// Takes what a pack of the same name holds, and keeps the settings that the game gave it.
     pub(crate) fn update(&mut self, newer: &Self) {
         if self.name == newer.name {
-            *self = Self { lenient: self.lenient, ..newer.clone() };
+            *self = Self { lenient: self.lenient, scope: self.scope.take(), ..newer.clone() };
         }
     }
 
@@ -206,8 +210,8 @@ impl PrefabPack {
 
     /// An empty pack. Its hash is in the game's [`Identity`](crate::Identity) under this name.
     pub fn new(name: impl Into<Name>) -> Self {
-        let mistakes = PrefabError::default();
-        Self { name: name.into(), prefabs: vec![], assets: vec![], lenient: false, mistakes }
+        let (prefabs, assets, scope, asset_check, mistakes) = Default::default();
+        Self { name: name.into(), prefabs, assets, lenient: false, scope, asset_check, mistakes }
     }
 
     /// Adds a prefab. Its name must be that of no other in the game.
@@ -217,10 +221,46 @@ impl PrefabPack {
         self
     }
 
-    /// The id of an asset for a component to hold. It is loaded when the game starts.
+    /// The id of an asset for a component to hold. It is loaded when the game starts, or with the
+    /// pack's [scope](Self::scope).
     pub fn asset(&mut self, name: &str) -> AssetId {
         self.assets.push(Name::new(name));
         AssetId::of(name)
+    }
+
+    /// Has a scope own the assets that the pack's prefabs name. They are loaded when the scope is
+    /// [held](AssetTable::hold) or the scene of its name is entered, and freed with it. A spawn at
+    /// any other time asks for its own as [`AssetTable::id`] does.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let mut pack = PrefabPack::new("cave things").scope("cave");
+    /// let bat = Prefab::new().with(Sprite::new(pack.asset("bat.png")));
+    /// let game = Game::new("Cave").prefabs(pack.prefab("bat", bat)).on_start(|_, ctx| {
+    ///     ctx.assets.hold("cave", ["cave.tmx"]);
+    ///     assert_eq!(ctx.assets.progress("cave").total, 2);
+    /// });
+    /// Simulation::new(game)?;
+    /// # Ok::<(), GameError>(())
+    /// ```
+    pub fn scope(self, scope: impl Into<Name>) -> Self {
+        Self { scope: Some(scope.into()), ..self }
+    }
+
+    /// Makes a mistake of each asset that the pack names and `check` refuses, with the reason that
+    /// it gives. This is for the loader of a pack from a server. What is inherited is not checked.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let mut pack = PrefabPack::new("guest").check_assets(|_| Err("name no files.".into()));
+    /// let spy = Prefab::new().with(Sprite::new(pack.asset("ending.png")));
+    /// assert!(Game::new("Host").prefabs(pack.prefab("spy", spy)).check().is_err());
+    /// ```
+    pub fn check_assets(
+        self,
+        check: impl Fn(&str) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { asset_check: Some(Arc::new(check)), ..self }
     }
 
     /// Passes over components that the game has not named, unless they start with `engine.`.

@@ -100,7 +100,7 @@ struct Changes {
     ignored: Vec<String>,
 }
 
-/// What the fields of spawns leave to be done when the system's turn ends.
+/// What spawns leave to be done when the system's turn ends.
 #[derive(Default)]
 pub(crate) struct Aftermath {
     assets: Vec<Name>,
@@ -109,12 +109,19 @@ pub(crate) struct Aftermath {
 }
 
 impl Aftermath {
-    fn add(&mut self, prefab: &str, changes: Changes) {
+    fn add(&mut self, library: &Library, plan: &Plan, changes: Changes) {
+        // Its scope may not be held.
+        if plan.scope.is_some() {
+            for slot in plan.entities.iter().flat_map(|it| &library.nodes[it.node].slots) {
+                if slot.presented { &mut self.shown } else { &mut self.assets }
+                    .extend_from_slice(slot.assets());
+            }
+        }
         for Changed { decoded, presented, .. } in changes.made {
             if presented { &mut self.shown } else { &mut self.assets }.extend(decoded.assets);
         }
         if !changes.ignored.is_empty() {
-            let (prefab, mistakes) = (quoted(prefab), changes.ignored.join(" "));
+            let (prefab, mistakes) = (quoted(&plan.name), changes.ignored.join(" "));
             let fault =
                 format!("prefab {prefab} was spawned with its own presentation: {mistakes}");
             self.faults.push(fault);
@@ -174,7 +181,7 @@ impl World {
         let (plan, changes) = self.admit(&library, &spawn, 0)?;
         let root = self.spawn_marked(overrides, self.mark(&library, &plan.entities[0]))?;
         self.furnish(&library, plan, root, &spawn, &changes.made)?;
-        self.spawned.add(&plan.name, changes);
+        self.spawned.add(&library, plan, changes);
         Ok(root)
     }
 
@@ -208,7 +215,7 @@ impl World {
         let library = self.registry.prefabs.clone();
         let (plan, changes) = self.admit(&library, spawn, 1)?;
         self.furnish(&library, plan, root, spawn, &changes.made)?;
-        self.spawned.add(&plan.name, changes);
+        self.spawned.add(&library, plan, changes);
         Ok(())
     }
 

@@ -196,7 +196,7 @@ fn load_assets(record: &Record, old: &AssetTable, state: &mut State, stage: &mut
         }
     }
     state.assets = old.restore(&record.assets, &mut |name| stage.admits_asset(name));
+    state.world.registry.prefabs.ask_for_assets(&mut state.assets);
     stage.assets.iter().for_each(|name| state.assets.mention(name));
     stage.shown.iter().for_each(|name| state.assets.show(name));
-    state.world.registry.prefabs.ask_for_assets(&mut state.assets);
 }

@@ -185,7 +185,9 @@ impl<'a> Stage<'a> {
             self.notes.add(Place::entity(entity.id), reason);
             return Vec::new();
         };
-        presentation.filter(|(name, _)| entity.get(name).is_none()).map(|(_, it)| it).collect()
+        let missing = presentation.filter(|(name, ..)| entity.get(name).is_none());
+        let missing = missing.inspect(|(.., assets)| self.shown.extend_from_slice(assets));
+        missing.map(|(_, component, _)| component).collect()
     }
 
     /// Whether an asset that the record names is one of the game's own. Any other is not asked for.

@@ -86,6 +86,8 @@ impl Simulation {
         let (time, rng) = (Time::new(code.identity.tick_rate), Rng::new(code.identity.seed));
         let (events, mut assets) = (EventLog::default(), AssetTable::new(code.assets.clone()));
         world.registry.prefabs.ask_for_assets(&mut assets);
+        // Already, or what start systems spawn for it would stay for good.
+        code.first_scene.into_iter().for_each(|name| assets.hold_packs(name));
         let inboxes = code.scenes.iter().map(|_| Inbox::default()).collect();
         let state = State { world, time, rng, screen, events, systems, scenes, inboxes, assets };
         Self { code, state, desk: Desk::default(), input: TickInput::default() }

@@ -108,6 +108,7 @@ impl Turns<'_> {
             let is_late = self.state.time.tick() > 0;
             self.state.inbox_mut(name).into_iter().for_each(|inbox| inbox.reset(is_late));
             self.state.scenes.stack.push(name);
+            self.state.assets.hold_packs(name);
             self.state.show_scenes(self.code);
             self.run_hooks(name, |scene| &scene.enters);
         }

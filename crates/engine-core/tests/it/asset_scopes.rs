@@ -9,21 +9,21 @@ use crate::support::*;
 
 /// Files by name, and what has been done with them.
 #[derive(Clone, Default)]
-struct Disk(Arc<Mutex<Files>>);
+pub(crate) struct Disk(Arc<Mutex<Files>>);
 
 #[derive(Default)]
-struct Files {
+pub(crate) struct Files {
     files: BTreeMap<String, Asset>,
     /// These are answered only when waited for.
-    slow: Vec<&'static str>,
+    pub(crate) slow: Vec<&'static str>,
     pending: VecDeque<String>,
-    asked: Vec<String>,
+    pub(crate) asked: Vec<String>,
     released: Vec<String>,
 }
 
 impl Disk {
     /// Two levels that share an image, and a number.
-    fn stocked() -> Self {
+    pub(crate) fn stocked() -> Self {
         let (disk, image) = (Self::default(), || Image::from_rgba(1, 1, vec![9; 4]).unwrap());
         disk.put("cave", Asset::new(1_u32).with_images(["rock.png", "sky.png"]));
         disk.put("hill", Asset::new(2_u32).with_images(["sky.png"]));
@@ -33,19 +33,19 @@ impl Disk {
         disk
     }
 
-    fn files(&self) -> std::sync::MutexGuard<'_, Files> {
+    pub(crate) fn files(&self) -> std::sync::MutexGuard<'_, Files> {
         self.0.lock().unwrap()
     }
 
-    fn put(&self, name: &str, asset: Asset) {
+    pub(crate) fn put(&self, name: &str, asset: Asset) {
         self.files().files.insert(name.into(), asset);
     }
 
-    fn notice(&self, name: &str) {
+    pub(crate) fn notice(&self, name: &str) {
         self.files().pending.push_back(name.into());
     }
 
-    fn serve(&self, game: Game) -> GameLoop {
+    pub(crate) fn serve(&self, game: Game) -> GameLoop {
         let mut game_loop = running(game);
         game_loop.set_asset_source(self.clone());
         game_loop
@@ -71,7 +71,7 @@ impl AssetSource for Disk {
 }
 
 /// Does what a message says: `hold` or `release` a level under its own name, or `retry`.
-fn obedient() -> Game {
+pub(crate) fn obedient() -> Game {
     game().system(Phase::Update, |_, ctx| {
         for message in ctx.messages {
             match (&*message.name, message.value.as_str().unwrap_or_default()) {
@@ -83,12 +83,12 @@ fn obedient() -> Game {
     })
 }
 
-fn order(game_loop: &mut GameLoop, what: &str, level: &'static str) {
+pub(crate) fn order(game_loop: &mut GameLoop, what: &str, level: &'static str) {
     game_loop.handle().dispatch(Message::new(what).with(level)).unwrap();
     game_loop.advance(ms(20));
 }
 
-fn drawn(game_loop: &mut GameLoop) -> Vec<&'static str> {
+pub(crate) fn drawn(game_loop: &mut GameLoop) -> Vec<&'static str> {
     let mut frame = Frame::default();
     game_loop.present(&mut frame);
     let is_drawn =

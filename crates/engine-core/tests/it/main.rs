@@ -16,6 +16,7 @@ mod input;
 mod lifecycle;
 mod map_objects;
 mod model;
+mod pack_scopes;
 mod pool;
 mod prefab_mistakes;
 mod prefab_presentation;
