@@ -2,6 +2,7 @@
 
 use engine_core::{AssetId, AtlasFrame, IVec2, Name, Rect, Region, Trim, UVec2, Vec2, ivec2, vec2};
 
+use super::pivots;
 use crate::Error;
 use crate::json::{FromJson, Node};
 
@@ -11,6 +12,7 @@ pub(super) struct Page<'a> {
     pub(super) file_name: &'a str,
     pub(super) size: Option<UVec2>,
     pub(super) density: f32,
+    pub(super) pivots_are_texels: bool,
 }
 
 pub(super) fn read(name: &str, entry: Node, page: &Page) -> Result<AtlasFrame, Error> {
@@ -81,7 +83,8 @@ pub(super) fn read(name: &str, entry: Node, page: &Page) -> Result<AtlasFrame, E
     frame.trim = Trim { left, top, right: after.x as u16, bottom: after.y as u16 };
     frame.rotated = rotated;
     frame.density = page.density;
-    frame.pivot = entry.get("anchor").or(entry.get("pivot")).map(point).transpose()?;
+    let unit = if page.pivots_are_texels { frame.size().as_vec2() } else { Vec2::ONE };
+    frame.pivot = pivots::of(entry).map(point).transpose()?.map(|pivot| pivot / unit);
     frame.nine_patch = nine_patch(entry, frame.size().as_vec2())?;
     frame.milliseconds = entry.opt("duration")?;
     Ok(frame)

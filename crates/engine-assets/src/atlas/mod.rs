@@ -2,9 +2,11 @@
 
 mod animations;
 mod aseprite;
+pub(crate) mod foreign;
 mod frame;
 mod names;
 mod pages;
+mod pivots;
 mod sheet;
 
 use engine_core::Atlas;
@@ -21,6 +23,7 @@ pub(crate) fn recognises(text: &str) -> bool {
 
 pub(crate) fn load(file: &File) -> Result<Atlas, Error> {
     let json = Json::parse(file)?;
+    foreign::refuse(json.root())?;
     let linked_files = pages::linked(file, json.root())?;
     let linked = linked_files.iter().map(Json::parse).collect::<Result<Vec<_>, _>>()?;
 

@@ -1,6 +1,7 @@
 //! The images of an atlas, each with its frames: one to a file, or Phaser's several.
 
 use super::frame::{self, Page};
+use super::pivots;
 use super::sheet::Sheet;
 use crate::json::{Json, Node};
 use crate::{Error, ErrorKind, File};
@@ -63,11 +64,11 @@ fn follow(
 pub(super) fn add(sheet: &mut Sheet, file: &File, root: Node, linked: bool) -> Result<bool, Error> {
     let meta = root.get("meta");
     if root.get("frames").is_some() || root.get("textures").is_none() {
-        return add_page(sheet, file, root.need("frames")?, meta, linked);
+        return add_page(sheet, file, root, root.need("frames")?, meta, linked);
     }
     for texture in root.list("textures")? {
         texture.need::<&str>("image")?;
-        add_page(sheet, file, texture.need("frames")?, Some(texture), false)?;
+        add_page(sheet, file, root, texture.need("frames")?, Some(texture), false)?;
     }
     Ok(true)
 }
@@ -75,6 +76,7 @@ pub(super) fn add(sheet: &mut Sheet, file: &File, root: Node, linked: bool) -> R
 fn add_page(
     sheet: &mut Sheet,
     file: &File,
+    root: Node,
     frames: Node,
     meta: Option<Node>,
     linked: bool,
@@ -112,6 +114,7 @@ fn add_page(
         file_name: file_name(&image.name),
         size: image.size.or(stated),
         density,
+        pivots_are_texels: pivots::are_texels(root, frames),
     };
     add_frames(sheet, frames, &page)?;
     if let (Some(at), Some(stated), Some(real)) = (about("size"), stated, image.size)

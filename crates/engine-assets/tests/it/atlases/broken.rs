@@ -123,3 +123,24 @@ fn reference_is_given_its_line_though_its_accents_are_escaped() {
     let atlas = assets(&[("bat.json", &text)], &[]).load::<Atlas>("bat.json").wait().unwrap();
     assert_warns(&atlas, &["line 2", "Zoé/gone.png"]);
 }
+
+#[test]
+fn sheets_in_other_json_are_named_with_what_to_export_instead() {
+    let place = json!({"name": "0000", "x": 0, "y": 0, "w": 2, "h": 2});
+    let easel = ["EaselJS", "JSON (Hash)"];
+    let bare = ["bare array", "JSON (Hash)"];
+    let adobe = ["Adobe Animate", "Generate Sprite Sheet"];
+    for (file, parts) in [
+        (json!({"images": ["sheet.png"], "frames": [[0, 0, 2, 2, 0, 1, 1]]}), easel),
+        (json!({"images": ["sheet.png"], "frames": {"width": 2, "height": 2}}), easel),
+        (json!([place]), bare),
+        (json!([{"filename": "a", "frame": place}]), bare),
+        (json!({"ATLAS": {"SPRITES": [{"SPRITE": place}]}, "meta": {"image": "sheet.png"}}), adobe),
+        (json!({"AN": {"TL": {}}, "MD": {"FRT": 24}}), adobe),
+        (json!([1, 2]), ["it is JSON", "with_data"]),
+    ] {
+        let error = load(file).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+        assert_says(&error, &parts);
+    }
+}

@@ -233,3 +233,25 @@ fn adobe_animates_symbols_are_told_apart_when_their_names_end_in_digits() {
     let atlas = load(export(&names, json!({"app": "Adobe Animate"}))).unwrap();
     assert_eq!(clips(&atlas), [("Symbol 1", &[0, 1][..]), ("Symbol 2", &[2, 3])]);
 }
+
+#[test]
+fn pivots_in_pixels_are_read_as_such_where_that_can_be_told_and_never_in_silence() {
+    let read = |pivots: [[f32; 2]; 2], app: &str| {
+        let frame =
+            |[x, y]: [f32; 2]| json!({"frame": rect(0, 0, 8, 16), "pivot": {"x": x, "y": y}});
+        let atlas = load(json!({"frames": pivots.map(frame), "meta": {"app": app}})).unwrap();
+        ([0, 1].map(|at| atlas.frames()[at].pivot.unwrap().to_array()), atlas)
+    };
+    let (pivots, atlas) = read([[1.0, 2.0], [4.0, 16.0]], "");
+    assert_eq!(pivots, [[0.125, 0.125], [0.5, 1.0]]);
+    assert_warns(&atlas, &["line 1", "(4, 16)", "read as pixels"]);
+
+    let packer = "https://www.codeandweb.com/texturepacker";
+    for (given, app) in [([[0.5, 0.5], [4.0, 1.0]], ""), ([[0.0, 1.0], [4.0, 1.0]], packer)] {
+        let (pivots, atlas) = read(given, app);
+        assert_eq!(pivots, given);
+        assert_warns(&atlas, &["(4, 1)", "read as fractions"]);
+    }
+    let (pivots, atlas) = read([[1.0, 1.0], [-0.5, 2.0]], "");
+    assert_eq!((pivots, atlas.warnings().len()), ([[1.0, 1.0], [-0.5, 2.0]], 0));
+}
