@@ -85,7 +85,8 @@ fn from_text(file: &File, text: &str) -> Option<Result<Asset, Error>> {
 #[cfg(feature = "prefabs")]
 pub(crate) fn pack(file: &File) -> Result<Asset, Error> {
     let name = crate::origin::label(file.name());
-    crate::prefabs::parse(&name, file.bytes()).map(Asset::new).map_err(|cause| file.fail(cause))
+    let pack = crate::prefabs::parse(&name, file.bytes()).map_err(|cause| file.fail(cause))?;
+    Ok(Asset::new(crate::prefabs::confined(pack, file)))
 }
 
 /// Formats that a feature brings: whether it is on, its name, words that give a file away, and
@@ -115,6 +116,10 @@ fn unknown(file: &File, text: &str, foreign: Option<&'static str>) -> Error {
             #[cfg(any(feature = "atlases", feature = "ldtk", feature = "tiled"))]
             let flaw =
                 flaw.or_else(|| crate::json::Json::parse(file).err().filter(|_| first != '('));
+            #[cfg(feature = "atlases")]
+            let flaw = flaw.or_else(|| {
+                crate::atlas::foreign::refuse(crate::json::Json::parse(file).ok()?.root()).err()
+            });
             if let Some(flaw) = flaw {
                 return flaw;
             }

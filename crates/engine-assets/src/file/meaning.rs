@@ -77,9 +77,9 @@ impl File {
         let origins = &self.job.origins;
         let is_url = path.contains("://") && !has_drive(path);
         let name_of = |path: &str, is_relative: bool| {
-            let mount = origins.mount_of(&self.name).filter(|_| is_relative && !path.contains(':'));
+            let is_plain = is_relative && !path.contains(':');
             let name = self.name_in(self.folder(), path.split('?').next().unwrap_or_default());
-            let name = name.filter(|name| mount.is_some() && origins.mount_of(name) == mount);
+            let name = name.filter(|name| is_plain && origins.admit(&self.name, url, name));
             name.map_or_else(|| origins.web.join(url, path), Ok)
         };
         let is_foreign = is_share || is_foreign(path);

@@ -94,6 +94,17 @@ impl Origins {
         self.web.mount_of(name).filter(|_| !self.embedded.contains_key(&fold(name)))
     }
 
+    /// Whether a name is under the mount of `referrer`, which `url` served. If so, it cannot be
+    /// redirected to another origin from now on.
+    pub(crate) fn admit(&self, referrer: &str, url: &str, name: &str) -> bool {
+        let (name, mount) = (split_key(name).0, self.mount_of(referrer));
+        let is_under = mount.is_some() && self.mount_of(name) == mount;
+        if is_under {
+            self.web.confine(url, name);
+        }
+        is_under
+    }
+
     /// Where the file of exactly this name would be.
     pub(crate) fn path_of(&self, name: &str) -> Option<PathBuf> {
         match &*self.folder {

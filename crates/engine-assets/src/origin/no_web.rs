@@ -24,6 +24,8 @@ impl Web {
         Err(refusal())
     }
 
+    pub(super) fn confine(&self, _base: &str, _name: &str) {}
+
     pub(crate) fn forget(&self, _url: &str) {}
 
     pub(crate) fn note_absence(&self, _url: &str) {}

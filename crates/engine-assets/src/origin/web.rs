@@ -50,6 +50,11 @@ impl Web {
         Ok(self.fetcher.join(base, reference)?)
     }
 
+    /// Notes that the file from `base` refers to a name under its mount.
+    pub(super) fn confine(&self, base: &str, name: &str) {
+        self.mounted_url(name).inspect(|url| self.fetcher.confine(base, url));
+    }
+
     /// Drops the cached copy of a file that did not parse.
     pub(crate) fn forget(&self, url: &str) {
         self.fetcher.forget(url);

@@ -10,7 +10,8 @@ use engine_core::{PackNode, PrefabPack};
 
 use crate::error::Cause;
 use crate::file::text;
-use crate::{Error, ErrorKind};
+use crate::origin::canonical;
+use crate::{Error, ErrorKind, File};
 
 pub(crate) const MAX_BYTES: u64 = 4 << 20;
 /// Keys and values together.
@@ -37,6 +38,23 @@ pub fn parse_prefabs(name: &str, file: impl AsRef<[u8]>) -> Result<PrefabPack, E
 
 pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<PrefabPack, Cause> {
     Ok(PrefabPack::from_tree(name, tree(name, bytes)?))
+}
+
+/// A pack that was downloaded may name only what is under its own mount.
+pub(crate) fn confined(pack: PrefabPack, file: &File) -> PrefabPack {
+    let Some(url) = file.raw.url.clone() else { return pack };
+    let (origins, own) = (file.job.origins.clone(), file.name().to_owned());
+    let why = match origins.mount_of(&own) {
+        Some((folder, _)) => format!(
+            "a downloaded pack can name only files of its own mount, \"{folder}\". Put the file \
+             there, or extend a prefab of the game's that names it."
+        ),
+        None => "a pack from a URL can name no assets. Load it through `Assets::mount`.".to_owned(),
+    };
+    pack.check_assets(move |name| {
+        let is_own = canonical(name, true).is_ok_and(|name| origins.admit(&own, &url, &name));
+        if is_own { Ok(()) } else { Err(why.clone()) }
+    })
 }
 
 fn tree(name: &str, bytes: &[u8]) -> Result<PackNode, Cause> {

@@ -87,6 +87,12 @@ pub(super) fn with_credentials_of(owner: &Url, mut url: Url) -> Url {
     url
 }
 
+pub(super) fn without_credentials(mut url: Url) -> Url {
+    _ = url.set_username("");
+    _ = url.set_password(None);
+    url
+}
+
 /// The URL as it goes into a request, which is without its credentials.
 pub(super) fn on_the_wire(url: &Url) -> String {
     let target = &url[url::Position::BeforePath..url::Position::AfterQuery];

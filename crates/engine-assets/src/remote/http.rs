@@ -28,12 +28,19 @@ pub(super) struct Client {
 
 pub(super) struct Request<'a> {
     pub(super) url: &'a Url,
-    /// Whether a redirect must stay in the URL's origin.
-    pub(super) confined: bool,
+    /// The origin of the file that refers to it, if one does.
+    pub(super) home: Option<&'a str>,
     /// Of the copy that we have.
     pub(super) cached: Option<&'a Record>,
     pub(super) limit: u64,
     pub(super) deadline: Instant,
+}
+
+impl Request<'_> {
+    /// Whether a redirect may lead there.
+    pub(super) fn may_reach(&self, to: &Url) -> bool {
+        self.home.is_none_or(|home| to.origin() == self.url.origin() || address::origin(to) == home)
+    }
 }
 
 pub(super) struct Answer {
@@ -142,14 +149,13 @@ fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
 fn follow(request: &Request, from: &Url, response: &Response) -> Result<Url, Failure> {
     let location = header(response, "location").ok_or_else(|| refusal(response))?;
     let to = address::redirect(from, location)?;
-    if request.confined && to.origin() != request.url.origin() {
+    if let Some(home) = request.home.filter(|_| !request.may_reach(&to)) {
         return Err(Failure::new(
             ErrorKind::BadReference,
             format!(
-                "it redirects to {}, but the file that refers to it can refer only to {}. Serve \
+                "it redirects to {}, but the file that refers to it can refer only to {home}. Serve \
                  the two from one origin.",
-                address::origin(&to),
-                address::origin(request.url)
+                address::origin(&to)
             ),
         ));
     }

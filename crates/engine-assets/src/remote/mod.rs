@@ -6,7 +6,7 @@ mod failure;
 mod http;
 mod settings;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -39,7 +39,15 @@ pub(crate) struct Fetcher {
     silent: Mutex<BTreeMap<String, Instant>>,
     /// What downloaded files have referred to. An image is loaded by its name alone, long after
     /// the atlas that named it, and must not be redirected elsewhere then.
-    referred: Mutex<BTreeSet<Url>>,
+    referred: Mutex<BTreeMap<Url, Referral>>,
+}
+
+#[derive(Clone)]
+struct Referral {
+    /// With the credentials that its name leaves out.
+    url: Url,
+    /// The origin that served the file which refers to it.
+    home: String,
 }
 
 pub(crate) struct Fetched {
@@ -58,10 +66,28 @@ impl Fetcher {
     }
 
     /// The URL that `reference` names in the file from `base`, which is always of the same origin.
+    /// It becomes a name, which a save may hold, so its credentials stay here.
     pub(crate) fn join(&self, base: &str, reference: &str) -> Result<String, Failure> {
         let url = address::refer(&address::parse(base)?, reference)?;
-        self.referred.lock().insert(url.clone());
-        Ok(url.into())
+        let name = address::without_credentials(url.clone());
+        self.referred.lock().insert(name.clone(), Referral { home: address::origin(&url), url });
+        Ok(name.into())
+    }
+
+    /// Notes that the file from `base` refers to a URL of its mount. That may then redirect only
+    /// to where the file itself came from, as it does if the whole mount is served from elsewhere.
+    pub(crate) fn confine(&self, base: &str, url: &str) {
+        if let (Ok(base), Ok(url)) = (address::parse(base), address::parse(url)) {
+            let referral = Referral { url: url.clone(), home: address::origin(&base) };
+            self.referred.lock().insert(url, referral);
+        }
+    }
+
+    /// What to ask for and, if a file refers to it, the origin of that file.
+    fn look_up(&self, url: &str) -> Result<(Url, Option<String>), Failure> {
+        let url = address::parse(url)?;
+        let referral = self.referred.lock().get(&url).cloned();
+        Ok(referral.map_or((url, None), |it| (it.url, Some(it.home))))
     }
 
     /// The URL of an asset's canonical name in the folder at `base`.
@@ -70,20 +96,19 @@ impl Fetcher {
     }
 
     pub(crate) fn get(&self, url: &str, limit: u64) -> Result<Fetched, Failure> {
-        let url = &address::parse(url)?;
+        let (url, home) = &self.look_up(url)?;
         let limit = limit.min(self.settings.max_bytes);
-        let confined = self.referred.lock().contains(url);
-        let home = address::origin(url) + "/";
-        let cached = self.copies().and_then(|cache| cache.read(url, limit));
-        let cached = cached.filter(|it| !confined || it.record.url.starts_with(&home));
         let request = Request {
             url,
-            confined,
+            home: home.as_deref(),
             cached: None,
             limit,
             deadline: Instant::now() + self.settings.deadline,
         };
-        match cached {
+        let cached = self.copies().and_then(|cache| cache.read(url, limit));
+        let is_near =
+            |it: &Entry| address::parse(&it.record.url).is_ok_and(|at| request.may_reach(&at));
+        match cached.filter(is_near) {
             Some(entry) if self.settings.offline || entry.record.is_fresh() => {
                 Ok(Fetched::copy(url, entry, None))
             }
@@ -99,8 +124,8 @@ impl Fetcher {
 
     /// Drops the copy of a file that turned out not to parse, so that a retry asks the server.
     pub(crate) fn forget(&self, url: &str) {
-        if let (Some(cache), Ok(url), false) =
-            (self.copies(), address::parse(url), self.settings.offline)
+        if let (Some(cache), Ok((url, _)), false) =
+            (self.copies(), self.look_up(url), self.settings.offline)
         {
             _ = cache.remove(&url);
         }
@@ -109,7 +134,7 @@ impl Fetcher {
     /// Remembers that the server lacks a file which a reference might have meant, so that the
     /// reference leads to the same file when the server cannot be asked.
     pub(crate) fn note_absence(&self, url: &str) {
-        if let (Some(cache), Ok(url)) = (self.copies(), address::parse(url))
+        if let (Some(cache), Ok((url, _))) = (self.copies(), self.look_up(url))
             && !self.was_absent(&url)
         {
             _ = cache.write(&absence(&url), &Record::default(), &[]);

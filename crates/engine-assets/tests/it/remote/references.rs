@@ -202,3 +202,57 @@ fn downloads_that_hang_do_not_hold_up_a_local_file() {
     gate.wait();
     assert!(far.into_iter().all(|it| it.wait().unwrap().width() == 5));
 }
+
+#[test]
+fn a_reference_under_a_mount_is_redirected_only_to_where_its_file_came_from() {
+    let (server, other) = (Server::http(), Server::giving(Reply::ok(picture(9))));
+    let (machine, away) = (Machine::new("mount-detour"), Reply::redirect(&other.url("/b")));
+    let mounted = || with_formats(machine.assets().mount("dlc", &server.url("/")));
+    server.give_in_turn([Reply::ok("b"), away.clone()]);
+    assert_says(&mounted().load::<String>("dlc/a.link").wait().unwrap_err(), &["it redirects to"]);
+
+    server.give_in_turn([Reply::ok("b"), Reply::ok(picture(5)), away.clone()]);
+    let assets = mounted();
+    let image = image_of(&assets, "dlc/a.sheet");
+    assert_eq!(assets.load::<Image>(&image).wait().unwrap_err().kind(), ErrorKind::BadReference);
+    assert!(other.requests().is_empty());
+
+    // The whole mount has moved.
+    server.route([("/a.link", Reply::redirect(&other.url("/a.link"))), ("/b", away)]);
+    other.route([("/a.link", Reply::ok("b")), ("/b", Reply::ok("found"))]);
+    assert_eq!(*mounted().load::<String>("dlc/a.link").wait().unwrap(), "found");
+}
+
+#[cfg(feature = "prefabs")]
+#[test]
+fn a_downloaded_pack_names_only_what_is_under_its_own_mount() {
+    use engine_core::{Prefab, PrefabPack, Sprite};
+
+    let (server, other) = (Server::http(), Server::giving(Reply::ok(picture(9))));
+    let assets = (Machine::new("pack").assets().with_bytes("dlc/inside.png", picture(1)))
+        .mount("dlc", &server.url("/"))
+        .mount("dlc/more", &other.url("/"));
+    let check = |name: &str, section: &str, sprite: &str| {
+        let bat = format!(r#"{{"extends": "own", "{section}": {{"engine.sprite": {sprite}}}}}"#);
+        server.give(Reply::ok(format!(r#"{{"prefabs": {{"bat": {bat}}}}}"#)));
+        let mut own = PrefabPack::new("own");
+        let base = Prefab::new().with(Sprite::new(own.asset("own.png")));
+        let game = Game::new("Guest").headless(false).prefabs(own.prefab("own", base));
+        game.prefabs(assets.load_prefabs(name).unwrap()).check()
+    };
+    let naming = |image: &str| format!(r#"{{"image": "{image}"}}"#);
+    for section in ["components", "presentation"] {
+        for image in ["a.png", "dlc/../a.png", "dlc/inside.png#key=ff00ff", "dlc/more/a.png"] {
+            let error = check("dlc/pack.json", section, &naming(image)).unwrap_err();
+            assert_says(&error, &["dlc/pack.json:1", "engine.sprite.image", image, "own mount"]);
+        }
+        check("dlc/pack.json", section, &naming("dlc/bat.png")).unwrap();
+    }
+    check("dlc/pack.json", "components", r#"{"z": 2}"#).expect("the game named its image");
+    let error = check(&server.url("/pack.json"), "components", &naming("dlc/bat.png"));
+    assert_says(&error.unwrap_err(), &["Assets::mount"]);
+
+    server.give(Reply::redirect(&other.url("/bat.png")));
+    assert_says(&assets.load::<Image>("dlc/bat.png").wait().unwrap_err(), &["it redirects to"]);
+    assert!(other.requests().is_empty());
+}

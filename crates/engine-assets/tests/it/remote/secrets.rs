@@ -111,3 +111,29 @@ fn no_fault_of_a_game_holds_a_secret() {
     assert!(faults.contains("404"), "{faults}");
     assert_discreet(&format!("{faults} {:?}", test.simulation().assets()));
 }
+
+#[cfg(feature = "tiled")]
+#[test]
+fn no_save_holds_the_password_of_a_map_and_its_file_properties_still_load() {
+    use engine_core::{Map, MapObject, Maps, Position};
+
+    let server = Server::http();
+    let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+        <objectgroup name="signs"><object id="1" name="sign" x="0" y="0"><properties>
+        <property name="picture" type="file" value="b.png"/>
+        </properties></object></objectgroup></map>"#;
+    server.route([("/a.tmx?token=SECRET", Reply::ok(map)), ("/b.png", Reply::ok(picture(5)))]);
+    let url = secret_url(&server, "/a.tmx");
+    let mut test =
+        Harness::new(Game::new("News").plugin(Maps::default()).on_start(move |world, ctx| {
+            _ = world.spawn((Position::default(), Map::new(ctx.assets.id(&url))))
+        }));
+    let assets = Machine::new("saves").assets();
+    let save = test.assets(assets.clone()).run(3).simulation().record().unwrap();
+    assert_discreet(&format!("{:?}", save.into_value()));
+
+    let sign = test.world().read::<&MapObject>().first().unwrap();
+    let name = sign.properties.get("picture").unwrap().as_str().unwrap();
+    assert_eq!(assets.load::<Image>(name).wait().unwrap().width(), 5);
+    assert!(server.requests().iter().all(|it| it.header("Authorization").is_some()));
+}
