@@ -118,3 +118,16 @@ fn the_fox_cannot_walk_off_the_end_of_the_level() {
     test.hold(Key::Left).run(120);
     assert_eq!(fox(&test).round(), vec2(5.0, START.y));
 }
+
+#[test]
+fn the_loading_bar_is_as_long_as_the_share_that_has_arrived() {
+    // With no source only the image that is made in code arrives: one of six, on 120 pixels.
+    let dot = Image::from_rgba(1, 1, vec![255; 4]).unwrap();
+    let game = game(&assets()).unwrap().asset("art/platform.png", dot);
+    let mut game_loop = GameLoop::new(game).unwrap();
+    let mut frame = Frame::default();
+    game_loop.step();
+    game_loop.present(&mut frame);
+    let Drawable::Shape(bar) = &frame.canvas[1].what else { panic!("{:?}", frame.canvas) };
+    assert_eq!(bar.geometry, Shape::rect(vec2(20.0, 4.0)).geometry);
+}
