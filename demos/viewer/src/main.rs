@@ -33,6 +33,10 @@ fn main() -> Result<(), Error> {
     let is_picture = args.clone().value::<String>("--screenshot")?.is_some();
     let (frame, level) = (args.value::<String>("--frame")?, args.value::<String>("--level")?);
     let path = args.positional().map(PathBuf::from);
+    let (path, level) = match path.as_deref().and_then(map::project_of_level) {
+        Some((project, its_level)) => (Some(project), level.or(Some(its_level))),
+        None => (path, level),
+    };
     let (mut assets, name) = match &path {
         Some(path) => open(path)?,
         None => (embed!("lake.png"), "lake.png".to_owned()),

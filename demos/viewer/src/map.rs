@@ -1,6 +1,7 @@
 //! A Tiled map, or a level of an LDtk project.
 
 use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
 
 use engine_app::Error;
 use engine_assets::Loaded;
@@ -133,6 +134,16 @@ fn tile(tilemap: &Tilemap, tile: MapTile) -> Json {
 
 fn color(Color { r, g, b, a }: Color) -> String {
     format!("#{r:02x}{g:02x}{b:02x}{a:02x}")
+}
+
+/// A level that LDtk saved apart lacks its tilesets. `World/Cave.ldtkl` is of `World.ldtk`, and may
+/// have its place in the world before its name, as in `0002-Cave.ldtkl`.
+pub(crate) fn project_of_level(path: &Path) -> Option<(PathBuf, String)> {
+    path.extension().filter(|extension| extension.eq_ignore_ascii_case("ldtkl"))?;
+    let path = path.canonicalize().ok()?;
+    let project = path.parent()?.with_added_extension("ldtk");
+    let level = path.file_stem()?.to_str()?.rsplit('-').next()?;
+    project.is_file().then(|| (project, level.to_owned()))
 }
 
 pub(crate) fn show(

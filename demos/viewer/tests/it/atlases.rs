@@ -48,3 +48,18 @@ fn every_atlas_frame_is_drawn_as_pillow_cuts_it_out() {
 fn every_ldtk_level_is_drawn_as_pillow_lays_its_tiles() {
     assert!(compare("ldtk", "--level", 3) > 1);
 }
+
+#[test]
+#[ignore = "needs the corpus and a GPU"]
+fn a_level_that_was_saved_apart_is_drawn_as_that_level_of_its_project() {
+    let corpus = std::env::var_os("ENGINE_CORPUS").expect("set ENGINE_CORPUS to the corpus");
+    let (ldtk, folder) = (PathBuf::from(corpus).join("tilemaps/ldtk"), workbench("ldtkl"));
+    let draw = |file: &str, flags: &[&str]| {
+        let picture = folder.join("level.png");
+        succeed(viewer().arg(ldtk.join(file)).args(flags).arg("--screenshot").arg(&picture));
+        load(&picture)
+    };
+    let alone = draw("SeparateLevelFiles/World_Level_1.ldtkl", &[]);
+    assert!(alone == draw("SeparateLevelFiles.ldtk", &["--level", "World_Level_1"]));
+    assert!(alone != draw("SeparateLevelFiles.ldtk", &[]));
+}
