@@ -38,6 +38,8 @@ impl fmt::Display for Error {
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(target_family = "wasm")]
+        crate::browser::loader::keep_report(&self.0);
         f.write_str(&self.0)
     }
 }

@@ -50,7 +50,14 @@
     gameCannotStart(`${summary}\n\n${error instanceof Error ? error.message : error}`);
   }
 
-  /** @type {[{ default(options: { module_or_path: WebAssembly.Module }): Promise<unknown> }, WebAssembly.Module]} */
+  /**
+   * The last two functions are engine-app's.
+   * @type {[{
+   *   default(options: { module_or_path: WebAssembly.Module }): Promise<{ main(argc: 0, argv: 0): number }>,
+   *   beforeMain?(): void,
+   *   mainFailed?(): void,
+   * }, WebAssembly.Module]}
+   */
   let parts;
   try {
     parts = await Promise.all([import(script), compile()]);
@@ -64,21 +71,27 @@
   }
 
   // The game makes the canvas if the page has none, and says on it how it is doing.
+  const state = () => document.getElementById("game")?.dataset.state;
   const observer = new MutationObserver(() => {
-    const state = document.getElementById("game")?.dataset.state;
-    if (!state || state === "loading") return;
+    if (!state() || state() === "loading") return;
     gameHideLoading();
     observer.disconnect();
   });
   observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] });
   try {
-    await parts[0].default({ module_or_path: parts[1] });
+    const program = await parts[0].default({ module_or_path: parts[1] });
+    parts[0].beforeMain?.();
+    const status = program.main(0, 0);
+    if (status !== 0 && state() !== "failed") {
+      parts[0].mainFailed?.();
+      return gameCannotStart(`The game could not start.\n\nIts program ended with status ${status}.`);
+    }
   } catch (error) {
     return fail("The game could not start.", error);
   }
-  // `main` has returned an error of its own, or had only `--help` or `--headless` to obey. The
-  // indicator stays, since it may also have left the start of the game to a task.
-  if (!document.getElementById("game")?.dataset.state) {
+  // `main` had only `--help` or `--headless` to obey. The indicator stays, since it may also have
+  // left the start of the game to a task.
+  if (!state()) {
     const label = document.querySelector("#game-loading output");
     if (label) label.textContent = "The program has ended without starting a game.";
   }

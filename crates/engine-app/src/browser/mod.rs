@@ -8,6 +8,8 @@ pub(crate) mod dom;
 mod host;
 #[cfg(feature = "render-2d")]
 mod input;
+#[expect(unreachable_pub, reason = "JavaScript reaches it")]
+pub(crate) mod loader;
 pub(crate) mod page;
 pub(crate) mod query;
 #[cfg(feature = "render-2d")]

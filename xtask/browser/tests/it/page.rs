@@ -112,11 +112,18 @@ fn a_download_that_fails_is_told_from_a_browser_that_is_too_old() {
 #[test]
 #[ignore = "needs a browser"]
 fn a_main_that_returns_without_a_game_is_not_shown_as_starting() {
-    let page = probe().blank();
-    // The first is an error of the probe's own, before it has an app.
-    for query in ["--mode", "--mode=host&--help"] {
+    let page = probe().flags("--help").blank();
+    page.go();
+    page.until_true("document.querySelector('output')?.textContent.includes('has ended')");
+}
+
+#[test]
+#[ignore = "needs a browser"]
+fn an_error_or_a_panic_before_there_is_an_app_keeps_its_words() {
+    let page = probe().allow_error("mode").allow_error("RuntimeError: unreachable").blank();
+    for (query, words) in [("--mode", "--mode needs a value"), ("--mode=odd", "no mode \"odd\"")] {
         page.go_to(&format!("index.html?{query}"));
-        page.until_true("document.querySelector('output')?.textContent.includes('has ended')");
+        assert_says(&page, words);
     }
 }
 

@@ -37,7 +37,8 @@ pub(super) fn write(
     let folder = site.join(STEM);
     let is_release = profile == Profile::Release;
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).out_name(STEM);
+    // The page calls `main` itself, to be ready for a panic and to see its status.
+    bindgen.input_path(module).out_name(STEM).emit_start(false);
     bindgen.remove_name_section(is_release).remove_producers_section(true).demangle(!is_release);
     let hint =
         "A game must be built on wasm-bindgen, of the version that engine-ship was built with.";
