@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use engine_anim::Comfort;
 use engine_core::*;
-use engine_save::{Document, Score, ScoreTable};
+use engine_save::{Document, Score, ScoreTable, Storage};
 use serde::{Deserialize, Serialize};
 
 use crate::run::Run;
@@ -18,6 +18,8 @@ pub(crate) struct Records {
     pub(crate) scores: Arc<[Score]>,
     /// That of the last run, from 0.
     pub(crate) place: Option<usize>,
+    /// They will be lost with this run of the program, as when a browser refuses to keep anything.
+    pub(crate) are_fleeting: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -47,11 +49,10 @@ pub(crate) fn submit(world: &mut World, ctx: &mut Ctx) {
 }
 
 pub(crate) fn keep(world: &mut World, ctx: &mut Ctx) {
+    let records = world.resource_mut::<Records>();
+    records.are_fleeting |= Storage::fallback(ctx).is_some();
     if let Some(Ok(found)) = SCORES.arrived(ctx) {
-        world.insert_resource(Records {
-            scores: found.value.scores.into(),
-            place: found.value.place,
-        });
+        (records.scores, records.place) = (found.value.scores.into(), found.value.place);
     }
     let settings = world.resource_mut::<Settings>();
     if let Some(Ok(found)) = SETTINGS.arrived(ctx) {

@@ -39,6 +39,9 @@ pub(super) fn title(world: &World, ui: &mut Ui) {
         if let Some(best) = records.scores.first() {
             ui.label(format_args!("Best {}", best.points)).name("best").color(look::NEEDLE);
         }
+        if records.are_fleeting {
+            ui.label("Scores cannot be saved here.").color(look::HARM).text_size(16.0);
+        }
     });
 }
 

@@ -8,6 +8,8 @@ use super::{RECORD, replay_natively};
 const BUTTON: [u32; 2] = [0x141a3c, 0x1a2b4c];
 /// On the title screen only the best score has exactly this colour, and the footer at times.
 const AMBER: u32 = 0xffb340;
+/// And only a warning has this one.
+const HARM: u32 = 0xff3b4e;
 /// The ship's speed, and the area that the camera shows of the world, in its units.
 const SPEED: f32 = 265.0;
 const VIEW_AREA: f32 = 1160.0 * 600.0 * 1.2;
@@ -238,4 +240,18 @@ fn by_touch_on_webgl2() {
 #[ignore = "needs a browser"]
 fn by_touch_on_webgpu_and_replayed_natively() {
     play(Backend::WebGpu, Hands::Thumb, RECORD);
+}
+
+#[test]
+#[ignore = "needs a browser"]
+fn the_title_warns_of_a_browser_that_keeps_nothing() {
+    let player = Player::new(Backend::WebGl2, Hands::Keys, "");
+    let warning = || {
+        let is_warning = |_, color| Picture::distance(color, HARM) <= 8;
+        player.sharp_title().select(is_warning).map_or(0, |patch| patch.count)
+    };
+    assert_eq!(warning(), 0);
+    player.page.add_script("delete window.indexedDB");
+    player.page.reload();
+    assert!(warning() > 100);
 }
