@@ -24,13 +24,7 @@ const MOST_BYTES: u64 = 1_950_000;
 /// Runs the tests whose names contain one of the `args`, or all. Flags go to the test harness.
 pub(crate) fn run(workspace: &Workspace, args: &[&str]) -> Result {
     setup::ensure(&[setup::DEVICES, chromium()].concat())?;
-    let tests = |flags: &str| {
-        let mut tests =
-            cargo(&workspace.root, &format!("test {SCOPE} -- --include-ignored {flags}"));
-        tests.args(args);
-        tests
-    };
-    let listing = tests("--list").read()?;
+    let listing = tests(workspace, args).arg("--list").read()?;
     let names: Vec<_> = listing.lines().filter_map(|line| line.strip_suffix(": test")).collect();
     if names.is_empty() {
         let filter = args.join(" ");
@@ -47,9 +41,21 @@ pub(crate) fn run(workspace: &Workspace, args: &[&str]) -> Result {
     dist::sites(workspace, &games, true, &folder)?;
     _ = fs::remove_dir_all(folder.join("failures"));
 
+    tests(workspace, args).run()
+}
+
+/// Plays Overrun as it is shipped. The other tests play builds that are quick to make.
+pub(crate) fn run_shipped(workspace: &Workspace) -> Result {
+    dist::sites(workspace, &["overrun"], false, &workspace.target.join("browser"))?;
+    tests(workspace, &["demos::overrun"]).run()
+}
+
+fn tests(workspace: &Workspace, args: &[&str]) -> Command {
+    let mut tests = cargo(&workspace.root, &format!("test {SCOPE} -- --include-ignored"));
     // A software rasteriser takes every core by itself.
-    let mut tests = tests("");
-    tests.env("RUST_TEST_THREADS", env::var_os("RUST_TEST_THREADS").unwrap_or("1".into())).run()
+    let threads = env::var_os("RUST_TEST_THREADS").unwrap_or("1".into());
+    tests.args(args).env("RUST_TEST_THREADS", threads);
+    tests
 }
 
 /// Lints the code that only a browser runs: Rust under `cfg`, and JavaScript by its JSDoc types.

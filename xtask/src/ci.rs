@@ -34,6 +34,7 @@ const BROWSER: &[Step] =
     &[("web lints", browser::lint), ("browser", |workspace| browser::run(workspace, &[]))];
 const SLOW_BROWSER: &[Step] = &[
     ("download", browser::download_size),
+    ("shipped", browser::run_shipped),
     #[cfg(target_os = "linux")]
     ("dist", crate::dist::read_only::check),
 ];

@@ -212,6 +212,38 @@ fn a_lost_webgl_context_is_waited_for_and_drawn_on_again() {
 
 #[test]
 #[ignore = "needs a browser"]
+fn a_gpu_that_is_lost_again_and_again_is_given_up_only_if_that_happens_in_view() {
+    let page = probe().allow_error("6 times in a row").open();
+    page.eval("loser = game.getContext('webgl2').getExtension('WEBGL_lose_context')");
+    let lose = || {
+        page.eval(
+            "new Promise((done) => {
+                game.addEventListener('webglcontextlost', () => setTimeout(done), { once: true });
+                loser.loseContext();
+            })",
+        );
+    };
+    let restore = || {
+        page.eval("loser.restoreContext()");
+        page.until_state("running");
+    };
+    for _ in 0..6 {
+        page.hide();
+        lose();
+        page.show();
+        restore();
+    }
+    for _ in 0..4 {
+        lose();
+        restore();
+    }
+    lose();
+    page.until_state("failed");
+    assert!(page.text("#game-message").unwrap().contains("lost 6 times in a row"));
+}
+
+#[test]
+#[ignore = "needs a browser"]
 fn both_back_ends_outlive_a_crash_of_the_browsers_gpu_process() {
     for backend in Backend::BOTH {
         let page = probe().backend(backend).open();
