@@ -78,6 +78,15 @@
     observer.disconnect();
   });
   observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+  // The game reports a panic itself, but not a lack of memory or of stack.
+  /** @param {unknown} error */
+  function notice(error) {
+    const isOurs = error instanceof WebAssembly.RuntimeError ||
+      (error instanceof Error && /\.wasm\b|wasm:\/\//.test(error.stack ?? ""));
+    if (isOurs) gameCannotStart(`The game has crashed. It may have run out of memory.\n\n${error}`);
+  }
+  addEventListener("error", (event) => notice(event.error));
+  addEventListener("unhandledrejection", (event) => notice(event.reason));
   try {
     const program = await parts[0].default({ module_or_path: parts[1] });
     parts[0].beforeMain?.();

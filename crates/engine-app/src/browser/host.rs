@@ -22,10 +22,6 @@ use crate::command_line::Flags;
 use crate::live::{Link, Painter, Ticker, Viewport};
 use crate::{App, Error, Fullscreen, gpu};
 
-/// A lost GPU is asked for again this often, in milliseconds.
-const RETRY: i32 = 100;
-/// After this many tries in a visible page, half a minute of them, it is not coming back.
-const MAX_TRIES: u32 = 300;
 /// The most losses in a row, each within [`PROVEN`] of the last. A shader that hangs the GPU would
 /// go on for ever.
 const MAX_LOSSES: u32 = 5;
@@ -243,19 +239,6 @@ impl Host {
 }
 
 async fn regain_gpu(canvas: HtmlCanvasElement, backend: Backend) {
-    let mut tries = 0;
-    let surface = loop {
-        dom::sleep(RETRY).await;
-        // A phone takes the GPU from a page in the background, and keeps it until that is back.
-        if dom::document().hidden() {
-            continue;
-        }
-        tries += 1;
-        match CanvasSurface::open(&canvas, backend).await {
-            Err(cause) if tries < MAX_TRIES => tracing::debug!("no GPU yet: {cause}"),
-            outcome => break outcome,
-        }
-    };
-    let gone = |_| gpu::failed("the browser took it away, and has not given it back");
-    with_host(|host| surface.map(|surface| host.paint_on(surface)).map_err(gone));
+    let surface = CanvasSurface::wait_for(&canvas, backend).await;
+    with_host(|host| surface.map(|surface| host.paint_on(surface)));
 }

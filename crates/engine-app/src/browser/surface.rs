@@ -8,10 +8,15 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlCanvasElement, WebGl2RenderingContext};
 use wgpu::{Backends, CurrentSurfaceTexture, SurfaceTarget};
 
-use super::query;
+use super::{dom, query};
 use crate::Error;
 use crate::gpu::{self, Gpu};
 use crate::live::{Answer, Surface};
+
+/// A lost GPU is asked for again this often, in milliseconds.
+const RETRY: i32 = 100;
+/// After this many tries in a visible page, half a minute of them, it is not coming back.
+const MAX_TRIES: u32 = 300;
 
 /// A canvas keeps the first that it is given for good.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +62,12 @@ impl CanvasSurface {
         for &backend in Backend::wanted()? {
             match Self::open(canvas, backend).await {
                 Ok(surface) => return Ok(surface),
+                Err(_)
+                    if backend == Backend::WebGl2
+                        && webgl2(canvas).is_some_and(|it| it.is_context_lost()) =>
+                {
+                    return Self::wait_for(canvas, backend).await;
+                }
                 Err(cause) => tracing::info!("cannot draw with {}: {cause}", backend.name()),
             }
         }
@@ -68,7 +79,30 @@ impl CanvasSurface {
         }))
     }
 
-    pub(super) async fn open(canvas: &HtmlCanvasElement, backend: Backend) -> Result<Self, Error> {
+    /// Until the browser gives back the GPU that it has taken.
+    pub(super) async fn wait_for(
+        canvas: &HtmlCanvasElement,
+        backend: Backend,
+    ) -> Result<Self, Error> {
+        let mut tries = 0;
+        loop {
+            dom::sleep(RETRY).await;
+            // A phone takes the GPU from a page in the background, and keeps it until that is back.
+            if dom::document().hidden() {
+                continue;
+            }
+            tries += 1;
+            match Self::open(canvas, backend).await {
+                Ok(surface) => return Ok(surface),
+                Err(cause) if tries < MAX_TRIES => tracing::debug!("no GPU yet: {cause}"),
+                Err(_) => {
+                    return Err(gpu::failed("the browser took it away, and has not given it back"));
+                }
+            }
+        }
+    }
+
+    async fn open(canvas: &HtmlCanvasElement, backend: Backend) -> Result<Self, Error> {
         let instance = |backends| {
             let plain = wgpu::InstanceDescriptor::new_without_display_handle();
             wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..plain })
@@ -84,7 +118,8 @@ impl CanvasSurface {
                 (surface(&instance)?, gpu, None)
             }
             Backend::WebGl2 => {
-                let context = webgl2(canvas).ok_or_else(|| Error::new("there is no context"))?;
+                let context = webgl2(canvas).filter(|it| !it.is_context_lost());
+                let context = context.ok_or_else(|| Error::new("there is no context"))?;
                 let instance = instance(Backends::GL);
                 let surface = surface(&instance)?;
                 let gpu = Gpu::open(&instance, Some(&surface)).await?;
@@ -101,7 +136,7 @@ impl CanvasSurface {
     }
 }
 
-/// The canvas's context, unless it is lost. It is made here, and wgpu then finds it, because wgpu's
+/// The canvas's context. It is made here, and wgpu then finds it, because wgpu's
 /// own would let the page show through and have a depth buffer that nothing draws to.
 fn webgl2(canvas: &HtmlCanvasElement) -> Option<WebGl2RenderingContext> {
     let options = js_sys::Object::new();
@@ -109,7 +144,7 @@ fn webgl2(canvas: &HtmlCanvasElement) -> Option<WebGl2RenderingContext> {
         _ = js_sys::Reflect::set(&options, &name.into(), &false.into());
     }
     let context = canvas.get_context_with_context_options("webgl2", &options).ok()??;
-    Some(context.unchecked_into::<WebGl2RenderingContext>()).filter(|it| !it.is_context_lost())
+    Some(context.unchecked_into())
 }
 
 impl Surface for CanvasSurface {
