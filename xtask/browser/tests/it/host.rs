@@ -293,3 +293,54 @@ fn a_panic_and_a_bad_flag_are_shown_as_text_and_never_as_html() {
     page.go_to("index.html?--mode=host&--seed=%3Cb%3Eseven%3C/b%3E");
     assert_shown(&page, "<b>seven</b>");
 }
+
+#[test]
+#[ignore = "needs a browser"]
+fn tab_leaves_the_game_only_while_escape_is_held() {
+    let page = probe().open();
+    page.eval(
+        "document.body.append(Object.assign(document.createElement('input'), { id: 'next' }))",
+    );
+    page.press("Escape");
+    page.press("Tab");
+    assert_eq!(page.eval("document.activeElement.id"), "game");
+    page.key_down("Escape");
+    page.press("Tab");
+    assert_eq!(page.eval("document.activeElement.id"), "next");
+}
+
+#[test]
+#[ignore = "needs a browser"]
+fn a_crash_that_is_no_panic_is_shown_and_a_fault_of_the_pages_own_is_not() {
+    let page = probe().allow_error("RangeError").open();
+    page.eval(
+        "new Promise((done) => {
+            addEventListener('error', () => setTimeout(done), { once: true });
+            setTimeout(() => { throw new RangeError('of the page') });
+        })",
+    );
+    assert_eq!((page.state().as_str(), page.text("#game-message")), ("running", None));
+    page.eval(
+        "void (WebGL2RenderingContext.prototype.flush = () => { throw new RangeError('no room') })",
+    );
+    page.until_state("failed");
+    assert!(page.text("#game-message").unwrap().contains("no room"));
+}
+
+#[test]
+#[ignore = "needs a browser"]
+fn a_webgl_context_that_is_lost_as_the_game_starts_is_waited_for() {
+    let lose_the_first = "const { getContext } = HTMLCanvasElement.prototype;
+        HTMLCanvasElement.prototype.getContext = function (...args) {
+            const context = getContext.apply(this, args);
+            if (context && !window.loser) {
+                window.loser = context.getExtension('WEBGL_lose_context');
+                this.addEventListener('webglcontextlost', () => setTimeout(() => loser.restoreContext()));
+                loser.loseContext();
+            }
+            return context;
+        };";
+    let page = probe().script(lose_the_first).open();
+    assert_eq!(page.eval("'loser' in window"), true);
+    plain_picture(&page);
+}

@@ -28,7 +28,7 @@ fn key(page: &Page, cause: &Event, is_down: bool) {
         alt: event.alt_key(),
         meta: event.meta_key(),
     };
-    if stroke.is_withheld(is_typing) {
+    if stroke.is_withheld(is_typing) && !page.keyboard.borrow().lets_out(stroke) {
         event.prevent_default();
     }
     if !is_down {

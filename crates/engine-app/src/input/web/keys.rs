@@ -103,6 +103,12 @@ impl Keyboard {
         self.let_go(&is_up, out);
     }
 
+    /// Tab with Escape held moves on through the page, so that a player with no mouse can leave.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn lets_out(&self, stroke: Stroke<'_>) -> bool {
+        stroke.key() == Some(Key::Tab) && self.held.contains(&Key::Escape)
+    }
+
     pub(crate) fn holds_control(&self) -> bool {
         self.held.iter().any(|key| matches!(key, Key::ControlLeft | Key::ControlRight))
     }
