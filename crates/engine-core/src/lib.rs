@@ -33,7 +33,7 @@
 //! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
 //! | test or debug it | [`Harness`], [`Counters`] |
 //! | rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
-//! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Tape`], [`Frame`], [`AssetSource`] |
+//! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Tape`], [`Network`], [`Frame`], [`AssetSource`] |
 
 #[macro_use]
 mod tuples;
@@ -64,10 +64,10 @@ mod world;
 pub use assets::{Asset, AssetId, AssetSource, AssetState, AssetTable, Progress};
 pub use glam::{IVec2, Quat, UVec2, Vec2, Vec3, ivec2, uvec2, vec2, vec3};
 pub use input::{
-    Binding, Bindings, Bot, Button, Device, Drag, Input, InputError, InputEvent, InputQueue,
-    IntoButtons, Key, Message, MouseButton, PadAxis, PadButton, Pinch, PlayerId, Pointer,
-    PointerAction, PointerEvent, PointerId, Pressable, Rebind, SavedBindings, Stick, Swipe,
-    TextEntry, TickInput,
+    ActionState, Binding, Bindings, Bot, Button, Device, Drag, Input, InputError, InputEvent,
+    InputQueue, IntoButtons, Key, Message, MouseButton, PadAxis, PadButton, Pinch, PlayerId,
+    Pointer, PointerAction, PointerEvent, PointerId, Pressable, Rebind, SavedBindings, Stick,
+    Swipe, TextEntry, TickInput,
 };
 pub use plain::{Align, Phrase};
 pub use plain::{
@@ -91,7 +91,7 @@ pub use reserve::Reserve;
 pub use rng::{RandomRange, Rng};
 pub use run::{
     Advance, Cue, DeterminismError, GameLoop, Harness, Intercept, Lap, Leave, LoopHandle,
-    LoopState, LoopStatus, Relay, Simulation, Snapshot, Subscription, Tape,
+    LoopState, LoopStatus, Network, Relay, Simulation, Snapshot, Subscription, Tape,
 };
 pub use schedule::{
     Commands, Counters, Ctx, DebugView, EventLog, Events, Fault, Faults, Game, GameError, Identity,

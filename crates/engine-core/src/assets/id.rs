@@ -18,6 +18,9 @@ use crate::value::ASSET;
 pub struct AssetId(u64);
 
 impl AssetId {
+    /// As [`Entity::SERDE_NAME`](crate::Entity::SERDE_NAME).
+    pub const SERDE_NAME: &str = ASSET;
+
     /// The id of a name. This loads nothing; [`AssetTable::id`](crate::AssetTable::id) does.
     pub const fn of(name: &str) -> Self {
         // FNV-1a, and then a finaliser so that any few of the bits make a good hash.
@@ -35,7 +38,8 @@ impl AssetId {
         self.0
     }
 
-    pub(crate) const fn from_bits(bits: u64) -> Self {
+    /// The inverse of [`AssetId::to_bits`].
+    pub const fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
 }

@@ -154,6 +154,15 @@ impl AssetTable {
         id
     }
 
+    /// Like [`AssetTable::id`], for a name from another machine. One that leads out of the game's
+    /// own assets, such as a URL, is not loaded.
+    pub fn admit(&mut self, name: &str) -> AssetId {
+        if super::stray(name).is_none() {
+            self.mention(name);
+        }
+        AssetId::of(name)
+    }
+
     /// Asks for an asset by name, and gives it once it has arrived. It is a fault if it is no `T`.
     pub fn load<T: Any>(&mut self, name: &str) -> Option<&T> {
         let id = self.id(name);

@@ -17,7 +17,7 @@ pub(super) struct Action {
 }
 
 impl Action {
-    fn is_at_rest(&self) -> bool {
+    pub(super) fn is_at_rest(&self) -> bool {
         !(self.held || self.pressed || self.released) && self.value == Vec2::ZERO
     }
 }

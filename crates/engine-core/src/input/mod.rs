@@ -15,6 +15,7 @@ mod pad;
 mod pointers;
 mod queue;
 mod rebind;
+mod remote;
 mod state;
 mod stored;
 
@@ -33,6 +34,7 @@ pub use pad::{PadAxis, PadButton};
 pub use queue::InputQueue;
 pub(crate) use queue::is_screen_size;
 pub use rebind::{Rebind, SavedBindings};
+pub use remote::ActionState;
 pub use state::{Input, PlayerId, Pointer, PointerAction, PointerEvent, PointerId};
 
 use crate::assets::Contents;

@@ -1,5 +1,6 @@
 //! The fixed-rate loop. It is handed elapsed time and never reads a clock.
 
+use std::any::Any;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 use std::{fmt, mem};
@@ -11,9 +12,9 @@ use super::route::Router;
 use crate::assets::Loader;
 use crate::schedule::PresentSystem;
 use crate::{
-    Advance, AssetId, AssetSource, Bot, Cue, Fault, Frame, Game, GameError, Intercept, Key, Lap,
-    Leave, LoopHandle, LoopState, Present, Screen, ScreenViews, Simulation, Store, Tape, TickInput,
-    World,
+    Advance, AssetId, AssetSource, Bot, Cue, Fault, Frame, Game, GameError, Input, Intercept, Key,
+    Lap, Leave, LoopHandle, LoopState, Network, Present, Screen, ScreenViews, Simulation, Store,
+    Tape, TickInput, World,
 };
 
 type Listener = Box<dyn FnMut(&Simulation, Advance) + Send>;
@@ -51,6 +52,9 @@ pub struct GameLoop {
     router: Router,
     listeners: Vec<(Weak<()>, Listener)>,
     bot: Option<Bot>,
+    network: Option<Box<dyn Network>>,
+    /// Keeps the memory of other machines' players while the queue fills in this one's.
+    remote: Vec<Input>,
     /// Of the last tick.
     input: TickInput,
     /// Whether that came from a recording.
@@ -62,8 +66,10 @@ pub struct GameLoop {
 
 impl GameLoop {
     /// Checks the game's settings and runs its start systems. The loop begins stopped.
-    pub fn new(game: Game) -> Result<Self, GameError> {
-        let simulation = Simulation::new(drawn(game))?;
+    pub fn new(mut game: Game) -> Result<Self, GameError> {
+        let mut network = game.connection.get_mut().take();
+        let mut simulation = Simulation::new(drawn(game))?;
+        network.iter_mut().try_for_each(|it| it.start(&mut simulation))?;
         let mut game_loop = Self {
             handle: LoopHandle::new(),
             pace: Pace::new(simulation.time().tick_rate()),
@@ -72,6 +78,8 @@ impl GameLoop {
             router: Router::default(),
             listeners: Vec::new(),
             bot: None,
+            network,
+            remote: Vec::new(),
             input: TickInput::default(),
             is_recorded: false,
             screen: None,
@@ -132,7 +140,12 @@ impl GameLoop {
         game.code.headless = game.code.headless.or(self.simulation.code.headless);
         tape.before_swap(&self.simulation);
         self.simulation.tear_down();
+        self.network = game.connection.get_mut().take();
         let mut simulation = Simulation::start(game, self.newest_screen());
+        if let Some(Err(error)) = self.network.as_mut().map(|it| it.start(&mut simulation)) {
+            simulation.desk.faults.add(format!("the game is not connected: {error}"));
+            self.network = None;
+        }
         simulation.desk.faults.inherit(&mut self.simulation.desk.faults);
         self.pace.restart(simulation.time().tick_rate());
         self.presenter.start_again(&simulation.state);
@@ -166,6 +179,9 @@ impl GameLoop {
         };
         let running = state == LoopState::Running;
         let (due, starved) = if running { self.pace.add(elapsed) } else { (0, Duration::ZERO) };
+        if let Some(network) = &mut self.network {
+            self.pace.set_speed(network.advance(&mut self.simulation, elapsed));
+        }
         let (due, mut ticks) = (due.saturating_add(steps), 0);
         // A start system may have asked to stop before there was any tick.
         let mut stop = due > 0 && mem::take(&mut self.simulation.desk.stop);
@@ -280,6 +296,10 @@ impl GameLoop {
         if desk.is_newly_loaded || desk.is_newly_restored {
             mailbox.queue.let_go(&desk.held);
         }
+        let players = &mut self.input.players;
+        if self.network.is_some() && !players.is_empty() {
+            self.remote.extend(players.drain(1..));
+        }
         mailbox.queue.take(views, state.time.tick_rate(), &mut self.input);
         let is_back = self.input.players.iter().any(|input| input.pressed(Key::Back));
         if is_back && !mailbox.controls.is_bound(Key::Back.into()) {
@@ -294,6 +314,11 @@ impl GameLoop {
 
         self.loader.tell(&mut self.input);
         self.loader.packs.drain(..).for_each(|pack| self.simulation.replace_prefabs(pack));
+        if let Some(network) = &mut self.network {
+            self.input.players.truncate(1);
+            self.input.players.append(&mut self.remote);
+            network.before_tick(&mut self.simulation, &mut self.input);
+        }
     }
 
     /// Returns whether the game asked to stop, and is to be heeded.
@@ -310,6 +335,9 @@ impl GameLoop {
         self.simulation.tick_watched(&self.input, false, &mut |name, _| probe.lap(Lap::Ran(name)));
         probe.lap(Lap::TickEnded);
         let stop = mem::take(&mut self.simulation.desk.stop) && !self.is_recorded;
+        if let Some(network) = self.network.as_mut().filter(|_| !self.is_recorded) {
+            network.after_tick(&mut self.simulation);
+        }
         self.handle.heed(&mut self.simulation.desk.outbox, !self.is_recorded);
         self.presenter.collect_events(&self.simulation);
         tape.after_tick(&mut self.simulation);
@@ -408,6 +436,11 @@ impl GameLoop {
         let screen = self.newest_screen();
         let Self { presenter, simulation, loader, handle, router, .. } = self;
         presenter.fill(frame, simulation, loader, (screen, handle), &mut router.relay);
+    }
+
+    /// What was given to [`Game::connect`], if it is an `N`.
+    pub fn network<N: Network>(&mut self) -> Option<&mut N> {
+        (self.network.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
     /// The store of the present systems, where a host can leave things for them.

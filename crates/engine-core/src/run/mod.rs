@@ -3,6 +3,7 @@
 mod game_loop;
 mod handle;
 mod harness;
+mod network;
 mod pace;
 mod presenter;
 mod probe;
@@ -16,6 +17,8 @@ mod turns;
 pub use game_loop::{GameLoop, Subscription};
 pub use handle::{LoopHandle, LoopState, LoopStatus};
 pub use harness::{DeterminismError, Harness};
+pub(crate) use network::Connection;
+pub use network::Network;
 pub use pace::Advance;
 pub use probe::Lap;
 pub(crate) use route::Interceptor;

@@ -9,8 +9,9 @@ use crate::input::Held;
 use crate::prefab::Library;
 use crate::schedule::{Code, Inbox, Unsent};
 use crate::{
-    AssetTable, Commands, Counters, EventLog, Fault, Faults, Game, GameError, Identity, InputQueue,
-    Outbox, PrefabPack, Rng, Scenes, Screen, ScreenViews, Systems, TickInput, Time, World,
+    AssetTable, Bindings, Commands, Counters, EventLog, Fault, Faults, Game, GameError, Identity,
+    InputQueue, Outbox, PrefabPack, Rng, Scenes, Screen, ScreenViews, Systems, TickInput, Time,
+    World,
 };
 
 /// A running game with no clock: it ticks when told to. This is all that a test or a server needs.
@@ -190,6 +191,11 @@ impl Simulation {
     /// What tells the game from others, and how this run of it began.
     pub fn identity(&self) -> &Identity {
         &self.code.identity
+    }
+
+    /// The actions, axes and sticks that the game has declared.
+    pub fn bindings(&self) -> &Bindings {
+        &self.code.bindings
     }
 
     /// What was given to [`Game::attach`].

@@ -5,8 +5,8 @@ use std::any::type_name;
 use super::Code;
 use crate::world::Changed;
 use crate::{
-    AssetTable, Commands, Component, Counters, Entity, Events, Faults, Identity, Input, Message,
-    Outbox, PlayerId, Rng, Scenes, Screen, Systems, Time,
+    AssetTable, Bindings, Commands, Component, Counters, Entity, Events, Faults, Identity, Input,
+    Message, Outbox, PlayerId, Rng, Scenes, Screen, Systems, Time,
 };
 
 /// The context of a tick. Its fields borrow separately from each other and from the world.
@@ -125,6 +125,11 @@ impl<'a> Ctx<'a> {
     /// What tells the game from others, and how this run of it began.
     pub fn identity(&self) -> &'a Identity {
         &self.code.identity
+    }
+
+    /// The actions, axes and sticks that the game has declared.
+    pub fn bindings(&self) -> &'a Bindings {
+        &self.code.bindings
     }
 
     /// What was given to [`Game::attach`](crate::Game::attach).

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::{DebugView, PresentSystem, SceneCode, System};
 use crate::assets::Given;
 use crate::prefab::Library;
-use crate::run::Interceptor;
+use crate::run::{Connection, Interceptor};
 use crate::type_map::TypeMap;
 use crate::value::suggest;
 use crate::world::{Registry, Resources};
@@ -122,6 +122,7 @@ impl Code {
 pub struct Game {
     pub(crate) code: Code,
     pub(crate) world: World,
+    pub(crate) connection: Connection,
     plugin_types: Vec<TypeId>,
     error: Option<GameError>,
 }
@@ -155,7 +156,8 @@ impl Game {
             packs: Vec::new(),
             assets: Given::default(),
         };
-        Self { code, world: World::new(), plugin_types: Vec::new(), error: None }
+        let connection = Connection::default();
+        Self { code, world: World::new(), connection, plugin_types: Vec::new(), error: None }
     }
 
     /// Sets the version, which starts at 1. Raise it when old saves need migrating, or when old

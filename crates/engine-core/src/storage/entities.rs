@@ -19,8 +19,12 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// The name of the newtype, around [`Entity::to_bits`], as which serde sees an id. By it a
+    /// format can find the ids in any value.
+    pub const SERDE_NAME: &str = ENTITY;
+
     /// Stale in every world: none has this slot.
-    pub(crate) const NOWHERE: Self = Self { index: u32::MAX, generation: NonZeroU32::MIN };
+    pub const NOWHERE: Self = Self { index: u32::MAX, generation: NonZeroU32::MIN };
 
     #[inline]
     pub(crate) fn new(slot: usize, generation: u32) -> Self {

@@ -151,6 +151,11 @@ impl World {
         self.add_name(Named::of::<T>(name.into()));
     }
 
+    /// The name that a type has been [given](World::register).
+    pub fn name_of<T: Component>(&self) -> Option<&Name> {
+        self.registry.by_type(TypeId::of::<T>()).map(|named| &named.name)
+    }
+
     pub(crate) fn simulation_only<T: Component>(&mut self) {
         Arc::make_mut(&mut self.registry).simulation_only.push(TypeId::of::<T>());
     }
