@@ -56,7 +56,7 @@ mod terrain;
 pub use body::Body;
 pub use character::{
     Block, Character, Character3, CharacterError, Obstacle, Platformer, TopDown, Touching,
-    Touching3, step_character,
+    Touching3, predict_character, step_character,
 };
 pub use collider::Collider;
 pub use contacts::{Contact, ContactBegan, ContactEnded, Contacts};

@@ -5,6 +5,7 @@ use engine_core::{
 };
 
 use super::error::Cause;
+use super::predicted::Moved;
 use super::{Character, Character3, CharacterError, Platformer, TopDown};
 use crate::plugin::name;
 use crate::{Body, Collider, Space};
@@ -14,6 +15,7 @@ pub(crate) fn register(game: Game) -> Game {
     let game = name::<Character>(game, "engine.character");
     let game = name::<Character3>(game, "engine.character3");
     let game = name::<Platformer>(game, "engine.platformer");
+    let game = name::<Moved>(game, "engine.character_moved");
     name::<TopDown>(game, "engine.top_down")
         .validate(|it: &Character| it.check().map_err(|error| error.to_string()))
         .validate(|it: &Character3| it.check().map_err(|error| error.to_string()))
@@ -40,7 +42,7 @@ pub(crate) fn run(world: &mut World, ctx: &mut Ctx) {
     world.with_scratch(|world, Walkers(walkers)| {
         walkers.clear();
         walkers.reserve_for(world.room());
-        let all = world.read::<(Entity, &Character)>().into_iter();
+        let all = world.read::<(Entity, &Character)>().without::<Moved>().into_iter();
         walkers.extend(all.filter(|(_, character)| !character.manual).map(|(entity, _)| entity));
         if walkers.is_empty() {
             return;
@@ -53,7 +55,8 @@ pub(crate) fn run(world: &mut World, ctx: &mut Ctx) {
             }
         }
     });
-    world.query::<&mut Character>().for_each(Character::hand_over);
+    world.query::<&mut Character>().without::<Moved>().for_each(Character::hand_over);
+    world.read::<Entity>().with::<Moved>().for_each(|it| ctx.commands.remove::<Moved>(it));
 }
 
 /// Does for one entity what the plugin does for each [`Character`]: [drives](Platformer::drive) its
