@@ -13,7 +13,7 @@ use crate::{Result, dist, setup};
 pub(crate) const TESTS: &str = "browser-tests";
 const PROBE: &str = "probe";
 /// What the tests in the module `demos` play. The first two also replay natively.
-const DEMOS: [&str; 3] = ["overrun", "platformer", "painter"];
+const DEMOS: [&str; 4] = ["overrun", "platformer", "painter", "arena"];
 /// With the whole workspace's features, the dependencies are those that `cargo xtask test` builds.
 const SCOPE: &str = "--workspace --all-features --test browser --bin frame-time";
 /// What Overrun's download should be, in gzipped bytes. It is not there yet.

@@ -7,7 +7,7 @@ use std::time::Instant;
 use crate::platform::Platform;
 use crate::shell::{Run, cargo, command};
 use crate::workspace::{Package, Workspace, read, rust_files};
-use crate::{Result, browser, cross, hashes, isolation, new, setup, workflows};
+use crate::{Result, browser, cross, hashes, isolation, new, setup, soak, workflows};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Extent {
@@ -46,6 +46,9 @@ const SLOW_KIT: &[Step] = &[
     ("new", new::trial::run),
 ];
 
+/// For a workspace that has a server to load.
+const SOAK: &[Step] = &[("soak", |workspace| soak::run(workspace, "600"))];
+
 pub(crate) fn run(workspace: &Workspace, extent: Extent) -> Result {
     setup::ensure(setup::DEVICES)?;
     let slow = if extent == Extent::Full { SLOW } else { &[] };
@@ -60,8 +63,11 @@ pub(crate) fn run(workspace: &Workspace, extent: Extent) -> Result {
     };
     let has_starter = workspace.package(new::STARTER).is_some();
     let kit = if extent == Extent::Full && has_starter { SLOW_KIT } else { &[] };
+    let has_server = workspace.package(soak::SERVER).is_some();
+    let soak = if extent == Extent::Full && has_server { SOAK } else { &[] };
     let (mut summary, mut failed) = (String::new(), Vec::new());
-    for (name, step) in USUAL.iter().chain([&hashes]).chain(&web).chain(slow).chain(kit) {
+    for (name, step) in USUAL.iter().chain([&hashes]).chain(&web).chain(slow).chain(kit).chain(soak)
+    {
         println!("\n== {name}");
         let start = Instant::now();
         let outcome = step(workspace);

@@ -14,6 +14,7 @@ mod new;
 mod platform;
 mod setup;
 mod shell;
+mod soak;
 mod test;
 mod workflows;
 mod workspace;
@@ -41,6 +42,7 @@ Usage: cargo xtask COMMAND
   hashes [--full | --pin]      Check, or pin, the hashes on x86-64, aarch64 and wasm32
   cross [PLATFORM...]          Type-check for android, ios, macos and windows
   ci [--full]                  Format, clippy, docs, isolation, tests, demos, hashes and browser
+  soak [SECONDS]               Have 100 bots come and go on an arena-server; for 600, or so many
   bench SUITE [--json] [ARGS]  Measure the engine beside its peers
 
 docs/commands.md has the details.";
@@ -78,6 +80,8 @@ fn run(args: &[&str]) -> Result<ExitCode> {
         ["cross", platforms @ ..] => cross::check(&Workspace::current()?, platforms)?,
         ["ci"] => ci::run(&Workspace::current()?, ci::Extent::Usual)?,
         ["ci", "--full"] => ci::run(&Workspace::current()?, ci::Extent::Full)?,
+        ["soak"] => soak::run(&Workspace::current()?, "600")?,
+        ["soak", seconds] => soak::run(&Workspace::current()?, seconds)?,
         ["bench", args @ ..] => return bench::run(&Workspace::current()?, args),
         _ => return Err(format!("no command `{}`\n\n{USAGE}", args.join(" ")).into()),
     }

@@ -27,8 +27,9 @@ pub(crate) struct Package {
 pub(crate) enum Kind {
     /// In `crates/`.
     Library,
-    /// In `demos/`.
+    /// A program in `demos/`.
     Demo(Demo),
+    /// Any other, such as a library that several demos share.
     Tool,
 }
 
@@ -102,9 +103,11 @@ impl Package {
     fn new(json: &Value, root: &Path) -> Self {
         let mut folder = PathBuf::from(text(&json["manifest_path"]));
         folder.pop();
+        let mut targets = json["targets"].as_array().into_iter().flatten();
+        let has_program = targets.any(|target| target["kind"][0] == "bin");
         let kind = if folder.starts_with(root.join("crates")) {
             Kind::Library
-        } else if folder.starts_with(root.join("demos")) {
+        } else if folder.starts_with(root.join("demos")) && has_program {
             let demo = &json["metadata"]["demo"];
             let mut dependencies = json["dependencies"].as_array().into_iter().flatten();
             let window = demo["window"].as_bool().unwrap_or(true);

@@ -140,6 +140,15 @@ impl App {
         outcome
     }
 
+    /// Sends the engine's logs to standard error, as [`App::run`] does, for a program that runs no
+    /// `App`, such as a server. It does nothing if the program has a `tracing` subscriber of its own.
+    ///
+    /// # Errors
+    /// If `ENGINE_LOG` names no level.
+    pub fn show_logs() -> Result<(), Error> {
+        console::show_logs()
+    }
+
     fn obey_flags(mut self) -> Result<(), Error> {
         let mut args = self.args.take().unwrap_or_else(Args::from_env);
         if args.flag("--help") | args.flag("-h") {

@@ -57,6 +57,15 @@ impl Session {
         let (files, mut session) = (&flags.files, Self::default());
         paths::check_distinct(flags)?;
         game.check()?;
+        if game.is_connected() {
+            let mut flags = files.named().map(|(flag, _)| flag);
+            if let Some(flag) = flags.find(|flag| !["--data", "--restore"].contains(flag)) {
+                return Err(Error::new(format_args!(
+                    "{flag} cannot be used in a connected game, whose state is not its own. Leave \
+                     it out, or run the game unconnected."
+                )));
+            }
+        }
         let recorded = files.record.as_ref().or(files.resume.as_ref());
         let recorded = recorded.map(|path| (path, Stamp::of(path)));
         if let Some(path) = &files.replay {
@@ -92,10 +101,13 @@ impl Session {
             let store = store(flags, &identity.name).version(identity.version);
             store.restore(&file.to_string_lossy()).map_err(Error::new)?;
         }
-        let journal = Arc::new(Mutex::new(Journal::new(identity)));
-        #[cfg(target_family = "wasm")]
-        aftermath::keep_for_panic(&journal);
-        session.deck.journal = Some(journal);
+        // A client's inputs would not lead to its panic.
+        if !game.is_connected() {
+            let journal = Arc::new(Mutex::new(Journal::new(identity)));
+            #[cfg(target_family = "wasm")]
+            aftermath::keep_for_panic(&journal);
+            session.deck.journal = Some(journal);
+        }
         Ok((session, game))
     }
 

@@ -14,6 +14,7 @@ mod inspector;
 mod keeping;
 #[cfg(all(feature = "render-2d", target_os = "linux"))]
 mod lost_gpu;
+mod network;
 mod program;
 #[cfg(feature = "render-2d")]
 mod release;

@@ -1,5 +1,6 @@
 //! The demos, played as a visitor plays them and judged by their pixels.
 
+mod arena;
 mod overrun;
 mod painter;
 mod platformer;

@@ -1,0 +1,124 @@
+//! WebSocket. Each packet is a binary message.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::{sleep, timeout};
+use tokio_rustls::{TlsAcceptor, TlsConnector};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::handshake::server::{ErrorResponse, Request, Response};
+use tokio_tungstenite::tungstenite::http::StatusCode;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+
+use super::dial::Outcome;
+use super::gate::{Gate, HANDSHAKE};
+use super::hub::{Hub, LINGER};
+use crate::MAX_PACKET;
+use crate::sockets::address::Address;
+
+/// The first byte of a TLS connection.
+const TLS_HANDSHAKE: u8 = 22;
+
+pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
+
+type Socket = WebSocketStream<Box<dyn Stream>>;
+
+fn settings() -> Option<WebSocketConfig> {
+    let sizes = WebSocketConfig::default()
+        .max_message_size(Some(MAX_PACKET))
+        .max_frame_size(Some(MAX_PACKET));
+    Some(
+        sizes
+            .read_buffer_size(4 * MAX_PACKET)
+            .write_buffer_size(0)
+            .max_write_buffer_size(16 * MAX_PACKET),
+    )
+}
+
+pub(super) async fn listen(listener: TcpListener, tls: rustls::ServerConfig, gate: Arc<Gate>) {
+    let tls = TlsAcceptor::from(Arc::new(tls));
+    loop {
+        let Ok((stream, from)) = listener.accept().await else {
+            // Most likely there are no file handles left.
+            sleep(LINGER).await;
+            continue;
+        };
+        let (Some(ticket), tls) = (gate.ticket(from.ip()), tls.clone()) else { continue };
+        tokio::spawn(async move {
+            match timeout(HANDSHAKE, accept(stream, tls, &ticket.0)).await {
+                Ok(Ok((socket, room))) => carry(socket, &ticket.0.hub, &room).await,
+                Ok(Err(error)) => {
+                    tracing::debug!("a WebSocket client was lost: {:?}", error.to_string())
+                }
+                Err(_) => {}
+            }
+        });
+    }
+}
+
+async fn accept(stream: TcpStream, tls: TlsAcceptor, gate: &Gate) -> Outcome<(Socket, String)> {
+    stream.set_nodelay(true)?;
+    let mut first = [0];
+    stream.peek(&mut first).await?;
+    // A browser cannot be told to trust a development server's certificate for this.
+    let stream: Box<dyn Stream> = match first != [TLS_HANDSHAKE] && gate.is_development {
+        true => Box::new(stream),
+        false => Box::new(tls.accept(stream).await?),
+    };
+    let mut room = String::new();
+    let judge = |request: &Request, response: Response| {
+        room = request.uri().path().trim_start_matches('/').into();
+        if gate.allows(request.headers().get("origin").map(|it| it.as_bytes())) {
+            return Ok(response);
+        }
+        let mut refusal = ErrorResponse::new(None);
+        *refusal.status_mut() = StatusCode::FORBIDDEN;
+        Err(refusal)
+    };
+    let socket = tokio_tungstenite::accept_hdr_async_with_config(stream, judge, settings()).await?;
+    Ok((socket, room))
+}
+
+pub(super) async fn connect(
+    address: &Address,
+    to: &[SocketAddr],
+    tls: rustls::ClientConfig,
+) -> Outcome<Socket> {
+    let stream = TcpStream::connect(to).await?;
+    stream.set_nodelay(true)?;
+    let stream =
+        TlsConnector::from(Arc::new(tls)).connect(address.host.clone().try_into()?, stream).await?;
+    let stream: Box<dyn Stream> = Box::new(stream);
+    Ok(tokio_tungstenite::client_async_with_config(address.url("wss"), stream, settings()).await?.0)
+}
+
+pub(super) async fn carry(socket: Socket, hub: &Arc<Hub>, room: &str) {
+    let ((mut plug, mut packets), (mut sink, mut source)) = (hub.open(room), socket.split());
+    let read = async {
+        while let Some(message) = source.next().await {
+            match message {
+                Ok(Message::Binary(packet)) if plug.deliver(Some(&packet)) => {}
+                Ok(Message::Ping(_) | Message::Pong(_)) if plug.deliver(None) => {}
+                Ok(_) => break,
+                Err(error) => return plug.cause = error.to_string(),
+            }
+        }
+    };
+    let write = async {
+        while let Some(packet) = packets.recv().await {
+            // One that takes nothing for so long would keep its place after the game has closed it.
+            if !matches!(timeout(HANDSHAKE, sink.send(Message::binary(packet))).await, Ok(Ok(()))) {
+                return;
+            }
+        }
+        // Reading goes on, or unread bytes would reset the connection and lose the last ones sent.
+        _ = timeout(LINGER, sink.close()).await;
+        sleep(LINGER).await;
+    };
+    tokio::select! { () = read => {}, () = write => {} }
+}

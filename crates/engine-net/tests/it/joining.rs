@@ -1,0 +1,194 @@
+use std::time::Duration;
+
+use engine_core::*;
+use engine_net::*;
+
+use crate::game::*;
+use crate::tap::Tap;
+
+#[track_caller]
+pub(crate) fn ending(test: &mut Match) -> Reason {
+    let status = |test: &Match| session(test.clients.last().unwrap()).status.clone();
+    until(test, 450, |test| matches!(status(test), Status::Ended(_)));
+    let Status::Ended(reason) = status(test) else { unreachable!() };
+    test.clients.pop();
+    reason
+}
+
+fn players(test: &Match) -> Vec<(u16, &str, bool)> {
+    let all = world(&test.server).resource::<Players>().all().iter();
+    all.map(|it| (it.id.0, it.name.as_str(), it.is_connected)).collect()
+}
+
+#[test]
+fn a_client_that_differs_is_told_how() {
+    mod newer {
+        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        pub(super) enum Mood {
+            Calm,
+            Angry { at: u32, because: String },
+        }
+    }
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    enum Mood {
+        Calm,
+        Angry { at: u32 },
+    }
+    let moody = |net: Net| rules().register::<Mood>("mood").plugin(net);
+    let usual = || moody(net().replicate::<Mood>(Sent::exact()));
+    let mut test = Match::new(usual(), rough(), 0).unwrap();
+    let newer = rules()
+        .register::<newer::Mood>("mood")
+        .plugin(net().replicate::<newer::Mood>(Sent::exact()));
+    for (game, words) in [
+        (Game::new("Chess").plugin(Net::new()), "the server runs \"Test\""),
+        (usual().version(2), "the server's version is 1, and this game's is 2"),
+        (
+            usual().tick_rate(60).seed(4),
+            "tick rate is 30, and this game's is 60; the server's seed is 0",
+        ),
+        (usual().content("level", &5), "the server lacks the content \"level\""),
+        (usual().bindings(Bindings::new().action("dash", Key::Q)), "lacks the action \"dash\""),
+        (moody(net()), "only the server has the component \"mood\""),
+        (newer, "the component \"mood\" differs"),
+        (
+            moody(net().replicate::<Mood>(Sent::exact().owner_only())),
+            "the component \"mood\" differs",
+        ),
+        (
+            moody(net().replicate::<Mood>(Sent::exact()).forward("hi")),
+            "lacks the message \"hi to the server\"",
+        ),
+    ] {
+        test.join(game, "Ada").unwrap();
+        let reason = ending(&mut test);
+        assert!(matches!(&reason, Reason::Mismatch(what) if what.contains(words)), "{reason}");
+    }
+    let other_protocol =
+        Tap(test.link.client(), |packet: &[u8]| vec![[&[9], &packet[1..]].concat()]);
+    test.join_as(usual(), Client::new(other_protocol)).unwrap();
+    assert!(ending(&mut test).to_string().contains("the server speaks protocol 1"));
+    test.run(200);
+    assert!(server(&mut test).is_idle());
+    assert_eq!(server(&mut test).counts().joins, 0);
+}
+
+#[test]
+fn names_tokens_and_room_decide_who_is_let_in() {
+    let set = |server: Server| {
+        server.limits(|it| it.players = 2).admit(|applicant| match applicant.token {
+            "good" => Ok(applicant.name.to_uppercase()),
+            _ => Err("that token is unknown.".into()),
+        })
+    };
+    let mut test = Match::with_server(game(), Link::new(rough(), 0), set).unwrap();
+    let mut apply = |name: &str, token: &str| {
+        test.join_as(game(), Client::new(test.link.client()).name(name).token(token)).unwrap();
+        test.run(40);
+        session(test.clients.last().unwrap()).status.clone()
+    };
+    assert_eq!(
+        apply("Ada", "bad"),
+        Status::Ended(Reason::Refused("that token is unknown.".into()))
+    );
+    for name in ["", "  ", "two\nlines", "a\u{202E}b", &"n".repeat(33)] {
+        assert!(
+            matches!(apply(name, "good"), Status::Ended(Reason::Refused(why)) if why.contains("1 to 32"))
+        );
+    }
+    assert_eq!(
+        [apply("Ada", "good"), apply("<b>\"é\"", "good")],
+        [Status::Playing, Status::Playing]
+    );
+    assert_eq!(apply("Late", "good"), Status::Ended(Reason::Full));
+    assert_eq!(players(&test), [(1, "ADA", true), (2, "<B>\"É\"", true)]);
+}
+
+#[test]
+fn one_who_leaves_goes_at_once_and_one_who_vanishes_after_the_grace() {
+    let mut test = start(game, Conditions::round_trip(100), 0, 3);
+    drop(test.clients.remove(0));
+    let _vanished = test.clients.remove(0);
+    test.run(15);
+    assert_eq!(players(&test), [(2, "Player 1", true), (3, "Player 2", true)]);
+    let avatars = |test: &mut Match| world(&test.clients[0]).read::<&Avatar>().count();
+    assert_eq!(avatars(&mut test), 2);
+    test.run(300);
+    assert_eq!(players(&test)[0], (2, "Player 1", false));
+    assert!(until(&mut test, 1800, |test| avatars(test) == 1) > 1750);
+
+    test.join(game(), "New").unwrap();
+    test.run(15);
+    assert_eq!(players(&test), [(3, "Player 2", true), (4, "New", true)]);
+}
+
+#[test]
+fn after_an_outage_the_same_player_is_back_and_the_token_is_not_asked_for_again() {
+    let mut is_used = false;
+    let once = move |it: Applicant| {
+        if std::mem::replace(&mut is_used, true) { Err("used".into()) } else { Ok(it.name.into()) }
+    };
+    let test = Match::with_server(game(), Link::new(rough(), 0), |it| it.admit(once)).unwrap();
+    let mut test = fill(test, game, 1);
+    for seconds in [7, 25] {
+        let gone = edit(&mut test.server).spawn((Replicated::near(), note("gone")));
+        test.run(30);
+        test.link.set_conditions(rough().loss(1.0));
+        edit(&mut test.server).despawn(gone);
+        test.run(seconds * 30);
+        assert_eq!(session(&test.clients[0]).status, Status::Rejoining);
+        test.link.set_conditions(rough());
+        test.run(60);
+        assert_eq!(players(&test), [(1, "Player 0", true)]);
+        assert_converged(&test.server, &test.clients);
+    }
+    test.link.set_conditions(rough().loss(1.0));
+    test.run(2100);
+    assert!(matches!(ending(&mut test), Reason::Unreachable(_)));
+}
+
+#[test]
+fn a_kick_a_drain_and_a_close_each_tell_the_player_why() {
+    let strict = || {
+        let kick = |_: &mut World, ctx: &mut Ctx| {
+            for input in ctx.players.iter().filter(|it| it.pressed("fire")) {
+                ctx.outbox.send(Kick(input.player(), "no shooting".into()));
+            }
+        };
+        rules().system(Phase::Late, kick).plugin(net())
+    };
+    let mut test = start(strict, rough(), 0, 2);
+    hold(&test.clients[1], Key::Space, true);
+    assert_eq!(ending(&mut test), Reason::Kicked("no shooting".into()));
+    server(&mut test).drain();
+    test.join(strict(), "Late").unwrap();
+    assert_eq!(ending(&mut test), Reason::Closed);
+    assert_eq!(session(&test.clients[0]).status, Status::Playing);
+    server(&mut test).close();
+    assert_eq!(ending(&mut test), Reason::Closed);
+    until(&mut test, 70, |test| server(test).is_idle());
+}
+
+#[test]
+fn limits_that_cannot_work_are_refused() {
+    let changes: [(fn(&mut Limits), _); 3] = [
+        (|it| it.bandwidth = Some(100), "1800 or more"),
+        (|it| it.timeout = Duration::ZERO, "1 to 60 seconds"),
+        (|it| it.players = 0, "1 to 2,048"),
+    ];
+    for (change, words) in changes {
+        let error =
+            Match::with_server(game(), Link::new(rough(), 0), |it| it.limits(change)).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_match_can_live_inside_its_players_transport() {
+    let mut bots = Match::new(game(), Conditions::round_trip(80), 0).unwrap();
+    bots.join(game(), "Bot").unwrap().enable_bot();
+    let mut mine = GameLoop::new(game().connect(Client::new(bots.into_transport()))).unwrap();
+    mine.start();
+    (0..120).for_each(|_| _ = mine.advance(TICK / 2));
+    assert_eq!(world(&mine).read::<&Avatar>().count(), 2);
+}
