@@ -73,6 +73,8 @@ pub enum Reason {
     Broken(String),
     /// The server could not be reached, or reached again.
     Unreachable(String),
+    /// The player came back, but had been removed meanwhile, or the match was over.
+    Lapsed,
 }
 
 impl fmt::Display for Reason {
@@ -89,6 +91,7 @@ impl fmt::Display for Reason {
             Self::Replaced => f.write_str("You have joined this match again from elsewhere."),
             Self::Broken(why) => write!(f, "The connection was ended: {why}."),
             Self::Unreachable(why) => write!(f, "The server cannot be reached: {why}."),
+            Self::Lapsed => f.write_str("You lost your place in the match while you were away."),
         }
     }
 }

@@ -52,7 +52,9 @@ fn scoreboard(world: &World, ui: &mut Ui) {
         let mut row = |name: &str, color: Color, numbers: [&dyn std::fmt::Display; 2]| {
             ui.row().gap(0.0).with(|ui| {
                 ui.label(name).color(color).width(Size::Fill);
-                numbers.map(|it| _ = ui.label(it).color(color).width(44.0).align(Anchor::Right));
+                for number in numbers {
+                    ui.label(number).color(color).width(44.0).align(Anchor::Right);
+                }
             });
         };
         row("", DIM, [&"Won", &"Lost"]);

@@ -16,8 +16,9 @@ pub(crate) const ROOM: usize = MAX_PACKET * 8 - 8;
 /// The largest parcels, in bytes.
 pub(crate) const MAX_UNRELIABLE: usize = 900;
 pub(crate) const MAX_RELIABLE: usize = 256 << 10;
-/// The most unreliable parcels that wait. The oldest make way.
+/// The most unreliable parcels that wait, and for how long. The oldest make way.
 const MAX_LOOSE: usize = 256;
+const STALE: Duration = Duration::from_millis(250);
 /// The most packets whose fate is waited for.
 const MAX_FLIGHTS: usize = 1024;
 /// What is left free after the parcels, for the tick and the report that begin a server's body.
@@ -78,7 +79,8 @@ pub(crate) struct Channel {
     has_chunks: bool,
     outbound: Outbound,
     inbound: Inbound,
-    loose: VecDeque<Arc<[u8]>>,
+    /// Each with when it could first have gone.
+    loose: VecDeque<(Arc<[u8]>, Option<Duration>)>,
 }
 
 impl Channel {
@@ -89,7 +91,13 @@ impl Channel {
         if self.loose.len() == MAX_LOOSE {
             self.loose.pop_front();
         }
-        self.loose.push_back(Arc::clone(parcel));
+        self.loose.push_back((Arc::clone(parcel), None));
+    }
+
+    /// Queues an unreliable parcel in place of all those that wait.
+    pub(crate) fn queue_alone(&mut self, parcel: &Arc<[u8]>) {
+        self.loose.clear();
+        self.queue(parcel, Delivery::Unreliable);
     }
 
     /// The memory of the reliable parcels that have not been acknowledged.
@@ -123,6 +131,7 @@ impl Channel {
             bits.number((!mask >> 32) as u32);
             bits.number((now - then).as_millis().min(1023) as u32);
         }
+        self.loose.retain_mut(|it| now - *it.1.get_or_insert(now) <= STALE);
         let mut admits = |bits: &BitWriter, bytes: usize| {
             let fits =
                 *allowance > 0.0 && bits.len() + 8 * (bytes + 5) + spare.max(BODY_HEAD) <= ROOM;
@@ -136,7 +145,7 @@ impl Channel {
                 self.has_chunks = self.outbound.write(bits, (number, now, patience), &mut admits);
                 continue;
             }
-            while let Some(parcel) = self.loose.pop_front_if(|it| admits(bits, it.len())) {
+            while let Some((parcel, _)) = self.loose.pop_front_if(|it| admits(bits, it.0.len())) {
                 bits.put(0b01, 2);
                 bits.bytes(&parcel);
             }

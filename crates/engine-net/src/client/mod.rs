@@ -36,6 +36,8 @@ const SILENCE: Duration = Duration::from_secs(5);
 /// A lost connection is tried again this often, for this long.
 const RETRY: Duration = Duration::from_millis(500);
 const REJOINING: Duration = Duration::from_secs(60);
+/// How often a first join is tried again, if the server was reached and gave no answer.
+const SECOND_TRIES: u8 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -65,6 +67,7 @@ pub struct Client {
     /// When the server was last heard or dialled, and since when there has been no connection.
     heard: Duration,
     lost: Option<Duration>,
+    second_tries: u8,
     /// What it has to tell the world.
     status: Status,
 }
@@ -86,6 +89,7 @@ impl Client {
             now: Duration::ZERO,
             heard: Duration::ZERO,
             lost: None,
+            second_tries: SECOND_TRIES,
             status: Status::Joining,
         }
     }
@@ -129,12 +133,16 @@ impl Client {
 
     fn lose(&mut self, cause: &str) {
         let first = self.lost.is_none();
-        if self.secret.is_none() || self.now - *self.lost.get_or_insert(self.now) > REJOINING {
+        if self.secret.is_some() && self.now - *self.lost.get_or_insert(self.now) <= REJOINING {
+            self.status = Status::Rejoining;
+        } else if self.secret.is_none() && self.peer().is_some() && self.second_tries > 0 {
+            // As when the game was held up between dialling and its greeting.
+            self.second_tries -= 1;
+        } else {
             return self.end(Reason::Unreachable(cause.into()));
         }
         self.peer().into_iter().for_each(|peer| self.transport.close(peer));
         self.stage = Stage::Waiting(if first { self.now } else { self.now + RETRY });
-        self.status = Status::Rejoining;
     }
 
     fn ticks_in(&self, time: Duration) -> f64 {

@@ -167,7 +167,9 @@ impl Replica {
                 Some((row::part(from, number)?, row::part(to, number)?, amount))
                     .filter(|it| it.0 != it.1)
             });
+            // Resources outlast a connection, so the first row has to remove those that it lacks.
             let has_changed = new != old
+                || (kind.is_resource && self.row.is_empty())
                 || (new.is_some()
                     && (is_stale || ends.is_some() || (kind.is_blended && was_blended)));
             if !choose(kind).unwrap_or(has_changed)

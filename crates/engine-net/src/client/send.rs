@@ -8,12 +8,12 @@ use engine_core::{Simulation, TickInput};
 use super::mirror::Mirror;
 use super::predict::Predictor;
 use super::{Client, Stage};
+use crate::Reason;
 use crate::bucket::Bucket;
 use crate::channel::ROOM;
 use crate::plugin::Outgoing;
 use crate::server::MAX_INPUTS;
 use crate::wire::{BitWriter, Intent, Parcel};
-use crate::{Delivery, Reason};
 
 /// The bytes a second of parcels, which is well within what a server takes.
 const BANDWIDTH: f32 = 24_000.0;
@@ -101,7 +101,7 @@ impl Client {
         let goodbye = Arc::from(Parcel::Goodbye(Reason::Left).to_bytes());
         for _ in 0..3 {
             self.sender.allowance.level = f32::MAX;
-            self.channel.queue(&goodbye, Delivery::Unreliable);
+            self.channel.queue_alone(&goodbye);
             self.send_packet();
         }
     }

@@ -91,9 +91,9 @@ impl Agones {
             let is_spent = |since| {
                 host.shared.has_had_players.load(Relaxed) || now - since > self.first_player_time
             };
-            if state == "Shutdown"
-                || (allocated.is_some_and(is_spent) && host.shared.all_rooms().is_empty())
-            {
+            // A room with no player does not count, since anyone can keep one open.
+            let is_empty = || host.shared.all_rooms().iter().all(|it| it.vacant_since().is_some());
+            if state == "Shutdown" || (allocated.is_some_and(is_spent) && is_empty()) {
                 host.drain();
             }
             if now >= due {

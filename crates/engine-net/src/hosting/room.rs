@@ -61,9 +61,10 @@ impl Room {
     }
 
     /// One that hangs does not count, or its thread would be forgotten.
-    pub(super) fn is_vacant_for(&self, time: Duration) -> bool {
+    pub(super) fn vacant_since(&self) -> Option<Instant> {
         let report = self.report.lock();
-        report.alive - report.occupied > time && report.alive.elapsed() < time
+        let is_alive = report.alive.elapsed() < Duration::from_secs(1);
+        (is_alive && report.guests.is_empty()).then_some(report.occupied)
     }
 
     /// The whole life of its thread.

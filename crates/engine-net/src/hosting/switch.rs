@@ -13,8 +13,6 @@ use crate::{Peer, Reason, Transport, TransportEvent};
 pub(super) const MAIN: &str = "main";
 /// How long a client that is turned away has to ask why.
 const REFUSING: Duration = Duration::from_secs(2);
-/// A room that has had no player for this long gives way when there are too many.
-const VACANT: Duration = Duration::from_secs(1);
 const MAX_EVENTS: usize = 16_384;
 
 pub(super) struct Entry {
@@ -89,10 +87,11 @@ impl Switch {
         } else if self.is_draining {
             return Err(Reason::Closed);
         } else if self.rooms.len() >= self.max_rooms {
-            // Anyone can start a room, even without a token, but cannot keep others out by it.
-            let vacant =
-                self.rooms.values().map(|it| &it.room).find(|room| room.is_vacant_for(VACANT));
-            self.remove(&vacant.cloned().ok_or(Reason::Full)?);
+            // Anyone can start a room, even without a token, so one with no player gives way.
+            let rooms = self.rooms.values().map(|it| &it.room);
+            let vacant = rooms.filter_map(|room| Some((room.vacant_since()?, room)));
+            let oldest = vacant.min_by_key(|it| it.0).ok_or(Reason::Full)?;
+            self.remove(&Arc::clone(oldest.1));
         }
         let room = Arc::new(Room::new(name));
         self.rooms

@@ -43,7 +43,9 @@ impl Server {
         match self.find_seat(hello) {
             Ok(player) => self.seat(peer, player),
             Err(reason) => {
-                tracing::info!("a client was refused: {:?}", reason.to_string());
+                // It can quote what the client sent.
+                let brief = String::from_iter(reason.to_string().chars().take(400));
+                tracing::info!("a client was refused: {brief:?}");
                 self.counts.refusals += 1;
                 self.dismiss(peer, reason);
             }
@@ -60,6 +62,8 @@ impl Server {
         if let Some((&player, _)) = self.seats.iter().find(|it| is_theirs(it.1)) {
             self.news.push(News::Connected(true).of(player));
             return Ok(player);
+        } else if hello.secret.is_some() {
+            return Err(Reason::Lapsed);
         } else if self.is_draining {
             return Err(Reason::Closed);
         } else if self.seats.len() >= self.limits.players.into() {
@@ -108,6 +112,7 @@ impl Server {
         tracing::info!("player {} ({:?}) has left: {reason:?}", player.0, seat.name);
         self.counts.broken += u64::from(matches!(reason, Reason::Broken(_)));
         self.news.push(News::Left.of(player));
+        self.mail.forget(player);
         if let Some(line) = seat.peer.ok().and_then(|it| self.lines.get_mut(&it)) {
             line.part(reason, self.now);
         }

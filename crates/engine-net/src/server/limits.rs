@@ -15,7 +15,7 @@ pub struct Limits {
     pub timeout: Duration,
     /// How long its player's place is then kept: 60 seconds.
     pub grace: Duration,
-    /// The messages a second that a client may send: 200, and twice that at once.
+    /// The messages a second that a client may send: 200. What an outage has held up may come at once.
     pub messages: u32,
     /// The bytes of reliable messages that may wait for one client: 1 MiB.
     pub backlog: usize,

@@ -37,8 +37,6 @@ pub(super) struct Line {
     pub(super) slack: Option<(u64, i32)>,
     /// What the client may send.
     pub(super) packets: Bucket,
-    pub(super) messages: Bucket,
-    pub(super) message_bytes: Bucket,
     /// What it may be sent, and how much of that may be parcels.
     bytes: Bucket,
     parcel_bytes: Bucket,
@@ -48,6 +46,8 @@ pub(super) struct Line {
 #[derive(Default)]
 pub(super) struct Desk {
     pub(super) plan: Plan,
+    /// For each message, whether the client had its entity before this tick.
+    pub(super) watched: Vec<bool>,
     bits: BitWriter,
     packet: Vec<u8>,
 }
@@ -76,8 +76,6 @@ impl Line {
             sight: None,
             slack: None,
             packets: Bucket::full(4.0 * rate, 4.0 * rate),
-            messages: Bucket::full(limits.messages as f32, 2.0 * limits.messages as f32),
-            message_bytes: Bucket::full(65_536.0, 300_000.0),
             bytes: Bucket::full(bandwidth, (2.0 * bandwidth).min(most) / rate),
             parcel_bytes: Bucket::full(bandwidth / 2.0, bandwidth / rate),
         }
@@ -90,15 +88,9 @@ impl Line {
     pub(super) fn part(&mut self, reason: Reason, now: Duration) {
         let goodbye = Arc::from(Parcel::Goodbye(reason).to_bytes());
         // One copy goes past whatever is waiting.
-        self.channel.queue(&goodbye, Delivery::Unreliable);
+        self.channel.queue_alone(&goodbye);
         self.channel.queue(&goodbye, Delivery::Reliable);
         (self.stage, self.sight) = (Stage::Parting(now + LINGER), None);
-    }
-
-    pub(super) fn let_time_pass(&mut self, elapsed: Duration) {
-        [&mut self.packets, &mut self.messages, &mut self.message_bytes]
-            .into_iter()
-            .for_each(|bucket| bucket.fill(elapsed));
     }
 
     /// Sends this tick's packets, of which there is at least one, with the records of the plan.
@@ -107,7 +99,7 @@ impl Line {
         (transport, peer): (&mut dyn Transport, Peer),
         (now, tick_length): (Duration, Duration),
         scene: &mut Scene,
-        Desk { plan, bits, packet }: &mut Desk,
+        Desk { plan, bits, packet, .. }: &mut Desk,
         counts: &mut ServerCounts,
     ) {
         self.bytes.fill(tick_length);

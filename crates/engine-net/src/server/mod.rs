@@ -5,12 +5,13 @@ mod inputs;
 mod interest;
 mod limits;
 mod line;
+mod mail;
 mod receive;
 mod scene;
 mod send;
 mod sight;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,18 +27,15 @@ pub use self::limits::Limits;
 #[cfg(all(feature = "hosting", not(target_family = "wasm")))]
 pub(crate) use self::line::refusal;
 use self::line::{Desk, Line};
+use self::mail::Mail;
 use self::scene::Scene;
-use crate::plugin::{News, Outgoing, SERVE};
+use self::send::Post;
+use crate::plugin::{News, SERVE};
 use crate::wire::Manifest;
 use crate::{Kick, Net, Peer, Reason, Traffic, Transport};
 
 /// A client that has been silent for this long is sent no states until it is heard again.
 const SILENCE: Duration = Duration::from_secs(1);
-
-/// The weight of the messages in one tick, which keeps them within what a tick takes. The rest wait.
-/// One weighs its words and [`MAIL_WEIGHT`].
-const MAX_MAIL: usize = 150_000;
-const MAIL_WEIGHT: usize = 128;
 
 /// A player, as the [`Server`] sees them.
 #[derive(Clone, Copy, Debug)]
@@ -93,9 +91,8 @@ pub struct Server {
     ticked: Duration,
     /// For the next tick: what the server has to say, and then what clients have.
     news: Vec<Message>,
-    /// Each with its weight.
-    mail: VecDeque<(Message, usize)>,
-    outgoing: Vec<Outgoing>,
+    mail: Mail,
+    outgoing: Vec<Post>,
     batch: Batch,
     scene: Scene,
     interest: Interest,
@@ -120,7 +117,7 @@ impl Server {
             tick: 0,
             ticked: Duration::ZERO,
             news: vec![Message::new(SERVE)],
-            mail: VecDeque::new(),
+            mail: Mail::default(),
             outgoing: Vec::new(),
             batch: Batch::default(),
             scene: Scene::default(),
@@ -196,10 +193,10 @@ impl Network for Server {
 
     fn advance(&mut self, simulation: &mut Simulation, elapsed: Duration) -> f32 {
         self.transport.advance(elapsed);
+        self.lines.values_mut().for_each(|line| line.packets.fill(elapsed));
+        self.mail.let_time_pass(elapsed);
         // Nobody is timed out for a stall of the server's own.
-        let elapsed = elapsed.min(SILENCE / 2);
-        self.now += elapsed;
-        self.lines.values_mut().for_each(|line| line.let_time_pass(elapsed));
+        self.now += elapsed.min(SILENCE / 2);
         if std::mem::replace(&mut self.tick, simulation.time().tick()) > self.tick {
             // A state has been loaded, and what clients have is of another past.
             Vec::from_iter(self.lines.keys().copied())
@@ -222,24 +219,14 @@ impl Network for Server {
             }
         }
         input.set_others(self.seats.values().map(|seat| &seat.input));
-        // So that no system hears from a player who is not there.
-        let (seats, news) = (&self.seats, &mut self.news);
-        let mut weight = 0;
-        let fitting = self.mail.iter().take_while(|it| {
-            weight += it.1;
-            weight <= MAX_MAIL
-        });
-        let mail = self.mail.drain(..fitting.count()).map(|it| it.0);
-        let mail = mail.filter(|message| seats.contains_key(&message.player));
-        input.dispatch_all(news.drain(..).chain(mail), |refusal| {
-            simulation.faults().report(refusal)
-        });
+        let messages = self.news.drain(..).chain(self.mail.take());
+        input.dispatch_all(messages, |refusal| simulation.faults().report(refusal));
     }
 
     fn after_tick(&mut self, simulation: &mut Simulation) {
         (self.tick, self.ticked) = (simulation.time().tick(), self.now);
         self.outgoing.clear();
-        self.outgoing.extend(simulation.drain_outbox());
+        self.outgoing.extend(simulation.drain_outbox().map(|it| Post::new(it, &self.scene)));
         for Kick(player, reason) in simulation.drain_outbox() {
             self.kick(player, &reason);
         }

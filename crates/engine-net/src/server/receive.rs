@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use engine_core::Message;
 
+use super::Server;
 use super::line::{Line, Stage};
 use super::sight::Sight;
-use super::{MAIL_WEIGHT, Server};
 use crate::channel::MAX_RELIABLE;
 use crate::error::Malformed;
 use crate::wire::{BitReader, PROTOCOL, Parcel};
@@ -38,8 +38,13 @@ impl Server {
 
     fn open(&mut self, peer: Peer) {
         if self.lines.len() >= usize::from(self.limits.players) + MAX_STRANGERS {
+            // The oldest makes way, or connections that say nothing would keep players out.
+            let strangers = self.lines.iter().filter_map(|(&peer, line)| match line.stage {
+                Stage::Greeting(end) | Stage::Parting(end) => Some((end, peer)),
+                Stage::Seated(_) => None,
+            });
+            strangers.min().into_iter().for_each(|(_, oldest)| self.hang_up(oldest));
             self.counts.refusals += 1;
-            return self.transport.close(peer);
         }
         let stage = Stage::Greeting(self.now + GREETING);
         self.lines.insert(peer, Line::new(stage, self.now, &self.limits, self.manifest.tick_rate));
@@ -83,19 +88,17 @@ impl Server {
     fn take_parcel(&mut self, peer: Peer, bytes: &[u8]) -> Result<(), Malformed> {
         let is_heard = |line: &&mut Line| !matches!(line.stage, Stage::Parting(_));
         let Some(line) = self.lines.get_mut(&peer).filter(is_heard) else { return Ok(()) };
-        Malformed::unless(line.messages.take(1.0), "it sent too many messages")?;
         match (Parcel::from_bytes(bytes)?, line.stage) {
             (Parcel::Hello(hello), Stage::Greeting(_)) => self.greet(peer, &hello),
             (Parcel::Goodbye(_), _) => self.dismiss(peer, Reason::Left),
             (Parcel::Message(number, words), Stage::Seated(player)) => {
-                let size = bytes.len().max(2 * words.len()) as f32;
-                Malformed::unless(line.message_bytes.take(size), "it sent too much in messages")?;
                 let kind = self.net.messages.get(number as usize).filter(|it| it.is_for_server);
                 let kind = kind.ok_or(Malformed("it sent a message that clients may not"))?;
-                let value =
-                    (kind.to_value)(&words).map_err(|_| Malformed("a message cannot be read"))?;
-                let message = Message::new(kind.name).with(value).sent_by(player);
-                self.mail.push_back((message, words.len() + MAIL_WEIGHT));
+                self.mail.add(player, (bytes.len(), words.len()), &self.limits, || {
+                    let value = (kind.to_value)(&words);
+                    let value = value.map_err(|_| Malformed("a message cannot be read"))?;
+                    Ok(Message::new(kind.name).with(value))
+                })?;
             }
             _ => return Err(Malformed("it spoke out of turn")),
         }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use engine_core::{Entity, PlayerId, Simulation};
+use engine_core::{PlayerId, Simulation};
 
 use super::line::{Line, Stage};
-use super::scene::slot_of;
+use super::scene::{Scene, slot_of};
 use super::{SILENCE, Server};
 use crate::plugin::Outgoing;
 use crate::{Delivery, To};
@@ -34,7 +34,10 @@ impl Server {
             let is_silent = *now - line.heard > SILENCE;
             if let Stage::Seated(player) = line.stage {
                 let round_trip = line.channel.traffic.round_trip.div_duration_f32(tick_length);
-                if let Some(sight) = line.sight.as_mut().filter(|_| !is_silent) {
+                desk.watched.clear();
+                desk.watched.extend(self.outgoing.iter().map(|it| line.watches(it.former_slot)));
+                // Even while it is silent, so that it is told nothing of what it may no longer see.
+                if let Some(sight) = &mut line.sight {
                     let client = (player, (round_trip as u64 / 2).clamp(1, 8));
                     let (candidates, plan) =
                         (interest.candidates(player, sight.viewpoint), &mut desk.plan);
@@ -47,7 +50,14 @@ impl Server {
                         sight.review(client, candidates, (scene, |_| true), plan);
                     }
                 }
-                self.outgoing.iter().for_each(|message| post(message, player, line, is_silent));
+                if is_silent {
+                    desk.plan.clear();
+                }
+                for (post, &has_watched) in self.outgoing.iter().zip(&desk.watched) {
+                    if has_watched || post.is_for(player, line, scene) {
+                        line.post(&post.message, is_silent);
+                    }
+                }
             }
             let is_due = match line.stage {
                 Stage::Greeting(_) => line.channel.traffic.packets_received > 0,
@@ -62,19 +72,41 @@ impl Server {
     }
 }
 
-fn post(
-    Outgoing { to, delivery, parcel }: &Outgoing,
-    player: PlayerId,
-    line: &mut Line,
-    is_silent: bool,
-) {
-    let is_for_them = match *to {
-        To::Watchers(Entity::NOWHERE) => false,
-        To::Watchers(entity) => line.sight.as_ref().is_some_and(|it| it.watches(slot_of(entity))),
-        to => to == To::Everyone || to == To::Player(player),
-    };
-    // One that is not reliable would be stale by the time that it could go.
-    if is_for_them && (*delivery == Delivery::Reliable || (line.sight.is_some() && !is_silent)) {
-        line.channel.queue(parcel, *delivery);
+/// A message of this tick.
+pub(super) struct Post {
+    message: Outgoing,
+    /// That of the entity whose watchers it is for, as of the last tick. They hear of its end too.
+    former_slot: Option<u32>,
+}
+
+impl Post {
+    /// The scene is still the last tick's.
+    pub(super) fn new(message: Outgoing, scene: &Scene) -> Self {
+        Self { former_slot: watched_slot(message.to, scene), message }
+    }
+
+    fn is_for(&self, player: PlayerId, line: &Line, scene: &Scene) -> bool {
+        let to = self.message.to;
+        to == To::Everyone || to == To::Player(player) || line.watches(watched_slot(to, scene))
+    }
+}
+
+fn watched_slot(to: To, scene: &Scene) -> Option<u32> {
+    let To::Watchers(entity) = to else { return None };
+    let is_there =
+        |&slot: &u32| (slot as usize) < scene.briefs.len() && scene.entity(slot) == entity;
+    Some(slot_of(entity)).filter(|&slot| slot > 0).filter(is_there)
+}
+
+impl Line {
+    fn watches(&self, slot: Option<u32>) -> bool {
+        slot.zip(self.sight.as_ref()).is_some_and(|(slot, sight)| sight.watches(slot))
+    }
+
+    fn post(&mut self, Outgoing { delivery, parcel, .. }: &Outgoing, is_silent: bool) {
+        // One that is not reliable would be stale by the time that it could go.
+        if *delivery == Delivery::Reliable || (self.sight.is_some() && !is_silent) {
+            self.channel.queue(parcel, *delivery);
+        }
     }
 }

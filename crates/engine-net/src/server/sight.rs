@@ -112,12 +112,10 @@ impl Sight {
         }
     }
 
-    /// Whether the client is sent this slot, or was until this tick.
+    /// Whether this slot was in view at the last review.
     pub(super) fn watches(&self, slot: u32) -> bool {
-        let found = self.tracks.binary_search_by_key(&slot, |track| track.slot).ok();
-        found
-            .map(|at| self.tracks[at])
-            .is_some_and(|it| !it.is_leaving || it.priority <= GONE_WEIGHT && it.sent == 0)
+        let found = self.tracks.binary_search_by_key(&slot, |track| track.slot);
+        found.is_ok_and(|at| !self.tracks[at].is_leaving)
     }
 
     /// Follows what is in view, and lists what the client lacks. What has not changed since it was
@@ -218,8 +216,11 @@ impl Sight {
         if total > budget || total == 0 {
             due.sort_unstable_by(by_priority);
             total = 0;
+            let mut is_after_avatar = false;
             let is_past = |due: &mut Due| {
-                let is_spent = total >= budget;
+                // One more always goes with the avatar, which could else take the whole budget.
+                let is_spent = total >= budget && !is_after_avatar;
+                is_after_avatar = due.priority == f32::INFINITY;
                 total += if is_spent { 0 } else { cost(due) };
                 is_spent
             };

@@ -168,3 +168,20 @@ impl Transport for Uncounted {
         self.0.close(peer);
     }
 }
+
+#[test]
+fn an_avatar_that_fills_the_budget_starves_nothing() {
+    let mut test = crowd(Conditions::round_trip(60), Some(2200), 1, 0);
+    let (me, mut rng) = (avatar(world(&test.server), PlayerId(1)).unwrap(), Rng::new(0));
+    let before = server(&mut test).counts().bytes_sent;
+    for tick in 0..150 {
+        let noise = String::from_iter((0..120).map(|_| char::from(rng.range(33..127_u8))));
+        edit(&mut test.server).insert(me, Note(noise));
+        if tick == 60 {
+            edit(&mut test.server).spawn((Replicated::near(), note("late")));
+        }
+        test.run(1);
+    }
+    assert!(noted(&test.clients[0], "late").is_some());
+    assert!(server(&mut test).counts().bytes_sent - before < 5 * 2200 + 400);
+}

@@ -130,9 +130,9 @@ fn a_flood_of_messages_ends_its_sender_and_nan_reaches_no_system() {
     desk(&mut test.clients[0])
         .shouts
         .extend([f32::NAN, 1.0, f32::INFINITY].map(|it| (To::Server, Shout(vec![], it))));
-    desk(&mut test.clients[1]).letters = vec![(To::Server, Letter(Vec::new(), None)); 1000];
+    desk(&mut test.clients[1]).letters = vec![(To::Server, Letter(Vec::new(), None)); 5000];
     assert_eq!(ending(&mut test), Reason::Broken("it sent too many messages".into()));
-    assert!(desk(&mut test.server).got_letters.len() <= 500);
+    assert!(desk(&mut test.server).got_letters.len() <= 2500);
     assert_eq!(desk(&mut test.server).got_shouts, [Shout(vec![], 1.0)]);
     assert_eq!(session(&test.clients[0]).status, Status::Playing);
 }
@@ -182,4 +182,10 @@ fn connections_that_say_nothing_are_bounded_and_soon_closed() {
     };
     assert_eq!([closed(&mut test, 2), closed(&mut test, 140), closed(&mut test, 15)], [35, 0, 65]);
     assert_eq!(session(&test.clients[0]).status, Status::Playing);
+
+    idlers.iter_mut().for_each(Transport::dial);
+    test.run(2);
+    test.join(game(), "Bo").unwrap();
+    test.run(10);
+    assert_eq!(session(&test.clients[1]).status, Status::Playing);
 }

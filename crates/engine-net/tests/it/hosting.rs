@@ -106,12 +106,8 @@ fn rooms_are_apart_and_come_and_go_with_their_players() {
 fn a_room_that_nobody_has_entered_gives_way() {
     let (mut test, host) = Hosted::start(Rooms::new(|_| game()).max_rooms(1));
     let mut squatter = test.link.client_in("squat");
-    play_until(&mut [], "it had stood for a while", |_| {
-        // Each new connection would keep it for five seconds more.
-        squatter.dial();
-        thread::sleep(Duration::from_millis(100));
-        figure(&host, "game_tick_seconds_count{room=\"squat\"}") > Some(45.0)
-    });
+    squatter.dial();
+    play_until(&mut [], "it had started", |_| figure(&host, "game_rooms") == Some(1.0));
     assert_eq!(test.join("b", "Ada", ""), Status::Playing);
 }
 

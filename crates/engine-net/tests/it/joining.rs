@@ -192,3 +192,29 @@ fn a_match_can_live_inside_its_players_transport() {
     (0..120).for_each(|_| _ = mine.advance(TICK / 2));
     assert_eq!(world(&mine).read::<&Avatar>().count(), 2);
 }
+
+#[test]
+fn each_comes_back_to_their_own_place_and_one_who_has_none_is_told_so() {
+    let mut test = start(game, Conditions::round_trip(60), 0, 3);
+    test.link.set_conditions(rough().loss(1.0));
+    server(&mut test).kick(PlayerId(3), "unheard");
+    test.run(12 * 30);
+    test.link.set_conditions(Conditions::round_trip(60));
+    assert_eq!(ending(&mut test), Reason::Lapsed);
+    test.run(90);
+    assert_eq!(players(&test), [(1, "Player 0", true), (2, "Player 1", true)]);
+    assert_eq!(Vec::from_iter(test.clients.iter().map(player)), [PlayerId(1), PlayerId(2)]);
+    assert_eq!(server(&mut test).counts().joins, 3);
+}
+
+#[test]
+fn a_game_that_is_held_up_after_dialling_still_joins() {
+    let mut test = Match::new(game(), Conditions::round_trip(60), 0).unwrap();
+    test.join(game(), "Ada").unwrap();
+    test.advance(Duration::from_millis(5));
+    let stalled = test.clients.remove(0);
+    test.run(6 * 30);
+    test.clients.push(stalled);
+    test.run(30);
+    assert_eq!(session(&test.clients[0]).status, Status::Playing);
+}

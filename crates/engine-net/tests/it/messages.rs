@@ -177,3 +177,75 @@ fn more_than_a_tick_can_take_wait_for_the_next_and_none_is_lost() {
     assert_eq!(desk(&mut test.server).got_letters.len(), 24 * 380);
     assert_no_faults(&mut test);
 }
+
+#[test]
+fn what_an_outage_has_held_up_all_arrives_and_its_sender_stays() {
+    let mut test = start(postal, Conditions::round_trip(60), 0, 1);
+    for tick in 0..270 {
+        let loss = if (120..240).contains(&tick) { 1.0 } else { 0.0 };
+        test.link.set_conditions(Conditions::round_trip(60).loss(loss));
+        desk(&mut test.clients[0]).letters.extend(vec![(To::Server, Letter(Vec::new(), None)); 6]);
+        test.run(1);
+    }
+    test.run(30);
+    assert_eq!(desk(&mut test.server).got_letters.len(), 270 * 6);
+}
+
+#[test]
+fn nobody_waits_behind_the_messages_of_others() {
+    let mut test = start(postal, Conditions::default(), 0, 25);
+    let quiet = player(&test.clients[24]);
+    for (place, client) in test.clients.iter_mut().enumerate() {
+        let count = if place < 24 { 380 } else { 1 };
+        desk(client).letters = vec![(To::Server, Letter(Vec::new(), None)); count];
+        (0..10).for_each(|_| _ = client.advance(TICK));
+    }
+    test.run(2);
+    let got = &desk(&mut test.server).got_letters;
+    assert!(got.len() < 24 * 190 && got.iter().any(|it| it.0 == Some(quiet)), "{}", got.len());
+}
+
+#[test]
+fn unreliable_ones_that_cannot_go_soon_are_dropped() {
+    let mut test = start(postal, Conditions::round_trip(60), 0, 1);
+    for tick in 0..150 {
+        let shout = Shout(vec![200; 150], tick as f32);
+        desk(&mut test.server).shouts = vec![(To::Everyone, shout); 6];
+        test.run(1);
+    }
+    let got = &desk(&mut test.clients[0]).got_shouts;
+    assert!(got.len() < 600 && got.last().unwrap().1 > 135.0, "{:?}", got.last().unwrap().1);
+}
+
+#[test]
+fn watchers_hear_of_an_entitys_end_but_not_of_what_they_cannot_see() {
+    let mut test = start(postal, Conditions::round_trip(60), 0, 1);
+    let spawn = |test: &mut Match, x| {
+        edit(&mut test.server).spawn((Replicated::near(), Position(vec2(x, 0.0))))
+    };
+    let tell = |test: &mut Match, entity, number| {
+        desk(&mut test.server).letters.push((To::Watchers(entity), Letter(vec![number], None)));
+        test.run(10);
+    };
+    // Each is replaced in its slot by one on the other side of the view's edge.
+    for (number, from, to) in [(0, 0.0, 5000.0), (1, 5000.0, 0.0)] {
+        let old = spawn(&mut test, from);
+        test.run(10);
+        edit(&mut test.server).despawn(old);
+        assert_eq!(spawn(&mut test, to).index(), old.index());
+        tell(&mut test, old, number);
+        tell(&mut test, old, 2);
+    }
+    let wanderer = spawn(&mut test, 0.0);
+    test.run(10);
+    let silent = test.clients.remove(0);
+    test.run(45);
+    tell(&mut test, wanderer, 3);
+    edit(&mut test.server).insert(wanderer, Position(vec2(5000.0, 0.0)));
+    test.run(2);
+    tell(&mut test, wanderer, 4);
+    test.clients.push(silent);
+    test.run(60);
+    let got = &desk(&mut test.clients[0]).got_letters;
+    assert_eq!(Vec::from_iter(got.iter().map(|it| it.1.0[0])), [0, 3]);
+}

@@ -185,6 +185,17 @@ fn a_resource_arrives_with_each_field_rounded_as_it_was_told() {
     edit(&mut test.server).remove_resource::<Board>();
     test.run(30);
     assert_eq!(world(&test.clients[0]).get_resource::<Board>(), None);
+
+    // And when it goes while the client is away.
+    edit(&mut test.server).insert_resource(Board { heat: 0.0, exact: 0.0, names: Vec::new() });
+    test.run(30);
+    test.link.set_conditions(rough().loss(1.0));
+    edit(&mut test.server).remove_resource::<Board>();
+    test.run(7 * 30);
+    assert!(world(&test.clients[0]).get_resource::<Board>().is_some());
+    test.link.set_conditions(rough());
+    test.run(150);
+    assert_eq!(world(&test.clients[0]).get_resource::<Board>(), None);
 }
 
 #[test]
