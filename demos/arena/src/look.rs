@@ -6,6 +6,7 @@ use engine_net::{Avatar, Net, Owner, Received};
 
 pub(crate) const NIGHT: Color = Color::hex(0x0a0d18);
 const FLOOR: Color = Color::hex(0x151b2e);
+const VIEW: Vec2 = vec2(1200.0, 675.0);
 /// How long an effect is seen, in seconds.
 const EFFECT: f32 = 0.35;
 
@@ -31,7 +32,7 @@ impl Plugin for Look {
 struct Badge([Entity; 2]);
 
 fn paint(world: &mut World, _: &mut Ctx) {
-    world.spawn((Position::default(), Camera::fit(vec2(1200.0, 675.0))));
+    world.spawn((Position::default(), Camera::fit(VIEW)));
     world.spawn((Position::default(), Shape::rect(level::HALF * 2.0).fill(FLOOR).z(-3.0)));
     for step in (-11..=11).map(|it| it as f32 * 100.0) {
         for (at, half) in
@@ -68,8 +69,12 @@ fn dress(world: &mut World, ctx: &mut Ctx) {
         let rim = if is_mine { Color::WHITE } else { color.lerp(NIGHT, 0.5) };
         let barrel = Shape::rounded_rect(vec2(22.0, 8.0), 2.0).fill(rim).z(2.0);
         world.spawn_child(fighter, (Offset::at(vec2(RADIUS + 2.0, 0.0)), barrel));
-        let badge =
-            Badge([(); 2].map(|()| world.spawn_child(fighter, (Position::default(), Teleported))));
+        let badge = Badge([(); 2].map(|()| {
+            let part = world.spawn_child(fighter, (Position::default(), Teleported));
+            world.remove::<Offset>(part);
+            world.remove::<Rotation>(part);
+            part
+        }));
         world.insert_all(
             fighter,
             (Shape::circle(RADIUS - 1.0).fill(color).stroke(3.0, rim).z(3.0), badge),
@@ -107,6 +112,9 @@ fn follow(world: &mut World, _: &mut Ctx) {
         return;
     };
     let Some(&Position(at)) = world.get(me) else { return };
+    // It stops a little beyond the outer walls.
+    let edge = level::HALF + 90.0 - VIEW / 2.0;
+    let at = at.clamp(-edge, edge);
     _ = if world.has::<Teleported>(me) {
         world.teleport(camera, at)
     } else {

@@ -25,7 +25,8 @@ fn every_library_has_a_demo_and_every_demo_is_listed() {
             "no demo has {library} in the `shows` of its [package.metadata.demo]:\n{list}"
         );
     }
-    for demo in packages_in("demos") {
+    let is_program = |name: &String| root().join("demos").join(name).join("src/main.rs").exists();
+    for demo in packages_in("demos").into_iter().filter(is_program) {
         assert!(list.contains(&format!("\n  {demo} ")), "{demo} `shows` no library:\n{list}");
     }
 }
