@@ -9,7 +9,7 @@ use engine_core::{GameLoop, Rng};
 use engine_net::{Client, Conditions, Dialer, Match, Session, Status, Tokens};
 
 const USAGE: &str = "\
-arena-bots --connect ADDRESS [--bots N] [--seconds S] [--stay S] [--token-key F [--room R]]
+arena-bots --connect ADDRESS [--bots N] [--seconds S] [--stay S] [--token-key F [--room R] [--audience A]]
 arena-bots [--bots N] [--ticks N]
 
 The first keeps N bots (10) on a server for S seconds (60). With --stay each leaves after about so
@@ -36,6 +36,8 @@ fn main() -> Result<(), Error> {
         fs::read(&path).map_err(|error| Error::new(format_args!("cannot read {path:?}: {error}")))
     });
     let tokens = key.transpose()?.map(|key| Tokens::new(&key)).transpose().map_err(Error::new)?;
+    let audience = args.value::<String>("--audience")?;
+    let tokens = tokens.map(|tokens| audience.into_iter().fold(tokens, Tokens::audience));
     let room = args.value("--room")?.unwrap_or("main".to_owned());
     refuse_rest(args)?;
     load(count, seconds, stay, &|name| {
@@ -106,9 +108,13 @@ fn load(count: usize, length: Duration, stay: Option<Duration>, make: Make) -> R
 }
 
 fn report(sessions: &[Session]) -> Result<(), Error> {
-    let mean = |read: fn(&Session) -> f64| {
-        sessions.iter().map(read).sum::<f64>() / sessions.len().max(1) as f64
-    };
+    if sessions.is_empty() {
+        return Err(Error::new(
+            "no bot was started. Give 1 or more --bots, and 2 or more --seconds.",
+        ));
+    }
+    let mean =
+        |read: fn(&Session) -> f64| sessions.iter().map(read).sum::<f64>() / sessions.len() as f64;
     println!(
         "{} bots came and went. On average each ended at a round trip of {:.1} ms and {:.2}% loss, had \
          {:.0} kB, and was corrected {:.1} times.",

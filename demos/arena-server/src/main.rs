@@ -56,6 +56,9 @@ fn serve(rooms: Rooms, listen: Listen) -> Result<(), engine_net::NetError> {
     let host = rooms.start(listener)?;
     println!("address: {address}");
     host.metrics_address().into_iter().for_each(|at| println!("metrics: http://{at}/metrics"));
+    if address.contains("//0.0.0.0") || address.contains("//[::]") {
+        println!("\nPlayers use the name on the certificate in place of that IP address.");
+    }
     println!("\nTo join:      cargo xtask demo arena -- --connect '{address}'");
     println!("In a browser: index.html?--connect={}", address.replace('#', "%23"));
     match agones {
@@ -65,13 +68,16 @@ fn serve(rooms: Rooms, listen: Listen) -> Result<(), engine_net::NetError> {
 }
 
 fn tokens(args: &mut Args) -> Result<Option<Tokens>, Error> {
-    let Some(path) = args.value::<PathBuf>("--token-key")? else { return Ok(None) };
+    let audience = args.value::<String>("--audience")?;
+    let Some(path) = args.value::<PathBuf>("--token-key")? else {
+        return audience.map_or(Ok(None), |_| Err(Error::new("--audience needs --token-key.")));
+    };
     let refuse = |cause: &dyn std::fmt::Display| {
         Error::new(format_args!("cannot use {path:?} as a key: {cause}"))
     };
     let tokens =
         Tokens::new(&fs::read(&path).map_err(|it| refuse(&it))?).map_err(|it| refuse(&it))?;
-    Ok(Some(args.value::<String>("--audience")?.into_iter().fold(tokens, Tokens::audience)))
+    Ok(Some(audience.into_iter().fold(tokens, Tokens::audience)))
 }
 
 fn listen(args: &mut Args, has_tokens: bool) -> Result<Listen, Error> {
@@ -86,5 +92,7 @@ fn listen(args: &mut Args, has_tokens: bool) -> Result<Listen, Error> {
         }
     };
     let origins = args.value::<String>("--origins")?;
-    Ok(origins.iter().fold(listen, |listen, origins| listen.origins(origins.split(','))))
+    Ok(origins
+        .iter()
+        .fold(listen, |listen, origins| listen.origins(origins.split(',').map(str::trim))))
 }

@@ -41,15 +41,23 @@ impl Shared {
 
     fn supervise(self: Arc<Self>, metrics: Option<TcpListener>) {
         let (mut last, mut draining, mut closing) = (Instant::now(), None, None);
+        let mut threads: Vec<thread::JoinHandle<()>> = Vec::new();
         loop {
             let (now, mut switch) = (Instant::now(), self.switch.lock());
             switch.tend(now - mem::replace(&mut last, now));
-            for room in mem::take(&mut switch.unstarted) {
+            // A room that has given way keeps its thread until it notices.
+            threads.retain(|it| !it.is_finished());
+            while threads.len() < self.rooms.max_rooms.saturating_mul(2)
+                && let Some(room) = switch.unstarted.pop()
+            {
                 let (shared, own) = (Arc::clone(&self), Arc::clone(&room));
                 let thread = thread::Builder::new().name(format!("room {}", room.name));
-                if let Err(error) = thread.spawn(move || own.run(&shared)) {
-                    tracing::error!("room {} cannot start: {error}", room.name);
-                    switch.remove(&room);
+                match thread.spawn(move || own.run(&shared)) {
+                    Ok(thread) => threads.push(thread),
+                    Err(error) => {
+                        tracing::error!("room {} cannot start: {error}", room.name);
+                        switch.remove(&room);
+                    }
                 }
             }
             if switch.is_draining && now - *draining.get_or_insert(now) >= self.rooms.drain_time {

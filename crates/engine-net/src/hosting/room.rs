@@ -86,10 +86,12 @@ impl Room {
         let mut game_loop = shared.rooms.game_loop(&self.name, transport)?;
         (shared.rooms.setup)(&self.name, &mut game_loop);
         let (mut last, mut reported, mut is_over) = (Instant::now(), Instant::now(), false);
+        // Since the last tick. Most packets are read between two.
+        let mut took = Duration::ZERO;
         loop {
             let now = Instant::now();
             let advance = game_loop.advance(now - std::mem::replace(&mut last, now));
-            let took = now.elapsed();
+            took += now.elapsed();
             for fault in game_loop.take_faults() {
                 tracing::error!(
                     "in room {}, at tick {}: {:?}",
@@ -107,6 +109,9 @@ impl Room {
 
             let mut report = self.report.lock();
             report.note(now, took, advance, server);
+            if advance.ticks > 0 {
+                took = Duration::ZERO;
+            }
             if now - reported > REPORT || report.guests.len() != server.guests().len() {
                 report.guests =
                     server.guests().map(|it| (it.id, it.name.into(), it.traffic)).collect();

@@ -113,6 +113,7 @@ impl Switch {
         if self.mailbox(room).is_some() {
             self.rooms.remove(&room.name);
         }
+        self.unstarted.retain(|it| !Arc::ptr_eq(it, room));
         let own = self.routes.extract_if(.., |_, it| Arc::ptr_eq(it, room));
         own.for_each(|(peer, _)| self.transport.close(peer));
     }

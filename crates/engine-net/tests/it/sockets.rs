@@ -181,6 +181,8 @@ fn a_public_server_takes_certificates_from_files_and_nothing_in_the_clear() {
         (Listen::public(anywhere, &chain, &other), "other.pem\" as the key of"),
         (Listen::public(at, &chain, &key), "cannot listen on"),
         (Listen::development(0).origins(["https://a.test/"]), "is no origin"),
+        (Listen::development(0).origins([" https://a.test"]), "is no origin"),
+        (Listen::development(0).origins(["https://a.test:443"]), "is no origin"),
     ] {
         let error = listen.open().unwrap_err().to_string();
         assert!(error.contains(words), "{error}");

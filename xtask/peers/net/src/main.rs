@@ -45,7 +45,10 @@ fn main() -> ExitCode {
         suite.check(cost.is_right, "a client does not show the scene");
         Sample::new(cost.milliseconds).quality("kB_a_tick", cost.kilobytes)
     };
-    let bytes = |cost: Cost| Sample::new(cost.kilobytes);
+    let bytes = |cost: Cost| {
+        suite.check(cost.is_right, "a client does not show the scene");
+        Sample::new(cost.kilobytes)
+    };
     let (spread, crowd_60) = (Scene::spread(24, 2000), Scene::crowd(60, 500));
     let cases: [(_, _, _, _, &dyn Fn(Cost) -> Sample); 3] = [
         ("spread_24", "ms", &spread, 3.0, &time),

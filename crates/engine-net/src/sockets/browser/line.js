@@ -16,8 +16,8 @@ const [PATIENCE, LINGER] = [3000, 150];
 /** @type {Map<number, Line>} */
 const lines = new Map();
 let count = 0;
-/** Once only WebSocket has got through, a lost connection does not wait for WebTransport again. */
-const fallenBack = new Set();
+/** Whether the first connection to an address needed WebSocket. If so, later ones do not wait for WebTransport. */
+const fallenBack = new Map();
 
 /** @type {(line: Line, packet: Uint8Array) => void} */
 function keep(line, packet) {
@@ -75,12 +75,16 @@ export function dial(webTransport, pin, webSocket) {
   lines.set(number, line);
   const open = async () => {
     try {
-      if (webTransport && !fallenBack.has(webSocket)) return await openWebTransport(line, webTransport, pin, !webSocket);
+      if (webTransport && !fallenBack.get(webSocket)) {
+        const socket = await openWebTransport(line, webTransport, pin, !webSocket);
+        fallenBack.set(webSocket, false);
+        return socket;
+      }
     } catch (error) {
       if (!webSocket) throw error;
     }
     const socket = await openWebSocket(line, webSocket ?? "");
-    fallenBack.add(webSocket);
+    if (!fallenBack.has(webSocket)) fallenBack.set(webSocket, true);
     return socket;
   };
   open().then(

@@ -1,8 +1,7 @@
 //! A native client's connection.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use rustls::RootCertStore;
@@ -24,8 +23,8 @@ pub(in crate::sockets) struct Line {
     hub: Arc<Hub>,
     roots: Option<RootCertStore>,
     attempt: Option<AbortHandle>,
-    /// Once only WebSocket has got through, a lost connection does not wait for WebTransport again.
-    has_fallen_back: Arc<AtomicBool>,
+    /// Whether the first connection needed WebSocket. If so, later ones do not wait for WebTransport.
+    has_fallen_back: Arc<OnceLock<bool>>,
 }
 
 impl Line {
@@ -74,7 +73,7 @@ async fn connect(
     address: &Address,
     roots: Option<RootCertStore>,
     hub: &Arc<Hub>,
-    has_fallen_back: &AtomicBool,
+    has_fallen_back: &OnceLock<bool>,
 ) -> Outcome {
     let (tls, hub) = (tls::client(address.pin, roots)?, Arc::clone(hub));
     let mut places: Vec<SocketAddr> =
@@ -83,11 +82,12 @@ async fn connect(
     places.sort_by_key(SocketAddr::is_ipv6);
     #[cfg(feature = "webtransport")]
     if let Some(&to) =
-        places.first().filter(|_| address.webtransport && !has_fallen_back.load(Ordering::Relaxed))
+        places.first().filter(|_| address.webtransport && has_fallen_back.get() != Some(&true))
     {
         let patience = if address.websocket { Duration::from_secs(3) } else { PATIENCE };
         let cause = match timeout(patience, super::quic::connect(address, to, tls.clone())).await {
             Ok(Ok(session)) => {
+                _ = has_fallen_back.set(false);
                 tokio::spawn(async move { super::quic::carry(session, &hub, "").await });
                 return Ok(());
             }
@@ -102,7 +102,7 @@ async fn connect(
     #[cfg(feature = "websocket")]
     if address.websocket {
         let socket = super::websocket::connect(address, &places, tls).await?;
-        has_fallen_back.store(true, Ordering::Relaxed);
+        _ = has_fallen_back.set(true);
         tokio::spawn(async move { super::websocket::carry(socket, &hub, "").await });
         return Ok(());
     }

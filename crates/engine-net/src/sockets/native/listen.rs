@@ -67,11 +67,15 @@ impl Listen {
     pub fn open(self) -> Result<Listener, NetError> {
         let Self { at, files, origins, most } = self;
         let is_origin = |it: &&String| {
-            it.split_once("://").is_some_and(|it| !it.1.is_empty() && !it.1.contains(['/', '*']))
+            let is_sound = |(scheme, host): (&str, &str)| {
+                let usual_port = if scheme == "https" { ":443" } else { ":80" };
+                !host.is_empty() && !host.contains(['/', '*']) && !host.ends_with(usual_port)
+            };
+            !it.contains(char::is_whitespace) && it.split_once("://").is_some_and(is_sound)
         };
         if let Some(wrong) = origins.iter().flatten().find(|it| !is_origin(it)) {
             return Err(NetError::new(format_args!(
-                "{wrong:?} is no origin. Give one such as \"https://example.com\", with no path or `*`."
+                "{wrong:?} is no origin. Give one such as \"https://example.com\", with no path, space, `*` or default port."
             )));
         }
         let (tls, pin) = match &files {
