@@ -41,6 +41,11 @@ pub trait Transport: Send + 'static {
 
     /// Tells a transport with no clock of its own that time has passed.
     fn advance(&mut self, _elapsed: Duration) {}
+
+    /// How many connections it has turned away itself, for a server's metrics.
+    fn refusals(&self) -> u64 {
+        0
+    }
 }
 
 impl Transport for Box<dyn Transport> {
@@ -62,6 +67,10 @@ impl Transport for Box<dyn Transport> {
 
     fn advance(&mut self, elapsed: Duration) {
         (**self).advance(elapsed);
+    }
+
+    fn refusals(&self) -> u64 {
+        (**self).refusals()
     }
 }
 

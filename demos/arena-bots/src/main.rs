@@ -9,7 +9,7 @@ use engine_core::{GameLoop, Rng};
 use engine_net::{Client, Conditions, Dialer, Match, Session, Status, Tokens};
 
 const USAGE: &str = "\
-arena-bots --connect ADDRESS [--bots N] [--seconds S] [--stay S] [--token-key F [--room R] [--audience A]]
+arena-bots --connect ADDRESS [--bots N] [--seconds S] [--stay S] [--token-key F [--audience A]]
 arena-bots [--bots N] [--ticks N]
 
 The first keeps N bots (10) on a server for S seconds (60). With --stay each leaves after about so
@@ -38,10 +38,11 @@ fn main() -> Result<(), Error> {
     let tokens = key.transpose()?.map(|key| Tokens::new(&key)).transpose().map_err(Error::new)?;
     let audience = args.value::<String>("--audience")?;
     let tokens = tokens.map(|tokens| audience.into_iter().fold(tokens, Tokens::audience));
-    let room = args.value("--room")?.unwrap_or("main".to_owned());
+    let path = address.trim().split(['/', '#']).nth(3).filter(|it| !it.is_empty());
+    let room = path.filter(|_| address.matches('/').count() > 2).unwrap_or("main");
     refuse_rest(args)?;
     load(count, seconds, stay, &|name| {
-        let token = tokens.as_ref().map(|it| it.issue(name, &room, Duration::from_secs(60)));
+        let token = tokens.as_ref().map(|it| it.issue(name, room, Duration::from_secs(60)));
         Ok(Client::new(Dialer::new(&address)?)
             .name(name)
             .token(token.transpose()?.unwrap_or_default()))

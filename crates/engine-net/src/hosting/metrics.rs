@@ -1,48 +1,48 @@
 //! The rooms' figures, in Prometheus's text format.
 
 use std::fmt::Write;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::host::Shared;
 use super::room::Report;
 use crate::Traffic;
 
-/// A name, a type, a meaning, and how to read it.
-type Figure<T> = (&'static str, &'static str, &'static str, fn(&T) -> f64);
+/// A name, a meaning, and how to read it.
+type Figure<T> = (&'static str, &'static str, fn(&T) -> f64);
 
-const OF_ROOMS: &[Figure<Report>] = &[
-    ("players", "gauge", "Players, with those whose place is kept.", |it| it.guests.len() as f64),
-    ("starved_total", "counter", "How often a room fell behind and dropped time.", |it| {
-        it.starved.0 as f64
+const COUNTERS: [Figure<Report>; 9] = [
+    ("starved_total", "How often a room fell behind and dropped time.", |it| it.starved.0 as f64),
+    ("starved_seconds_total", "The time that it dropped.", |it| it.starved.1.as_secs_f64()),
+    ("joins_total", "New players.", |it| it.counts.joins as f64),
+    ("refusals_total", "Clients that were not let in.", |it| it.counts.refusals as f64),
+    ("broken_total", "Players who broke a limit or the protocol.", |it| it.counts.broken as f64),
+    ("sent_bytes_total", "Without what the transport adds.", |it| it.counts.bytes_sent as f64),
+    ("received_bytes_total", "Without what the transport adds.", |it| {
+        it.counts.bytes_received as f64
     }),
-    ("starved_seconds_total", "counter", "The time that it dropped.", |it| {
-        it.starved.1.as_secs_f64()
-    }),
-    ("joins_total", "counter", "New players.", |it| it.counts.joins as f64),
-    ("refusals_total", "counter", "Clients that were not let in.", |it| it.counts.refusals as f64),
-    ("broken_total", "counter", "Players who broke a limit or the protocol.", |it| {
-        it.counts.broken as f64
-    }),
-    ("sent_bytes_total", "counter", "Without what the transport adds.", |it| {
-        it.counts.bytes_sent as f64
-    }),
-    ("received_bytes_total", "counter", "Likewise.", |it| it.counts.bytes_received as f64),
-    ("dropped_packets_total", "counter", "Packets over a client's rate.", |it| {
+    ("dropped_packets_total", "Packets over a client's rate.", |it| {
         it.counts.packets_dropped as f64
     }),
-    ("late_inputs_total", "counter", "Inputs that came after their tick.", |it| {
-        it.counts.late_inputs as f64
-    }),
+    ("late_inputs_total", "Inputs that came after their tick.", |it| it.counts.late_inputs as f64),
 ];
 
 const OF_PLAYERS: &[Figure<Traffic>] = &[
-    ("round_trip_seconds", "gauge", "A player's smoothed round trip.", |it| {
-        it.round_trip.as_secs_f64()
-    }),
-    ("loss_ratio", "gauge", "The recent share of the packets to a player that were lost.", |it| {
+    ("round_trip_seconds", "A player's smoothed round trip.", |it| it.round_trip.as_secs_f64()),
+    ("loss_ratio", "The recent share of the packets to a player that were lost.", |it| {
         it.loss.into()
     }),
 ];
+
+/// Each counter, summed over rooms. A room's own are lost with it, and may never be scraped.
+#[derive(Clone, Default)]
+pub(super) struct Totals([f64; COUNTERS.len()]);
+
+impl Totals {
+    pub(super) fn add(&mut self, report: &Report) {
+        self.0.iter_mut().zip(COUNTERS).for_each(|(total, (.., read))| *total += read(report));
+    }
+}
 
 #[derive(Default)]
 struct Page(String);
@@ -64,7 +64,12 @@ impl Page {
 }
 
 pub(super) fn text(shared: &Shared) -> String {
-    let rooms = shared.all_rooms();
+    // Under one lock, so that a room which ends meanwhile is counted once.
+    let switch = shared.switch.lock();
+    let rooms = Vec::from_iter(switch.rooms.values().map(|it| Arc::clone(&it.room)));
+    let (mut totals, turned_away, is_draining) =
+        (switch.past.clone(), switch.turned_away(), switch.is_draining);
+    drop(switch);
     let reports = Vec::from_iter(
         rooms.iter().map(|room| (("room", &*room.name), room.report.lock().clone())),
     );
@@ -77,12 +82,8 @@ pub(super) fn text(shared: &Shared) -> String {
             "Rooms that have panicked.",
             shared.panics.load(Relaxed) as f64,
         ),
-        (
-            "draining",
-            "gauge",
-            "1 once no new player is let in.",
-            u8::from(shared.switch.lock().is_draining).into(),
-        ),
+        ("draining", "gauge", "1 once no new player is let in.", u8::from(is_draining).into()),
+        ("turned_away_total", "counter", "Connections that reached no room.", turned_away as f64),
     ] {
         page.head(name, kind, meaning);
         page.line(name, &[], value);
@@ -106,12 +107,20 @@ pub(super) fn text(shared: &Shared) -> String {
         page.line("tick_seconds_sum", &[*room], report.tick_time.as_secs_f64());
         page.line("tick_seconds_count", &[*room], report.ticks as f64);
     }
-    for (name, kind, meaning, read) in OF_ROOMS {
-        page.head(name, kind, meaning);
-        reports.iter().for_each(|(room, report)| page.line(name, &[*room], read(report)));
+    page.head("players", "gauge", "Players, with those whose place is kept.");
+    for (room, report) in &reports {
+        page.line("players", &[*room], report.guests.len() as f64);
+        totals.add(report);
     }
-    for (name, kind, meaning, read) in OF_PLAYERS {
-        page.head(name, kind, meaning);
+    for ((name, meaning, read), total) in COUNTERS.into_iter().zip(totals.0) {
+        page.head(name, "counter", meaning);
+        reports.iter().for_each(|(room, report)| page.line(name, &[*room], read(report)));
+        let name = format!("process_{name}");
+        page.head(&name, "counter", &format!("{meaning} Of all rooms, past ones too."));
+        page.line(&name, &[], total);
+    }
+    for (name, meaning, read) in OF_PLAYERS {
+        page.head(name, "gauge", meaning);
         for (room, report) in &reports {
             for (id, called, traffic) in &report.guests {
                 let labels = [*room, ("player", &id.0.to_string()), ("name", called)];

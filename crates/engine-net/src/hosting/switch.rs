@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::host::Shared;
+use super::metrics::Totals;
 use super::room::Room;
 use crate::mailbox::Mailbox;
 use crate::transport::is_room;
@@ -28,13 +29,32 @@ pub(super) struct Switch {
     routes: BTreeMap<Peer, Arc<Room>>,
     refused: BTreeMap<Peer, (Vec<u8>, Instant)>,
     pub(super) is_draining: bool,
+    /// Of the rooms that have ended.
+    pub(super) past: Totals,
+    turned_away: u64,
     max_rooms: usize,
 }
 
 impl Switch {
     pub(super) fn new(transport: Box<dyn Transport>, max_rooms: usize) -> Self {
-        let (rooms, unstarted, routes, refused) = Default::default();
-        Self { transport, rooms, unstarted, routes, refused, is_draining: false, max_rooms }
+        let (rooms, unstarted, routes, refused, is_draining, past, turned_away) =
+            Default::default();
+        Self {
+            transport,
+            rooms,
+            unstarted,
+            routes,
+            refused,
+            is_draining,
+            past,
+            turned_away,
+            max_rooms,
+        }
+    }
+
+    /// The connections that reached no room.
+    pub(super) fn turned_away(&self) -> u64 {
+        self.turned_away + self.transport.refusals()
     }
 
     /// Sorts what has come into the rooms' mailboxes.
@@ -68,10 +88,11 @@ impl Switch {
     fn route(&mut self, peer: Peer, name: &str) -> Option<Arc<Room>> {
         match self.find(if name.is_empty() { MAIN } else { name }) {
             Ok(room) => Some(Arc::clone(self.routes.entry(peer).or_insert(room))),
-            Err(reason) => self
-                .refused
-                .insert(peer, (crate::server::refusal(reason), Instant::now()))
-                .and(None),
+            Err(reason) => {
+                self.refused.insert(peer, (crate::server::refusal(reason), Instant::now()));
+                self.turned_away += 1;
+                None
+            }
         }
     }
 
@@ -112,6 +133,7 @@ impl Switch {
     pub(super) fn remove(&mut self, room: &Arc<Room>) {
         if self.mailbox(room).is_some() {
             self.rooms.remove(&room.name);
+            self.past.add(&room.report.lock());
         }
         self.unstarted.retain(|it| !Arc::ptr_eq(it, room));
         let own = self.routes.extract_if(.., |_, it| Arc::ptr_eq(it, room));

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use engine_core::{Input, PlayerId};
 
-use super::Server;
 use super::inputs::Inputs;
 use super::line::Stage;
+use super::{SILENCE, Server};
 use crate::plugin::News;
 use crate::wire::{Hello, Parcel, Secret};
 use crate::{Peer, Reason};
@@ -30,6 +30,8 @@ pub(super) type Admit = Box<dyn FnMut(Applicant) -> Result<String, String> + Sen
 pub(super) struct Seat {
     pub(super) name: String,
     secret: Secret,
+    /// The name and token that it was asked for with, until its player shows that they have the secret.
+    pub(super) application: Option<(String, String)>,
     /// Or since when there has been none.
     pub(super) peer: Result<Peer, Duration>,
     pub(super) inputs: Inputs,
@@ -64,6 +66,11 @@ impl Server {
             return Ok(player);
         } else if hello.secret.is_some() {
             return Err(Reason::Lapsed);
+        } else if let Some(player) = self.unclaimed_seat(hello) {
+            let secret = secret().map_err(Reason::Refused)?;
+            self.seats.entry(player).and_modify(|seat| seat.secret = secret);
+            self.news.push(News::Connected(true).of(player));
+            return Ok(player);
         } else if self.is_draining {
             return Err(Reason::Closed);
         } else if self.seats.len() >= self.limits.players.into() {
@@ -80,9 +87,25 @@ impl Server {
         tracing::info!("player {} has joined, as {name:?}.", player.0);
         self.news.push(News::Joined(&name).of(player));
         let (inputs, input, peer) = (Inputs::new(), Input::default(), Err(self.now));
-        self.seats.insert(player, Seat { name, secret, peer, inputs, input, lag: 0 });
+        let application = Some((hello.name.clone(), hello.token.clone()));
+        self.seats.insert(player, Seat { name, secret, application, peer, inputs, input, lag: 0 });
         (self.last_player, self.counts.joins) = (player, self.counts.joins + 1);
         Ok(player)
+    }
+
+    /// The one that this client was given before, if its connection was lost before it heard so. Its
+    /// token has been used up by then.
+    fn unclaimed_seat(&self, hello: &Hello) -> Option<PlayerId> {
+        let is_same = |a: &str, b: &str| {
+            a.len() == b.len() && a.bytes().zip(b.bytes()).fold(0, |all, (a, b)| all | a ^ b) == 0
+        };
+        let is_unclaimed = |seat: &Seat| {
+            let line = seat.peer.ok().and_then(|peer| self.lines.get(&peer));
+            line.is_none_or(|line| self.now - line.heard > SILENCE)
+                && (seat.application.as_ref())
+                    .is_some_and(|it| it.0 == hello.name && is_same(&it.1, &hello.token))
+        };
+        self.seats.iter().find(|it| is_unclaimed(it.1)).map(|it| *it.0)
     }
 
     fn seat(&mut self, peer: Peer, player: PlayerId) {

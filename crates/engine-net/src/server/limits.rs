@@ -9,7 +9,7 @@ pub struct Limits {
     /// The most players, with those whose place is kept: 64, and at most 2,048.
     pub players: u16,
     /// The bytes a second that one client is sent: 32,000. At 150 ms and 5% loss, QUIC carries
-    /// little more. `None` sends every change, in up to 24 packets a tick, though QUIC queues only 8.
+    /// little more. `None` sends every change, in up to 24 packets a tick.
     pub bandwidth: Option<u32>,
     /// How long a client may be silent before its connection is closed: 10 seconds.
     pub timeout: Duration,

@@ -69,6 +69,7 @@ impl Server {
             && let Some(seat) = self.seats.get_mut(&player)
         {
             line.sight.get_or_insert_with(Sight::default);
+            seat.application = None;
             let since =
                 ((self.now - self.ticked).as_secs_f32() * self.manifest.tick_rate as f32).min(1.0);
             let slack = (self.batch.newest as i64 - self.tick as i64) as f32 - since;

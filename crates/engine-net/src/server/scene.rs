@@ -1,12 +1,12 @@
 //! The replicated world of one tick, shared by all clients: each entity's recent rows, and the
 //! encodings of its newest.
 
-use std::mem;
+use std::{hint, mem};
 
 use engine_core::{Entity, PlayerId, Simulation, Teleported, Vec3, World};
 
 use crate::plugin::{Launched, Net, Reach, Replicated, owner_of, place_of};
-use crate::wire::row::{self, Ages, Tag};
+use crate::wire::row::{self, Ages, MAX_SPAN, Tag};
 use crate::wire::{BitWriter, Verbatim};
 
 /// The ticks whose rows are kept.
@@ -192,6 +192,22 @@ impl Scene {
                 (course.until, brief.settles[variant]) = (*tick, course.since + 1);
             }
         }
+    }
+
+    /// Reads a little of each row that these slots' codes will be made from. One client's entities are
+    /// scattered over memory, and a loop as short as this waits for many of them at once.
+    pub(super) fn warm(&self, asks: impl Iterator<Item = (u32, Ages)>) {
+        let mut sum = 0;
+        for (slot, ages) in asks.filter(|it| self.briefs[it.0 as usize].codes == NO_CODE) {
+            sum ^= self.slots[slot as usize].courses[0].since as u32;
+            for ago in [0, ages.base, ages.base.saturating_add(ages.span.min(MAX_SPAN))] {
+                let frame = &self.frames[(self.tick.wrapping_sub(ago.into()) % FRAMES) as usize];
+                let [start, end] = frame.places.get(slot as usize).map_or([0; 2], |it| it[0]);
+                let word = |at: u32| frame.words.get(at as usize).copied().unwrap_or(0);
+                sum ^= word(start) ^ word(end);
+            }
+        }
+        hint::black_box(sum);
     }
 
     /// The number of a slot's code against a baseline. Only the first to ask has it made.

@@ -197,6 +197,14 @@ impl Sight {
         let (due, tick) = (&mut plan.due, scene.tick);
         let by_priority =
             |a: &Due, b: &Due| b.priority.total_cmp(&a.priority).then(a.track.cmp(&b.track));
+        let likely = budget / self.usual_bits.max(6) as usize * 5 / 4 + 4;
+        let may_fit = due.len() <= likely;
+        if !may_fit {
+            due.select_nth_unstable_by(likely, by_priority);
+            due.truncate(likely);
+        }
+        let tracks = due.iter().map(|due| &self.tracks[due.track as usize]);
+        scene.warm(tracks.filter(|it| !it.is_leaving).map(|it| (it.slot, it.ages(tick))));
         let mut cost = |due: &mut Due| {
             let track = &self.tracks[due.track as usize];
             if track.is_leaving {
@@ -205,14 +213,7 @@ impl Sight {
             due.code = scene.code(track.slot, (track.ages(tick), track.is_owners));
             scene.codes[due.code as usize].bits as usize + 4
         };
-        let likely = budget / self.usual_bits.max(6) as usize * 5 / 4 + 4;
-        let mut total = 0;
-        if due.len() <= likely {
-            total = due.iter_mut().map(&mut cost).sum();
-        } else {
-            due.select_nth_unstable_by(likely, by_priority);
-            due.truncate(likely);
-        }
+        let mut total = if may_fit { due.iter_mut().map(&mut cost).sum() } else { 0 };
         if total > budget || total == 0 {
             due.sort_unstable_by(by_priority);
             total = 0;

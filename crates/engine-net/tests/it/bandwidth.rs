@@ -1,7 +1,11 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
 use engine_core::*;
 use engine_net::*;
 
 use crate::game::*;
+use crate::tap::Tap;
 
 fn crowd(conditions: Conditions, bandwidth: Option<u32>, players: usize, bullets: usize) -> Match {
     // Each avatar's health is the tick, so a client can tell how old its news is.
@@ -64,19 +68,31 @@ fn sixty_players_and_500_bullets_fit_the_path_and_each_player_is_refreshed_withi
 
 #[test]
 fn each_packet_of_a_tick_is_of_use_without_the_others() {
-    let mut test = crowd(Conditions::default(), None, 1, 3000);
-    test.run(30);
-    test.link.set_conditions(Conditions::default().loss(0.5));
-    let before = (session(&test.clients[0]).traffic.packets_received, test.link.impairments());
-    test.run(30);
-    let (received, done) =
-        (session(&test.clients[0]).traffic.packets_received - before.0, test.link.impairments());
-    // The client's own 30 are among those that the link counts.
-    let arrived = (done.sent - before.1.sent) - (done.lost - before.1.lost);
-    assert!(
-        received > 100 && (arrived - 31..=arrived).contains(&received),
-        "{received} of {arrived}"
-    );
+    // Only the one at this place in the burst arrives.
+    for place in [0, 1, 7, 15] {
+        let (link, sent) =
+            (Link::new(Conditions::default(), 0), Arc::new(AtomicI32::new(i32::MIN)));
+        let count = Arc::clone(&sent);
+        let pick = move |packet: &[u8]| {
+            let number = count.fetch_add(1, Relaxed);
+            Vec::from_iter((number < 0 || number == place).then(|| packet.to_vec()))
+        };
+        let server = Server::new(Tap(link.server(), pick)).limits(|it| it.bandwidth = None);
+        let mut test = fill(Match::with_server(game(), link, |_| server).unwrap(), game, 1);
+        for number in 0..3000 {
+            let at = Position(vec2(number as f32, 7.0));
+            edit(&mut test.server).spawn((Replicated::near(), at, Health(number)));
+        }
+        sent.store(0, Relaxed);
+        test.run(10);
+
+        let seen = world(&test.clients[0]).read::<(&Position, &Health)>().without::<Avatar>();
+        let seen = Vec::from_iter(seen.into_iter().map(|(at, it)| (at.0, it.0)));
+        assert!((50..200).contains(&seen.len()), "{} from packet {place}", seen.len());
+        assert!(seen.iter().all(|&(at, number)| at == vec2(number as f32, 7.0)));
+        assert!(seen.iter().all(|it| it.1 >= 50 * place));
+        assert_no_faults(&mut test);
+    }
 }
 
 #[test]

@@ -100,6 +100,8 @@ fn rooms_are_apart_and_come_and_go_with_their_players() {
     test.clients.truncate(2);
     test.until("the empty room ended", |_| figure(&host, "game_rooms") == Some(1.0));
     assert_eq!(test.join("c", "Ada", ""), Status::Playing);
+    test.until("all were counted", |_| figure(&host, "game_process_joins_total") == Some(4.0));
+    assert_eq!(figure(&host, "game_turned_away_total"), Some(2.0));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use engine_core::*;
@@ -217,4 +219,60 @@ fn a_game_that_is_held_up_after_dialling_still_joins() {
     test.clients.push(stalled);
     test.run(30);
     assert_eq!(session(&test.clients[0]).status, Status::Playing);
+}
+
+#[test]
+fn a_token_whose_answer_was_lost_still_admits_its_one_player() {
+    let mut is_used = false;
+    let once = move |it: Applicant| {
+        if std::mem::replace(&mut is_used, true) { Err("used".into()) } else { Ok(it.name.into()) }
+    };
+    let clean = Conditions::round_trip(200);
+    let link = Link::new(clean, 0);
+    let is_mute = Arc::new(AtomicBool::new(true));
+    let mute = Arc::clone(&is_mute);
+    let pass = move |packet: &[u8]| Vec::from_iter((!mute.load(Relaxed)).then(|| packet.to_vec()));
+    let host = Server::new(Tap(link.server(), pass)).admit(once);
+    let mut test = Match::with_server(game(), link, |_| host).unwrap();
+    let apply = |test: &mut Match, token: &str| {
+        test.join_as(game(), Client::new(test.link.client()).name("Ada").token(token)).unwrap();
+    };
+    apply(&mut test, "ticket");
+    until(&mut test, 30, |test| server(test).counts().joins == 1);
+    // It gives that connection up after five seconds.
+    until(&mut test, 200, |test| !players(test).iter().all(|it| it.2));
+    is_mute.store(false, Relaxed);
+    until(&mut test, 60, |test| Net::my_avatar(world(&test.clients[0])).is_some());
+    assert_eq!(players(&test), [(1, "Ada", true)]);
+
+    // From then on only the secret will do, even while its player is away.
+    let _away = test.clients.remove(0);
+    test.run(12 * 30);
+    apply(&mut test, "ticket");
+    assert_eq!(ending(&mut test), Reason::Refused("used".into()));
+}
+
+#[test]
+fn a_second_connection_with_the_secret_takes_over_from_the_first() {
+    let mut test = Match::new(game(), Conditions::round_trip(60), 0).unwrap();
+    let (send, sent) = mpsc::channel();
+    let copy = move |packet: &[u8]| {
+        _ = send.send(packet.to_vec());
+        vec![packet.to_vec()]
+    };
+    test.join_as(game(), Client::new(Tap(test.link.client(), copy))).unwrap();
+    for (loss, seconds) in [(0.0, 1), (1.0, 6), (0.0, 3)] {
+        test.link.set_conditions(Conditions::round_trip(60).loss(loss));
+        test.run(seconds * 30);
+    }
+    assert_eq!(session(&test.clients[0]).status, Status::Playing);
+    // The first packet of its latest connection has the greeting, with the secret.
+    let greeting = sent.try_iter().filter(|packet| packet[1..3] == [0, 0]).last().unwrap();
+    let mut double = test.link.client();
+    double.dial();
+    test.run(3);
+    let Some(TransportEvent::Opened(peer, _)) = double.receive() else { panic!("no connection") };
+    double.send(peer, &greeting);
+    assert_eq!(ending(&mut test), Reason::Replaced);
+    assert_eq!(players(&test), [(1, "Player", true)]);
 }

@@ -210,3 +210,28 @@ fn origins_connections_and_the_size_of_a_message_are_limited() {
     assert!(stream.read_to_end(&mut Vec::new()).is_ok());
     assert_eq!(until_answered("https://a.test").1, "HTTP/1.1 101");
 }
+
+#[test]
+fn a_whole_ticks_burst_gets_through_the_short_queue_of_quic() {
+    let mut listener = Listen::development(0).open().unwrap();
+    let mut dialer = dial(&listener.address("")).without_fallback();
+    dialer.dial();
+    let mut peer = None;
+    play_until(&mut [], "it had connected", |_| {
+        peer = listener.receive();
+        peer.is_some()
+    });
+    let Some(TransportEvent::Opened(peer, _)) = peer else { panic!("{peer:?}") };
+    let mut arrived = [0; 200];
+    let has_one_whole = (0..200).any(|burst| {
+        (0..24).for_each(|_| listener.send(peer, &[burst; MAX_PACKET]));
+        std::thread::sleep(Duration::from_millis(30));
+        while let Some(event) = dialer.receive() {
+            if let TransportEvent::Packet(_, packet) = event {
+                arrived[usize::from(packet[0])] += 1;
+            }
+        }
+        arrived.contains(&24)
+    });
+    assert!(has_one_whole, "{arrived:?}");
+}

@@ -1,7 +1,7 @@
 //! A server's replication work for a tick at 30 Hz, beside bevy_replicon's.
 //!
 //! Replicon runs twice: with its floats as they are, and rounded as ours are. The better one counts.
-//! Afterwards the scene stands still, and the clients have to show it.
+//! Afterwards the scene stands still, and the clients have to show it. Ours have to while it moves, too.
 
 mod ours;
 mod replicon;
@@ -17,6 +17,7 @@ use scene::Scene;
 const WARM_UP: usize = 60;
 const MEASURED: usize = 90;
 const SETTLING: usize = 20;
+const HALF_A_TICK: f64 = 1000.0 / 60.0;
 
 /// Of one tick.
 struct Cost {
@@ -35,8 +36,10 @@ impl Cost {
 }
 
 fn main() -> ExitCode {
-    let suite =
-        Suite::from_args(&[("--crowd=N", "The players in `crowd_capped`, in place of 1000")]);
+    let suite = Suite::from_args(&[(
+        "--crowd=N",
+        "The first crowd that `crowd_capped` tries, in place of 1000",
+    )]);
     let Ok(crowd @ 1..=2048) = suite.value("--crowd").map_or(Ok(1000), str::parse::<usize>) else {
         eprintln!("error: --crowd takes a whole number from 1 to 2048");
         return ExitCode::from(2);
@@ -77,15 +80,21 @@ fn main() -> ExitCode {
         );
     }
     if suite.wants("crowd_capped") {
-        let note = format!(
-            "{crowd} players in view of each other, at the default bandwidth. Half a tick is 16.7 ms."
-        );
-        suite.run(
-            Case::new("crowd_capped", "ms")
-                .runs(1)
-                .note(&note)
-                .ours(|| time(ours::run(Scene::crowd(crowd, 0), true))),
-        );
+        // The work grows with the square of the crowd, which says what to try next.
+        let mut players = crowd;
+        while players > 0 {
+            let note = format!(
+                "{players} players in view of each other, at the default bandwidth. Half a tick is \
+                 {HALF_A_TICK:.1} ms."
+            );
+            let case = Case::new("crowd_capped", "ms").runs(1).note(&note).ours(|| {
+                time(ours::run(Scene::crowd(players, 0), true)).quality("players", players as f64)
+            });
+            let Some(cost) = suite.run(case).cost(OURS).filter(|&it| it > HALF_A_TICK) else {
+                break;
+            };
+            players = (players as f64 * (HALF_A_TICK / cost).sqrt()) as usize / 50 * 50;
+        }
     }
     suite.finish()
 }

@@ -8,8 +8,11 @@ use engine_net::*;
 use harness::wall_time;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{self, Scene};
+use crate::scene::{self, Scene, Seen};
 use crate::{Cost, MEASURED, SETTLING, WARM_UP};
+
+/// The ticks that what a client shows may be behind, of which the link takes over two.
+const MAX_AGE: usize = 6;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Health(u16);
@@ -61,6 +64,7 @@ pub(crate) fn run(mut scene: Scene, is_capped: bool) -> Cost {
         test.join(game(scene.is_spread), "Player").expect("it is");
     }
     test.run(15);
+    let (start, first_tick) = (scene.clone(), test.server.simulation().time().tick());
 
     let (mut entities, mut times, mut before) =
         (vec![Entity::NOWHERE; scene.things.len()], Vec::new(), 0);
@@ -75,14 +79,27 @@ pub(crate) fn run(mut scene: Scene, is_capped: bool) -> Cost {
     let Timed(server, _) = test.server.network().expect("it was connected");
     let bytes = server.counts().bytes_sent - before;
 
+    // While it moves, clients have to show every change of a recent tick.
+    let is_fresh = is_capped
+        || shows(&test, |session, me, seen| {
+            let ticks = (session.shown_tick as u64).saturating_sub(first_tick) as usize;
+            let mut then = start.clone();
+            (0..ticks).for_each(|_| then.step());
+            ticks + MAX_AGE >= WARM_UP + MEASURED && then.is_seen_within(true, me, seen)
+        });
     test.run(if is_capped { 10 * SETTLING } else { SETTLING } as u64);
-    let is_right = test.clients.iter().step_by(scene.players.div_ceil(60)).all(|client| {
+    let is_right = is_fresh && shows(&test, |_, me, seen| scene.is_seen_rightly(me, seen));
+    Cost::new(&times[WARM_UP..], bytes, is_right)
+}
+
+/// Asks of two dozen clients.
+fn shows(test: &Match, is_right: impl Fn(&Session, usize, &[Seen]) -> bool) -> bool {
+    test.clients.iter().step_by(test.clients.len().div_ceil(24)).all(|client| {
         let world = client.simulation().world();
         let seen = world.read::<(&Position, &Velocity, &Rotation, &Health)>().into_iter();
         let seen = Vec::from_iter(seen.map(|it| (it.0.0, it.1.0, it.2.0, it.3.0)));
-        Net::me(world).is_some_and(|me| scene.is_seen_rightly(usize::from(me.0) - 1, &seen))
-    });
-    Cost::new(&times[WARM_UP..], bytes, is_right)
+        Net::me(world).is_some_and(|me| is_right(world.resource(), usize::from(me.0) - 1, &seen))
+    })
 }
 
 fn copy(scene: &Scene, entities: &mut [Entity], world: &mut World) {

@@ -11,6 +11,9 @@ pub(crate) const CELL: f32 = 400.0;
 const SPACING: f32 = 1600.0;
 const PROJECTILE_TICKS: u32 = 45;
 
+/// Position, velocity, heading and health.
+pub(crate) type Seen = (Vec2, Vec2, f32, u16);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Thing {
     pub(crate) at: Vec2,
@@ -87,12 +90,17 @@ impl Scene {
     }
 
     /// Whether a player has all that is near, and nothing that is far or is not there.
-    pub(crate) fn is_seen_rightly(&self, player: usize, seen: &[(Vec2, Vec2, f32, u16)]) -> bool {
-        let is_same = |thing: &Thing, &(at, velocity, heading, health): &(Vec2, Vec2, f32, u16)| {
-            let is_close = |a: Vec2, b: Vec2| (a - b).abs().max_element() <= STEP;
-            is_close(thing.at, at)
-                && is_close(thing.velocity, velocity)
-                && (thing.heading - heading).abs() <= TURN
+    pub(crate) fn is_seen_rightly(&self, player: usize, seen: &[Seen]) -> bool {
+        self.is_seen_within(false, player, seen)
+    }
+
+    /// Likewise. If it `is_blended`, places and headings may be on their way to the next tick's.
+    pub(crate) fn is_seen_within(&self, is_blended: bool, player: usize, seen: &[Seen]) -> bool {
+        let is_same = |thing: &Thing, &(at, velocity, heading, health): &Seen| {
+            let stride = if is_blended { thing.velocity.length() * DT } else { 0.0 };
+            (thing.at - at).abs().max_element() <= STEP + stride
+                && (thing.velocity - velocity).abs().max_element() <= STEP
+                && (is_blended || (thing.heading - heading).abs() <= TURN)
                 && thing.health == health
         };
         let mut found = 0;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -34,6 +35,7 @@ impl Gate {
         };
         let (total, each) = &mut *self.open.lock();
         if *total >= self.most.0 || each.get(&from).copied().unwrap_or(0) >= self.most.1 {
+            self.hub.refusals.fetch_add(1, Relaxed);
             return None;
         }
         *total += 1;
@@ -44,7 +46,7 @@ impl Gate {
     /// Only a browser sends an origin, and it is only for a page that the header cannot be made up.
     pub(super) fn allows(&self, origin: Option<&[u8]>) -> bool {
         let Some(origin) = origin.map(String::from_utf8_lossy) else { return true };
-        match &self.origins {
+        let is_allowed = match &self.origins {
             Some(allowed) => allowed.iter().any(|it| it.eq_ignore_ascii_case(&origin)),
             None if self.is_development => {
                 origin.split_once("://").is_some_and(|(_, authority)| {
@@ -54,7 +56,9 @@ impl Gate {
                 })
             }
             None => true,
-        }
+        };
+        self.hub.refusals.fetch_add(u64::from(!is_allowed), Relaxed);
+        is_allowed
     }
 }
 
@@ -89,6 +93,7 @@ mod tests {
         assert!(ticket("2001:db8::3").is_none());
         held.push(ticket("192.0.2.1"));
         assert!(held.iter().all(Option::is_some) && ticket("192.0.2.2").is_none());
+        assert_eq!(gate.hub.refusals.load(Relaxed), 2);
         held.clear();
         assert_eq!(*gate.open.lock(), (0, BTreeMap::new()));
     }

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
-use tokio::sync::mpsc::{Receiver, Sender, channel};
+use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::broadcast::{Receiver, Sender, channel};
 
 use crate::mailbox::Mailbox;
 use crate::{Peer, TransportEvent};
 
-/// The most packets that wait to go out on one connection. More are dropped.
-const MAX_UNSENT: usize = 64;
+/// The most packets that wait to go out on one connection, which is more than a tick sends. The oldest
+/// make way.
+const MAX_UNSENT: usize = 32;
 /// A connection that brings more in a second is closed. No server sends as many.
 const MAX_RATE: u32 = 8000;
 /// While so many events wait, nobody is taking them, and no connection is accepted.
@@ -33,6 +36,7 @@ struct State {
 pub(super) struct Hub {
     state: Mutex<State>,
     task_ended: Condvar,
+    pub(super) refusals: AtomicU64,
 }
 
 impl Hub {
@@ -41,12 +45,7 @@ impl Hub {
     }
 
     pub(super) fn send(&self, to: Peer, packet: &[u8]) {
-        self.state
-            .lock()
-            .senders
-            .get(&to)
-            .into_iter()
-            .for_each(|it| _ = it.try_send(packet.into()));
+        self.state.lock().senders.get(&to).into_iter().for_each(|it| _ = it.send(packet.into()));
     }
 
     pub(super) fn close(&self, peer: Peer) {
@@ -68,9 +67,8 @@ impl Hub {
         state.mailbox.push(TransportEvent::Closed(peer, cause));
     }
 
-    /// Tells of a new connection, and gives its task's end and the packets for it to send. Those end
-    /// when it is to be closed.
-    pub(super) fn open(self: &Arc<Self>, room: &str) -> (Plug, Receiver<Vec<u8>>) {
+    /// Tells of a new connection, and gives its task's end and the packets for it to send.
+    pub(super) fn open(self: &Arc<Self>, room: &str) -> (Plug, Unsent) {
         let (mut state, (sender, receiver)) = (self.state.lock(), channel(MAX_UNSENT));
         (state.peers, state.tasks) = (state.peers + 1, state.tasks + 1);
         let peer = Peer(state.peers);
@@ -79,7 +77,21 @@ impl Hub {
             state.mailbox.push(TransportEvent::Opened(peer, room.into()));
         }
         let cause = "the connection was closed".into();
-        (Plug { hub: Arc::clone(self), peer, second: (Instant::now(), 0), cause }, receiver)
+        (Plug { hub: Arc::clone(self), peer, second: (Instant::now(), 0), cause }, Unsent(receiver))
+    }
+}
+
+pub(super) struct Unsent(Receiver<Vec<u8>>);
+
+impl Unsent {
+    /// There are no more once the connection is to be closed.
+    pub(super) async fn next(&mut self) -> Option<Vec<u8>> {
+        loop {
+            match self.0.recv().await {
+                Err(RecvError::Lagged(_)) => {}
+                packet => return packet.ok(),
+            }
+        }
     }
 }
 
@@ -114,5 +126,21 @@ impl Drop for Plug {
         }
         state.tasks -= 1;
         self.hub.task_ended.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_connection_that_has_fallen_behind_goes_on_with_the_newest_packets() {
+        let hub = Arc::new(Hub::default());
+        let (plug, mut unsent) = hub.open("");
+        (0..100).for_each(|number| hub.send(plug.peer, &[number]));
+        hub.close(plug.peer);
+        let runtime = super::super::runtime().unwrap();
+        let sent = std::iter::from_fn(|| runtime.block_on(unsent.next())).flatten();
+        assert_eq!(Vec::from_iter(sent), Vec::from_iter(68..100));
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::task::AbortHandle;
 
@@ -160,6 +161,10 @@ impl Transport for Listener {
 
     fn close(&mut self, peer: Peer) {
         self.hub.close(peer);
+    }
+
+    fn refusals(&self) -> u64 {
+        self.hub.refusals.load(Relaxed)
     }
 }
 

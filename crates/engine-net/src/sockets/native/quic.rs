@@ -100,7 +100,11 @@ pub(super) async fn carry(session: Session, hub: &Arc<Hub>, room: &str) {
         }
     };
     let write = async {
-        while let Some(packet) = packets.recv().await {
+        while let Some(packet) = packets.next().await {
+            // A tick's burst would overflow the queue before quinn had a turn at emptying it.
+            if session.datagram_send_buffer_space() < 2 * MAX_PACKET {
+                sleep(Duration::from_millis(1)).await;
+            }
             _ = session.send_datagram(packet.into());
         }
         // Closing drops the datagrams that are queued.

@@ -40,6 +40,17 @@ fn settings() -> Option<WebSocketConfig> {
     )
 }
 
+/// Left alone, the kernel would queue megabytes for a slow client, who would fall minutes behind.
+fn keep_fresh(stream: &TcpStream) -> std::io::Result<()> {
+    let socket = socket2::SockRef::from(stream);
+    // Sandboxes may refuse either, and the connection works without.
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let _ = socket.set_tcp_notsent_lowat(4 * MAX_PACKET as u32);
+    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    let _ = socket.set_send_buffer_size(32 * MAX_PACKET);
+    stream.set_nodelay(true)
+}
+
 pub(super) async fn listen(listener: TcpListener, tls: rustls::ServerConfig, gate: Arc<Gate>) {
     let tls = TlsAcceptor::from(Arc::new(tls));
     loop {
@@ -62,7 +73,7 @@ pub(super) async fn listen(listener: TcpListener, tls: rustls::ServerConfig, gat
 }
 
 async fn accept(stream: TcpStream, tls: TlsAcceptor, gate: &Gate) -> Outcome<(Socket, String)> {
-    stream.set_nodelay(true)?;
+    keep_fresh(&stream)?;
     let mut first = [0];
     stream.peek(&mut first).await?;
     // A browser cannot be told to trust a development server's certificate for this.
@@ -90,7 +101,7 @@ pub(super) async fn connect(
     tls: rustls::ClientConfig,
 ) -> Outcome<Socket> {
     let stream = TcpStream::connect(to).await?;
-    stream.set_nodelay(true)?;
+    keep_fresh(&stream)?;
     let stream =
         TlsConnector::from(Arc::new(tls)).connect(address.host.clone().try_into()?, stream).await?;
     let stream: Box<dyn Stream> = Box::new(stream);
@@ -110,7 +121,7 @@ pub(super) async fn carry(socket: Socket, hub: &Arc<Hub>, room: &str) {
         }
     };
     let write = async {
-        while let Some(packet) = packets.recv().await {
+        while let Some(packet) = packets.next().await {
             // One that takes nothing for so long would keep its place after the game has closed it.
             if !matches!(timeout(HANDSHAKE, sink.send(Message::binary(packet))).await, Ok(Ok(()))) {
                 return;
