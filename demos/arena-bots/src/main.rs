@@ -18,6 +18,8 @@ The second plays them in this process, at full speed, and prints the server's ha
 
 /// So that they do not all knock at once.
 const SPACING: Duration = Duration::from_millis(30);
+/// A round of all bots that takes longer holds up their packets.
+const SLOW: Duration = Duration::from_millis(20);
 
 fn main() -> Result<(), Error> {
     let mut args = Args::from_env();
@@ -72,6 +74,9 @@ fn load(count: usize, length: Duration, stay: Option<Duration>, make: Make) -> R
     // Each with the time at which it leaves.
     let mut bots: Vec<(GameLoop, Duration)> = Vec::new();
     let (mut rng, mut sessions, mut partings) = (Rng::new(0), Vec::new(), Vec::new());
+    // One core is left, since the server may be on this machine.
+    let threads = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+    let mut slow = Duration::ZERO;
     while start.elapsed() < length || !bots.is_empty() {
         let now = Instant::now();
         if bots.len() < count
@@ -88,7 +93,8 @@ fn load(count: usize, length: Duration, stay: Option<Duration>, make: Make) -> R
             joined = now;
         }
         let elapsed = now - mem::replace(&mut last, now);
-        bots.iter_mut().for_each(|(bot, _)| _ = bot.advance(elapsed));
+        advance(&mut bots, elapsed, threads);
+        slow += if now.elapsed() > SLOW { elapsed } else { Duration::ZERO };
         let session = |bot: &GameLoop| bot.simulation().world().resource::<Session>().clone();
         let is_over = |(bot, end): &mut (GameLoop, Duration)| {
             now - start > *end || matches!(session(bot).status, Status::Ended(_))
@@ -105,7 +111,24 @@ fn load(count: usize, length: Duration, stay: Option<Duration>, make: Make) -> R
         thread::sleep(Duration::from_millis(8).saturating_sub(now.elapsed()));
     }
     partings.into_iter().for_each(|it| _ = it.join());
+    if slow > length / 10 {
+        println!(
+            "This machine could not keep up with {count} bots for {:.0} s. That adds to their round \
+             trips and corrections.",
+            slow.as_secs_f32()
+        );
+    }
     report(&sessions)
+}
+
+fn advance(bots: &mut [(GameLoop, Duration)], elapsed: Duration, threads: usize) {
+    let run = |part: &mut [(GameLoop, _)]| part.iter_mut().for_each(|it| _ = it.0.advance(elapsed));
+    let mut parts = bots.chunks_mut(bots.len().div_ceil(threads).max(16));
+    thread::scope(|scope| {
+        let own = parts.next();
+        parts.for_each(|part| _ = scope.spawn(move || run(part)));
+        own.into_iter().for_each(run);
+    });
 }
 
 fn report(sessions: &[Session]) -> Result<(), Error> {
