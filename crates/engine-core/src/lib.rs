@@ -62,7 +62,7 @@ mod value;
 mod world;
 
 pub use assets::{Asset, AssetId, AssetSource, AssetState, AssetTable, Progress};
-pub use glam::{IVec2, Quat, UVec2, Vec2, Vec3, ivec2, uvec2, vec2, vec3};
+pub use glam::{IVec2, IVec3, Quat, UVec2, Vec2, Vec3, ivec2, ivec3, uvec2, vec2, vec3};
 pub use input::{
     ActionState, Binding, Bindings, Bot, Button, Device, Drag, Input, InputError, InputEvent,
     InputQueue, IntoButtons, Key, Message, MouseButton, PadAxis, PadButton, Pinch, PlayerId,

@@ -177,14 +177,31 @@ impl World {
     /// }
     /// ```
     pub fn extract(&self, root: Entity, assets: &AssetTable) -> Result<Record, RecordError> {
-        if !self.contains(root) {
-            return Err(RecordError::general(WorldError::Stale(root)));
+        self.extract_all(&[root], assets)
+    }
+
+    /// Several subtrees as one record, so that their references to each other are kept. There has
+    /// to be a root, and none may be given twice or lie under another.
+    pub fn extract_all(
+        &self,
+        roots: &[Entity],
+        assets: &AssetTable,
+    ) -> Result<Record, RecordError> {
+        if let Some(&stale) = roots.iter().find(|&&root| !self.contains(root)) {
+            return Err(RecordError::general(WorldError::Stale(stale)));
+        } else if roots.is_empty() {
+            return Err(RecordError::general("there is nothing to extract. Give a root."));
         }
-        let mut members: Vec<Entity> = self.subtree(root).collect();
+        let mut members: Vec<Entity> = roots.iter().flat_map(|&root| self.subtree(root)).collect();
         too_many(members.len())?;
         let mut capture = Capture::new(self, assets);
         let mut entities: Vec<_> = members.iter().map(|&id| capture.bare(id)).collect();
         sort(&mut members);
+        if let Some([twice, _]) = members.array_windows().find(|[a, b]| a == b) {
+            return Err(RecordError::general(format_args!(
+                "entity {twice} would be extracted twice. Give roots whose subtrees are apart."
+            )));
+        }
 
         let (mut outside, mut left_out) = (Vec::new(), Vec::new());
         for named in &self.registry.names {

@@ -76,6 +76,17 @@ impl Record {
         self.events.retain(|event| !names.contains(&event.name));
     }
 
+    /// Takes out what prefabs present, so that a drawn game's record equals a headless one's. A
+    /// drawn game that loads it gets those components from the prefabs again.
+    pub fn strip_presentation(&mut self) {
+        for entity in &mut self.entities {
+            let Some(mark) = entity.get_mut(Presented::NAME) else { continue };
+            let Ok(Presented { components, .. }) = mark.to() else { continue };
+            mark.set("left_out", true);
+            entity.components.retain(|(name, _)| !components.contains(name));
+        }
+    }
+
     /// Renames a scene, wherever the record speaks of it.
     pub fn rename_scene(&mut self, from: &str, to: impl Into<Name>) {
         let stack = self.run.iter_mut().flat_map(|run| run.scenes.iter_mut().chain(&mut run.idle));

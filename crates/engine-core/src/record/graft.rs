@@ -22,7 +22,7 @@ impl World {
         }
         let mut stage = Stage::new(self, options);
         let leaving = self.check_placing(record, options, &mut stage);
-        let outside = self.match_save_ids(record, &leaving, &mut stage);
+        let outside = self.match_save_ids(record, &leaving, options.allows_absent, &mut stage);
         let (index, ids) =
             (stage.index(&record.entities), self.entities.upcoming(record.entities.len()));
         let mut resolver = |value: &Value| {
@@ -34,8 +34,8 @@ impl World {
             Ok(new.unwrap_or(Entity::NOWHERE))
         };
         let staged = stage.entities(&record.entities, &index, Some(&mut resolver));
-        if staged.roots != [0] {
-            stage.errors.general("a subtree must have one root, which comes first.");
+        if staged.roots.first() != Some(&0) {
+            stage.errors.general("a subtree must have a root, which comes first.");
         }
         if !(record.resources.is_empty() && record.events.is_empty()) {
             stage.lose(Place::default(), "a subtree cannot hold resources or events.");
@@ -53,23 +53,27 @@ impl World {
             assert_eq!(self.entities.allocate(), id, "ids are handed out as they were foreseen");
         }
         options.replaced.map(|old| self.despawn(old));
-        let root = ids[0];
-        self.set_scene(root, scene);
+        let roots = Vec::from_iter(staged.roots.iter().map(|&place| ids[place as usize]));
+        roots.iter().for_each(|&root| self.set_scene(root, scene));
         staged.enter(self, &record.entities, &ids);
-        if options.disabled {
-            self.disable(root);
-        }
-        match parent {
-            Some(parent) if self.has::<Offset>(root) && self.has::<Position>(parent) => {
-                self.adopt(parent, root)
+        for &root in &roots {
+            if options.disabled {
+                self.disable(root);
             }
-            Some(parent) => self.set_parent(root, parent).expect("a new subtree closes no cycle"),
-            None => _ = self.remove::<Offset>(root),
+            match parent {
+                Some(parent) if self.has::<Offset>(root) && self.has::<Position>(parent) => {
+                    self.adopt(parent, root)
+                }
+                Some(parent) => {
+                    self.set_parent(root, parent).expect("a new subtree closes no cycle")
+                }
+                None => _ = self.remove::<Offset>(root),
+            }
+            sibling.into_iter().for_each(|sibling| self.move_before(root, sibling));
         }
-        sibling.into_iter().for_each(|sibling| self.move_before(root, sibling));
         listed.into_iter().chain(&named).for_each(|name| _ = assets.id(name));
         shown.iter().for_each(|name| assets.show(name));
-        Ok(Loaded { roots: vec![root], notes })
+        Ok(Loaded { roots, notes })
     }
 
     /// Gives the entities that are to be replaced, sorted.
@@ -99,6 +103,7 @@ impl World {
         &self,
         record: &Record,
         leaving: &[Entity],
+        allows_absent: bool,
         stage: &mut Stage<'_>,
     ) -> Vec<(Entity, Entity)> {
         let own =
@@ -130,7 +135,10 @@ impl World {
             let holder = holder_of(id);
             if holder.is_none() {
                 let reason = "the subtree refers to it, and no entity has it. Load that one first.";
-                stage.lose(Place::named("save id", id), reason);
+                match allows_absent {
+                    true => stage.notes.add(Place::named("save id", id), reason),
+                    false => stage.lose(Place::named("save id", id), reason),
+                }
             }
             Some((*old, holder?))
         });

@@ -7,6 +7,7 @@ use crate::{Entity, Problem};
 #[must_use]
 pub struct Load {
     pub(super) lenient: bool,
+    pub(super) allows_absent: bool,
     pub(super) disabled: bool,
     pub(super) parent: Option<Entity>,
     pub(super) replaced: Option<Entity>,
@@ -22,6 +23,12 @@ impl Load {
     /// Passes over those, and lists them in [`Loaded::notes`]. What is broken is still refused.
     pub fn lenient() -> Self {
         Self { lenient: true, ..Self::default() }
+    }
+
+    /// Has a reference to a [`SaveId`](crate::SaveId) that no entity has go stale, with a note,
+    /// though the load is otherwise strict.
+    pub fn allowing_absent(self) -> Self {
+        Self { allows_absent: true, ..self }
     }
 
     /// Leaves the [roots](Loaded::roots) disabled, for the caller to enable.
@@ -51,7 +58,7 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// A subtree's root. Of a whole world, the entities that have no parent and were recorded
+    /// The roots that were extracted. Of a whole world, the entities that have no parent and were recorded
     /// enabled: those to enable after [`Load::disabled`].
     pub fn roots(&self) -> &[Entity] {
         &self.roots

@@ -169,3 +169,36 @@ fn a_subtree_takes_the_place_among_its_siblings_of_the_one_that_it_replaces() {
     world.place_children();
     assert_eq!(world.get(row[0]), Some(&Position(Vec2::splat(101.0))));
 }
+
+#[test]
+fn several_roots_are_one_record_and_keep_their_references_to_each_other() {
+    let (mut world, mut assets) = empty();
+    let machine = build(&mut world, &mut assets);
+    let remote = world.spawn((wires(machine),));
+    let record = world.extract_all(&[remote, machine], &assets).unwrap();
+    let loaded = world.graft(&record, &mut assets, &Load::strict().disabled()).unwrap();
+    let [new_remote, new_machine] = loaded.roots()[..] else { panic!("{loaded:?}") };
+    assert_eq!(world.get(new_remote), Some(&wires(new_machine)));
+    assert!(!world.is_enabled(new_remote) && !world.is_enabled(new_machine));
+    assert_is_a_machine(&world, new_machine);
+
+    let lamp = world.children(machine).next().unwrap();
+    for (roots, words) in [(&[machine, lamp][..], "extracted twice"), (&[], "Give a root")] {
+        assert!(world.extract_all(roots, &assets).unwrap_err().to_string().contains(words));
+    }
+}
+
+#[test]
+fn a_load_can_allow_an_absent_save_id_and_still_refuse_an_unknown_component() {
+    let (mut world, mut assets) = empty();
+    let mast = world.spawn((SaveId::new("mast"),));
+    let radio = world.spawn((wires(mast),));
+    let record = world.extract(radio, &assets).unwrap();
+    world.clear();
+    let options = Load::strict().allowing_absent();
+    assert!(world.graft(&record, &mut assets, &Load::strict()).is_err());
+    assert!(World::new().graft(&record, &mut assets, &options).is_err());
+    let loaded = world.graft(&record, &mut assets, &options).unwrap();
+    assert_eq!(loaded.notes().len(), 1);
+    assert!(!world.contains(world.get::<Wires>(loaded.roots()[0]).unwrap().plain));
+}
