@@ -1,6 +1,14 @@
-//! Things that find their own way. They turn at a limited rate, the same on every platform.
+//! Things that find their own way, the same on every platform and after any rollback.
 //!
-//! Add the [`Ai`] plugin and give an entity a [`Steering`], or call [`turn_toward`] yourself.
+//! | To | Add the [`Ai`] plugin, and use |
+//! |---|---|
+//! | turn and move | [`Steering`], or [`turn_toward`] alone |
+//! | go to or from something | [`Seek`], [`Arrive`], [`Pursue`], [`Flee`], [`Evade`] |
+//! | roam, flock, or go round things | [`Wander`], [`Flock`], [`Avoid`], [`Urge`] |
+//! | lead one agent through a [`CostGrid`] | [`PathFinder`], [`FollowPath`] |
+//! | lead a crowd through one | [`FlowField`], [`FollowFlow`] |
+//! | see, hear and remember | [`Senses`], [`Awareness`], [`Noticeable`], [`Disturbance`] |
+//! | find what is near | [`Neighbours`] |
 //!
 //! ```
 //! use engine_ai::*;
@@ -18,15 +26,34 @@
 //! # Ok::<(), GameError>(())
 //! ```
 
+mod check;
+mod error;
+mod grid;
+mod neighbours;
 mod plugin;
+mod search;
+mod senses;
 mod steering;
 mod turn;
+mod walls;
 
+pub use error::{GridError, PathError};
+pub use grid::CostGrid;
+pub use neighbours::Neighbours;
 pub use plugin::Ai;
-pub use steering::{Steering, Target};
+pub use search::{FlowField, Path, PathFinder};
+pub use senses::{
+    Awareness, Disturbance, Forgotten, Heard, Lost, Memory, Noticeable, Senses, Spotted,
+};
+pub use steering::{
+    Arrive, Avoid, Evade, Flee, Flock, FollowFlow, FollowPath, Goal, Obstacle, Pursue, Seek,
+    Steering, Urge, Wander,
+};
 pub use turn::turn_toward;
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/steering.md")]
+#[doc = include_str!("../../../docs/paths.md")]
+#[doc = include_str!("../../../docs/senses.md")]
 struct Manual;

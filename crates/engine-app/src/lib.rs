@@ -22,6 +22,7 @@
 //! | look into a running game | the `inspector` feature, and F12 |
 //! | fill the display | [`Fullscreen`] |
 //! | set dead zones, or give each gamepad a player | [`Gamepads`] |
+//! | keep a streamed world on disk | the `world` feature, and `ChunkFiles` |
 //! | start on Android | `entry_point!` |
 //! | show a frame counter | [`FrameRate`] |
 
@@ -35,6 +36,8 @@ mod bell;
 mod browser;
 #[cfg(all(feature = "render-2d", not(target_family = "wasm")))]
 mod capture;
+#[cfg(feature = "world")]
+mod chunk_files;
 #[cfg(feature = "render-2d")]
 mod clock;
 mod command_line;
@@ -65,6 +68,8 @@ mod window;
 
 pub use allocations::CountingAllocator;
 pub use app::App;
+#[cfg(feature = "world")]
+pub use chunk_files::ChunkFiles;
 pub use command_line::Args;
 pub use error::Error;
 pub use gamepads::Gamepads;

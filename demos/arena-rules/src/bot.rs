@@ -2,6 +2,7 @@
 
 use engine_core::*;
 use engine_net::{Avatar, Net};
+use engine_world::ZoneState;
 
 use crate::level;
 
@@ -19,6 +20,11 @@ pub(crate) fn play(world: &World, bot: &mut Bot) {
 
     let towards = nearest.unwrap_or(Vec2::ZERO) - at;
     let pull = towards.normalize_or_zero() * if towards.length() > 260.0 { 1.0 } else { -0.4 };
+    let safe = world.get_resource::<ZoneState>().map(|it| it.next);
+    let pull = match safe.filter(|safe| safe.distance(at) > -30.0) {
+        Some(safe) => (safe.center - at).normalize_or_zero() * 1.3,
+        None => pull,
+    };
     bot.steer("move", (pull + whim.direction() * 1.1).normalize_or_zero());
     bot.point_at(at + towards + whim.direction() * 24.0);
     let is_in_sight = |to: Vec2| {

@@ -22,7 +22,7 @@ impl Health {
 
 pub(crate) fn welcome(world: &mut World, ctx: &mut Ctx) {
     for &Joined(player) in ctx.events.read() {
-        let at = Position(level::clear_place(ctx.rng));
+        let at = Position(level::clear_place(world, ctx.rng));
         let fighter =
             world.spawn((at, Rotation(0.0), Velocity::default(), Health::FULL, Guns::default()));
         let motor = TopDown::default().speed(250.0).acceleration(2200.0);
@@ -55,7 +55,7 @@ pub(crate) fn suffer(world: &mut World, ctx: &mut Ctx) {
         Effect::Burst { at, player, is_fatal }.send(world, ctx, To::Watchers(victim));
         if is_fatal {
             world.insert(victim, Health::FULL);
-            world.teleport(victim, level::clear_place(ctx.rng));
+            world.teleport(victim, level::clear_place(world, ctx.rng));
             Score::count(world, by, player);
         }
     }

@@ -2,6 +2,9 @@
 
 use engine_core::*;
 use engine_physics::Collider;
+use engine_world::ZoneState;
+
+use crate::zone;
 
 /// The floor reaches this far from the origin.
 pub const HALF: Vec2 = vec2(1100.0, 760.0);
@@ -40,7 +43,9 @@ pub(crate) fn is_clear(at: Vec2, margin: f32) -> bool {
     walls().all(|wall| at.clamp(wall.min, wall.max).distance_squared(at) > margin * margin)
 }
 
-pub(crate) fn clear_place(rng: &mut Rng) -> Vec2 {
-    let places = std::iter::repeat_with(|| (vec2(rng.unit(), rng.unit()) * 2.0 - 1.0) * HALF);
-    places.take(32).find(|&at| is_clear(at, 30.0)).unwrap_or(Vec2::ZERO)
+/// One where the zone will stay for a while.
+pub(crate) fn clear_place(world: &World, rng: &mut Rng) -> Vec2 {
+    let safe = world.get_resource::<ZoneState>().map_or(zone::START, |it| it.next);
+    let is_free = |at: &Vec2| at.abs().cmplt(HALF).all() && is_clear(*at, 30.0);
+    std::iter::repeat_with(|| safe.random_point(rng)).take(32).find(is_free).unwrap_or(Vec2::ZERO)
 }

@@ -7,14 +7,18 @@ mod score;
 #[cfg(test)]
 mod tests;
 mod weapons;
+mod zone;
 
 use engine_core::*;
 use engine_net::{Delivery, Net, Sent};
 use engine_physics::{Character, Collider, Physics, TopDown};
+use engine_world::{Zone, ZoneState};
 
 pub use crate::fighter::{Health, RADIUS};
 pub use crate::score::Score;
 pub use crate::weapons::{Bullet, Effect, Guns};
+
+const ZONE: &str = "arena.zone";
 
 /// The whole game, for whatever draws nothing.
 pub fn game() -> Game {
@@ -39,7 +43,10 @@ pub fn rules() -> Game {
         .register::<Score>("arena.score")
         .register::<weapons::Hit>("arena.hit")
         .register::<Effect>("arena.own_effect")
+        .register::<Zone>("arena.zone")
+        .register::<ZoneState>("arena.zone_state")
         .on_start(level::build)
+        .system_named(Phase::Update, ZONE, zone::close_in)
         .system(Phase::Update, fighter::welcome)
         .system(Phase::Update, score::follow_players)
         .plugin(Physics::default().gravity(Vec2::ZERO))
@@ -64,6 +71,8 @@ pub fn net() -> Net {
         .replicate::<Character>(own())
         .replicate::<TopDown>(own())
         .replicate::<Collider>(Sent::exact().owner_only())
+        // The plan stays on the server. Players are told only of the next ring.
+        .replicate_resource::<ZoneState>(Sent::rounded(1.0 / 8.0))
         .predict(fighter::step)
         .predict_spawns(weapons::fly)
         .interest(400.0, 2)

@@ -18,7 +18,7 @@ pub struct Score {
 impl Score {
     pub(crate) fn count(world: &mut World, killer: PlayerId, victim: PlayerId) {
         for score in world.query::<&mut Self>() {
-            score.kills += u32::from(score.player == killer);
+            score.kills += u32::from(score.player == killer && killer != victim);
             score.deaths += u32::from(score.player == victim);
         }
     }

@@ -13,6 +13,8 @@ fn scores(game_loop: &GameLoop) -> Vec<Score> {
 #[test]
 fn the_character_controller_is_predicted_bit_for_bit_along_walls() {
     let mut test = Match::new(game(), Conditions::round_trip(150), 0).unwrap();
+    // It would send the fighter elsewhere, which nobody can predict.
+    test.server.simulation_mut().systems_mut().set_enabled(ZONE, false);
     let roam = |_: &World, bot: &mut Bot| {
         bot.steer("move", Rng::new(0).fork(bot.time.tick() / 45).direction());
         bot.hold("fire", true);
@@ -54,4 +56,25 @@ fn bots_fight_over_a_bad_link_and_all_see_one_scoreboard() {
 #[test]
 fn alone_it_is_deterministic_and_all_of_its_state_is_named() {
     Harness::new(game()).enable_bot().hold("fire").check_determinism(120).unwrap();
+}
+
+#[test]
+fn the_zone_closes_on_a_player_who_stays_away_and_then_opens_again() {
+    let mut test = Match::new(game(), Conditions::round_trip(100), 0).unwrap();
+    test.join(game(), "Idle").unwrap();
+    test.run(30);
+    let world = test.server.simulation_mut().world_mut();
+    let (idle, plan) = (
+        world.read::<Entity>().with::<Avatar>().first().unwrap(),
+        world.resource::<Zone>().clone(),
+    );
+    world.teleport(idle, (level::HALF - 40.0) * -plan.at(f32::MAX).ring.center.signum());
+    test.run(30 * (plan.duration() as u64 - 3));
+
+    let seen = |test: &Match| *test.clients[0].simulation().world().resource::<ZoneState>();
+    assert_eq!(seen(&test).ring.radius, 260.0);
+    assert!(test.clients[0].simulation().world().get_resource::<Zone>().is_none());
+    assert!(matches!(scores(&test.clients[0])[..], [Score { kills: 0, deaths: 1.., .. }]));
+    test.run(120);
+    assert_eq!(seen(&test).ring.radius, zone::START.radius);
 }

@@ -7,8 +7,9 @@ use arena_rules::{Guns, Score};
 use engine_core::*;
 use engine_hud::{Anchor, Hud, Size, Ui, Viewport};
 use engine_net::{Net, Session, Status};
+use engine_world::{ZoneStage, ZoneState};
 
-use crate::look::{NIGHT, color_of};
+use crate::look::{NIGHT, STORM, color_of};
 
 const DIM: Color = Color::hex(0x8f9bc8);
 const BYTES: Color = Color::hex(0x4a7dff);
@@ -23,6 +24,15 @@ pub(crate) fn plugin() -> impl Plugin {
 
 fn declare(world: &World, ui: &mut Ui) {
     scoreboard(world, ui);
+    if let Some(zone) = world.get_resource::<ZoneState>() {
+        let doing = match zone.stage {
+            _ if zone.next == zone.ring => "The zone opens in",
+            ZoneStage::Waiting => "The zone moves in",
+            _ => "The zone is closing for",
+        };
+        let label = ui.label(format_args!("{doing} {} s", zone.remaining.ceil()));
+        label.anchor(Anchor::Top).margin(14.0).color(STORM.lerp(Color::WHITE, 0.5));
+    }
     let rail = Net::my_avatar(world).and_then(|me| world.get::<Guns>(me)).map_or(0, |it| it.rail);
     ui.column().anchor(Anchor::Bottom).margin(12.0).gap(6.0).align(Anchor::Center).with(|ui| {
         ui.bar(1.0 - f32::from(rail) / f32::from(Guns::RAIL_TICKS), Color::WHITE.opacity(0.8))

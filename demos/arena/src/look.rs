@@ -3,9 +3,11 @@
 use arena_rules::{Bullet, Effect, Health, RADIUS, Score, level};
 use engine_core::*;
 use engine_net::{Avatar, Net, Owner, Received};
+use engine_world::ZoneState;
 
 pub(crate) const NIGHT: Color = Color::hex(0x0a0d18);
 const FLOOR: Color = Color::hex(0x151b2e);
+pub(crate) const STORM: Color = Color::hex(0xd04cff);
 const VIEW: Vec2 = vec2(1200.0, 675.0);
 /// How long an effect is seen, in seconds.
 const EFFECT: f32 = 0.35;
@@ -23,6 +25,7 @@ impl Plugin for Look {
             .on_start(paint)
             .system(Phase::Late, dress)
             .system(Phase::Late, follow)
+            .present(zone)
             .present(effects)
     }
 }
@@ -120,6 +123,19 @@ fn follow(world: &mut World, _: &mut Ctx) {
     } else {
         world.insert(camera, Position(at))
     };
+}
+
+fn zone(world: &World, present: &mut Present) {
+    let Some(&ZoneState { ring, next, .. }) = world.get_resource() else { return };
+    // An outline so wide that it covers all that is outside.
+    let (wide, edge) = (2400.0, Shape::circle(ring.radius).stroke(4.0, STORM));
+    let outside = Shape::circle(ring.radius + wide / 2.0).stroke(wide, STORM.opacity(0.2));
+    present.draw(outside.z(1.8), ring.center);
+    present.draw(edge.z(1.8), ring.center);
+    present.draw(
+        Shape::circle(next.radius).stroke(2.0, Color::WHITE.opacity(0.5)).z(1.8),
+        next.center,
+    );
 }
 
 /// Each with its age.

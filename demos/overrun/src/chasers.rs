@@ -1,6 +1,6 @@
 //! The chasers: where they come from, and how they end. `engine-ai` steers them.
 
-use engine_ai::{Steering, Target};
+use engine_ai::{Goal, Steering};
 use engine_anim::Feel;
 use engine_audio::{Play, Sounds};
 use engine_core::*;
@@ -183,7 +183,7 @@ pub(crate) fn hunt(world: &mut World, ctx: &mut Ctx) {
         // With no ship, each chases a wandering point of its own.
         phase += 0.9;
         let lure = || vec2(math::cos(phase * 0.37), math::sin(phase * 0.61)) * half * 0.85;
-        steering.target = if is_flying { Target::Entity(ship) } else { Target::Point(lure()) };
+        steering.target = if is_flying { Goal::Entity(ship) } else { Goal::Point(lure()) };
         shape.fill = Some(look::FLOOR.lerp(color, 0.22).lerp(Color::WHITE, chaser.flash));
         chaser.flash = (chaser.flash - 9.0 * ctx.time.real_dt()).max(0.0);
     }

@@ -55,7 +55,7 @@ fn game() -> Game {
         .system(Phase::Update, chasers::open_gates)
         .system(Phase::Update, chasers::hunt)
         .system(Phase::Update, shards::drift)
-        .plugin(Ai::default())
+        .plugin(Ai::minimal())
         .plugin(Physics::default().gravity(Vec2::ZERO))
         .system(Phase::Late, weapon::strike)
         .system(Phase::Late, shards::gather)

@@ -14,7 +14,7 @@ pub(crate) fn hash() -> u64 {
 }
 
 pub(crate) fn game() -> Game {
-    Game::new("Hunt").plugin(Ai::default()).on_start(line_up).system(Phase::Physics, run)
+    Game::new("Hunt").plugin(Ai::minimal()).on_start(line_up).system(Phase::Physics, run)
 }
 
 fn line_up(world: &mut World, ctx: &mut Ctx) {

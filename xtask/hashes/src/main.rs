@@ -5,12 +5,14 @@ mod brawl;
 mod digest;
 mod fair;
 mod files;
+mod herd;
 mod hunt;
 mod output;
 mod parade;
 mod quarry;
 mod range;
 mod swarm;
+mod trek;
 mod walkers;
 
 type Scene = (&'static str, fn() -> u64);
@@ -33,6 +35,10 @@ const SCENES: &[Scene] = &[
     ("quarry-saved", || files::saved(quarry::game)),
     ("brawl", brawl::hash),
     ("brawl-saved", || files::saved(brawl::game)),
+    ("herd", herd::hash),
+    ("herd-saved", || files::saved(herd::game)),
+    ("trek", trek::hash),
+    ("trek-saved", || files::saved(trek::game)),
 ];
 
 fn main() {
@@ -58,6 +64,8 @@ mod tests {
         {
             Harness::new(game).check_saves(300).unwrap();
         }
-        Harness::new(brawl::game()).check_saves(300).unwrap();
+        for game in [brawl::game(), herd::game(), trek::game()] {
+            Harness::new(game).check_saves(300).unwrap();
+        }
     }
 }

@@ -15,7 +15,7 @@ pub(crate) fn game() -> Game {
 }
 
 /// A steerer at the origin.
-fn stage(game: Game, more: impl Bundle) -> (Harness, Entity) {
+pub(crate) fn stage(game: Game, more: impl Bundle) -> (Harness, Entity) {
     let mut test = Harness::new(game);
     let entity = test.world_mut().spawn((Position::default(),));
     test.world_mut().insert_all(entity, more);

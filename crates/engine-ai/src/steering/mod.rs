@@ -1,40 +1,29 @@
 //! The component of something that steers, and its system.
 
+mod avoid;
+mod flock;
+mod follow;
+mod goal;
+mod roam;
+mod wishes;
+
 use engine_core::{Ctx, Entity, Position, Rotation, Vec2, Velocity, World, math, vec2};
 use serde::{Deserialize, Serialize};
 
+pub use self::avoid::{Avoid, Obstacle};
+pub use self::flock::Flock;
+pub use self::follow::{FollowFlow, FollowPath};
+pub use self::goal::{Arrive, Evade, Flee, Goal, Pursue, Seek};
+pub use self::roam::{Urge, Wander};
+pub(crate) use self::wishes::{blend, register};
+use crate::check;
 use crate::turn::{bearing, turn_toward};
-
-/// The largest speed, turn rate and acceleration.
-const MOST: f32 = 1e9;
-
-/// What a [`Steering`] heads for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Target {
-    /// Nothing: it goes straight on.
-    #[default]
-    None,
-    /// A point of the world.
-    Point(Vec2),
-    /// An entity's `Position`. While it has none, or is gone, the steerer goes straight on.
-    Entity(Entity),
-}
-
-impl From<Vec2> for Target {
-    fn from(point: Vec2) -> Self {
-        Self::Point(point)
-    }
-}
-
-impl From<Entity> for Target {
-    fn from(entity: Entity) -> Self {
-        Self::Entity(entity)
-    }
-}
 
 /// Turns its entity's `Rotation` towards a target at a limited rate, and sets its `Velocity` along
 /// that heading. A physics body, or a system of the game's, does the moving.
+///
+/// Behaviours are components beside it, such as [`Arrive`] and [`Flock`]. With any of those it turns
+/// towards the weighted sum of what they wish for, and slows down while it is facing elsewhere.
 ///
 /// The heading is kept apart from the velocity, so something at rest or against a wall still turns.
 ///
@@ -60,14 +49,14 @@ pub struct Steering {
     pub acceleration: Option<f32>,
     /// What it heads for.
     #[serde(default)]
-    pub target: Target,
+    pub target: Goal,
 }
 
 impl Steering {
     /// Goes straight on at `speed` until it has a target, and then turns by at most `turn_rate`
     /// radians a second.
     pub const fn new(speed: f32, turn_rate: f32) -> Self {
-        Self { speed, turn_rate, acceleration: None, target: Target::None }
+        Self { speed, turn_rate, acceleration: None, target: Goal::None }
     }
 
     /// Sets [`acceleration`](Self#structfield.acceleration).
@@ -76,57 +65,59 @@ impl Steering {
     }
 
     /// Sets [`target`](Self#structfield.target) to a point or an entity.
-    pub fn toward(self, target: impl Into<Target>) -> Self {
+    pub fn toward(self, target: impl Into<Goal>) -> Self {
         Self { target: target.into(), ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
         let Self { speed, turn_rate, acceleration, target } = *self;
         let acceleration = acceleration.unwrap_or(0.0);
-        for (what, value) in
-            [("speed", speed), ("turn rate", turn_rate), ("acceleration", acceleration)]
-        {
-            if !(0.0..=MOST).contains(&value) {
-                return Err(format!("the {what} is {value}, and must be from 0 to {MOST:e}."));
-            }
-        }
-        match target {
-            Target::Point(point) if !point.is_finite() => {
-                Err(format!("the target is {point}, and must be finite."))
-            }
-            _ => Ok(()),
-        }
+        check::amounts([
+            ("speed", speed),
+            ("turn rate", turn_rate),
+            ("acceleration", acceleration),
+        ])?;
+        target.check()
     }
 
     fn offset(&self, from: Vec2, position_of: impl Fn(Entity) -> Option<Vec2>) -> Vec2 {
-        let to = match self.target {
-            Target::None => None,
-            Target::Point(point) => Some(point),
-            Target::Entity(entity) => position_of(entity),
-        };
-        to.map_or(Vec2::ZERO, |to| to - from)
+        self.target.place(position_of).map_or(Vec2::ZERO, |to| to - from)
     }
 }
 
-pub(crate) fn steer(world: &mut World, ctx: &mut Ctx) {
-    let dt = ctx.time.dt();
-    if dt == 0.0 {
-        return;
+/// For a game with no behaviours.
+pub(crate) fn chase(world: &mut World, ctx: &mut Ctx) {
+    if ctx.time.dt() > 0.0 {
+        equip(world, ctx);
+        steer(world, ctx, &[]);
     }
-    equip(world, ctx);
+}
+
+/// `wishes` are by slot, and none is longer than 1.
+fn steer(world: &mut World, ctx: &mut Ctx, wishes: &[Option<Vec2>]) {
+    let dt = ctx.time.dt();
     let (steerers, rest) =
         world.query::<(Entity, &Steering, &Position, &mut Rotation, &mut Velocity)>().with_rest();
     steerers.for_each(|(entity, steering, at, heading, velocity)| {
         if let Err(reason) = steering.check() {
             return ctx.faults.report(format_args!("{entity} does not steer: {reason}"));
         }
-        let offset = steering.offset(at.0, |target| Some(rest.get::<Position>(target)?.0));
-        heading.0 = turn_toward(heading.0, offset, steering.turn_rate, dt);
-        let (sin, cos) = math::sin_cos(heading.0);
-        let wanted = vec2(cos, sin) * steering.speed;
+        let wish = wishes.get(entity.index() as usize).copied().flatten();
+        let offset = || steering.offset(at.0, |target| Some(rest.get::<Position>(target)?.0));
+        heading.0 = turn_toward(heading.0, wish.unwrap_or_else(offset), steering.turn_rate, dt);
+        let facing = facing(heading);
+        // Going on at speed while it turns, it would circle what it means to stop at.
+        let pace = wish.map_or(1.0, |wish| facing.dot(wish).clamp(0.0, 1.0));
+        let wanted = facing * (steering.speed * pace);
         velocity.0 =
             steering.acceleration.map_or(wanted, |most| velocity.move_towards(wanted, most * dt));
     });
+}
+
+#[inline]
+pub(crate) fn facing(heading: &Rotation) -> Vec2 {
+    let (sin, cos) = math::sin_cos(heading.0);
+    vec2(cos, sin)
 }
 
 /// One with no heading faces the way that it moves, or else its target, or else +x.
