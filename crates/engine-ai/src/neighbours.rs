@@ -44,7 +44,8 @@ impl Neighbours {
         });
         let span = high.saturating_sub(low).clamp(IVec2::ZERO, IVec2::splat(1 << 14)) + 1;
         let mut size = span.map(|side| (side as u32).next_power_of_two() as i32);
-        while size.element_product() as usize > 8 * self.given.len() + 16 {
+        let most = 8 * self.given.len() + 16;
+        while size.element_product() as usize > most {
             size /= if size.y > size.x { ivec2(1, 2) } else { ivec2(2, 1) };
         }
         self.size = size;
@@ -52,6 +53,8 @@ impl Neighbours {
         let index =
             |cell: IVec2| ((cell.y & (size.y - 1)) * size.x + (cell.x & (size.x - 1))) as usize;
         self.starts.clear();
+        // As much as these points could need, so that their spreading out allocates nothing.
+        self.starts.reserve(most + 1);
         self.starts.resize(size.element_product() as usize + 1, 0);
         self.given.iter().for_each(|it| self.starts[index(it.2)] += 1);
         let mut sum = 0;

@@ -27,6 +27,7 @@ mod local;
 ))]
 mod mailbox;
 mod plugin;
+mod secrets;
 mod server;
 #[cfg(any(feature = "websocket", feature = "webtransport"))]
 mod sockets;

@@ -28,7 +28,7 @@ fn declare(world: &World, ui: &mut Ui) {
         let doing = match zone.stage {
             _ if zone.next == zone.ring => "The zone opens in",
             ZoneStage::Waiting => "The zone moves in",
-            _ => "The zone is closing for",
+            _ => "The zone stops in",
         };
         let label = ui.label(format_args!("{doing} {} s", zone.remaining.ceil()));
         label.anchor(Anchor::Top).margin(14.0).color(STORM.lerp(Color::WHITE, 0.5));
@@ -127,7 +127,7 @@ fn graph(session: &Session, ui: &mut Ui) {
         ui.row().gap(10.0).with(|ui| {
             ui.label(format_args!("{:.1} kB/s", rate / 1000.0))
                 .color(BYTES.lerp(Color::WHITE, 0.3));
-            ui.label(format_args!("delay {delay:.1}")).color(DELAY);
+            ui.label(format_args!("delay {:.1}", delay.max(0.0))).color(DELAY);
             ui.label(format_args!("{corrections} corrected")).color(CORRECTED);
         });
     });

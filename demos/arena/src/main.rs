@@ -23,6 +23,13 @@ fn main() -> Result<(), Error> {
     let game = if args.flag("--alone") {
         game
     } else if let Some(address) = args.value::<String>("--connect")? {
+        if let Some(flag) =
+            ["--headless", "--screenshot", "--gif"].into_iter().find(|it| args.flag(it))
+        {
+            return Err(Error::new(format_args!(
+                "{flag} runs faster than a real server. Use arena-bots."
+            )));
+        }
         let token: String = args.value("--token")?.unwrap_or_default();
         game.connect(
             Client::new(Dialer::new(&address).map_err(Error::new)?).name(name).token(token),

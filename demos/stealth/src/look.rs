@@ -104,8 +104,5 @@ pub(crate) fn draw(world: &World, present: &mut Present) {
         "Bring the gem to the door. WASD walks, Shift runs, a click throws a stone.     Escaped {}, caught {}",
         thief.escapes, thief.captures
     ));
-    present.draw(
-        line.size(17.0),
-        vec2(grid.bounds().center().x, grid.bounds().max.y + CELL / 2.0),
-    );
+    present.draw(line.size(17.0), vec2(grid.bounds().center().x, grid.bounds().max.y + CELL / 2.0));
 }

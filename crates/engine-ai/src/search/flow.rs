@@ -109,14 +109,23 @@ impl FlowField {
         (total != UNREACHED).then(|| as_length(total, grid))
     }
 
+    /// The goal that is in a point's cell, and the size of that.
+    pub(crate) fn goal_at(&self, point: Vec2) -> Option<(Vec2, f32)> {
+        let Plan { goals, flood } = self.current.as_ref()?;
+        let place = flood
+            .grid
+            .place(flood.grid.cell_at(point))
+            .filter(|&it| flood.reached.totals[it] == 0)?;
+        Some((goals.get(goals.partition_point(|it| it.0 < place))?.1, flood.grid.cell_size()))
+    }
+
     /// Which way to go, as a vector of length 1. It is blended among the nearest cells, but never
     /// leads into a wall or across a wall's corner.
     ///
     /// In a goal's cell it points at the goal itself, and shrinks to zero there. In a wall it leads
     /// out, if there is ground next to it. It is `None` outside the grid, and where no goal can be reached.
     pub fn direction(&self, point: Vec2) -> Option<Vec2> {
-        let Plan { goals, flood } = self.current.as_ref()?;
-        let Flood { grid, reached, .. } = &**flood;
+        let Flood { grid, reached, .. } = &*self.current.as_ref()?.flood;
         let (cell, stride) = (grid.cell_at(point), grid.stride());
         let place = grid.place(cell)?;
         let total = |step: IVec2| reached.totals[beside(place, step, stride)];
@@ -128,8 +137,8 @@ impl FlowField {
             return nearest.filter(|_| grid.costs()[place] == CostGrid::WALL)?.try_normalize();
         }
         let Some(own) = reached.back(place) else {
-            let goal = goals.get(goals.partition_point(|it| it.0 < place))?.1;
-            return Some(((goal - point) / (0.5 * grid.cell_size())).clamp_length_max(1.0));
+            let (goal, cell_size) = self.goal_at(point)?;
+            return Some(((goal - point) / (0.5 * cell_size)).clamp_length_max(1.0));
         };
 
         let within = grid.local(point) - cell.as_vec2() - 0.5;

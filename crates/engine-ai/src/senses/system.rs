@@ -40,6 +40,12 @@ pub(crate) fn sense(world: &mut World, ctx: &mut Ctx, walls: &Walls) {
     equip(world, ctx);
     world.with_scratch(|world, scratch: &mut Scratch| {
         scratch.muster(world, ctx);
+        // So that a tick allocates only if there is far more news than there has been.
+        let room = 4 * scratch.listeners.len();
+        ctx.events.reserve::<Spotted>(room);
+        ctx.events.reserve::<Lost>(room);
+        ctx.events.reserve::<Heard>(room);
+        ctx.events.reserve::<Forgotten>(room);
         // A sound that was made just before a freeze is still heard.
         let sounds = ctx.events.read::<Disturbance>();
         if !(scratch.lookers.is_empty() && sounds.is_empty()) {
@@ -51,15 +57,28 @@ pub(crate) fn sense(world: &mut World, ctx: &mut Ctx, walls: &Walls) {
     });
 }
 
-/// Newcomers are dealt their turns in a round, so that each tick has as many lookers as the next.
+/// Each newcomer gets the turn with the fewest lookers, so that each tick has as many as the next.
 fn equip(world: &mut World, ctx: &mut Ctx) {
-    let first = world.read::<&Senses>().with::<Awareness>().count() as u32;
     let newcomers = world.read::<(Entity, &Senses)>().without::<Awareness>();
-    for (count, (entity, senses)) in (first..).zip(newcomers) {
-        // In the ticks of the game, so that it holds for those who come one by one too.
-        let (every, tick) = (u64::from(senses.every.max(1)), ctx.time.tick());
-        let wait = ((u64::from(count) + every - tick % every) % every) as u32;
-        ctx.commands.insert(entity, Awareness { wait, ..Awareness::default() });
+    if newcomers.iter().next().is_none() {
+        return;
+    }
+    let mut looks = [0_u32; 128];
+    let book = |looks: &mut [u32], wait: u32, senses: &Senses| {
+        looks
+            .iter_mut()
+            .skip(wait as usize)
+            .step_by(senses.every.max(1) as usize)
+            .for_each(|it| *it += 1);
+    };
+    world
+        .read::<(&Awareness, &Senses)>()
+        .for_each(|(it, senses)| book(&mut looks, it.wait, senses));
+    for (entity, senses) in newcomers {
+        let wait = (0..senses.every).zip(looks).min_by_key(|it| it.1).map_or(0, |it| it.0);
+        book(&mut looks, wait, senses);
+        let memories = Vec::with_capacity(2 * senses.capacity.min(8) as usize);
+        ctx.commands.insert(entity, Awareness { wait, memories });
     }
     ctx.commands.apply(world);
 }

@@ -6,7 +6,7 @@ use engine_core::{Ctx, Entity, Position, Rotation, Vec2, World};
 use serde::{Deserialize, Serialize};
 
 use super::wishes::{Checked, Wishes, one};
-use super::{Steering, facing};
+use super::{FollowFlow, FollowPath, Steering, facing};
 use crate::walls::{IsClear, Walls};
 use crate::{Neighbours, check};
 
@@ -17,6 +17,7 @@ const TURNS: u8 = 12;
 /// [wall](crate::Ai::walls) is there, it takes the nearest way that is clear instead.
 ///
 /// It sees no further than `reach`, so it does not get out of a dead end: that takes a path or a flow field.
+/// One that follows either is trusted to miss the walls, and turns aside only for an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
@@ -91,6 +92,10 @@ pub(super) fn divert(world: &mut World, ctx: &mut Ctx, walls: &Walls, wishes: &m
             near.clear();
             near.extend(others.map(|(_, middle, radius)| (middle - at, radius)));
             let feeler = Feeler { at, length: avoid.reach * pace, near, is_clear };
+            let is_led = world.has::<FollowPath>(entity) || world.has::<FollowFlow>(entity);
+            if is_led && !feeler.meets_obstacle(way, avoid.radius) {
+                continue;
+            }
             // One that is too near a wall already can still find a way with no room to spare.
             let clear = [avoid.radius, 0.0].into_iter().find_map(|it| feeler.find(way, facing, it));
             if let Some(clear) = clear.filter(|&clear| clear != way) {
@@ -129,14 +134,17 @@ impl Feeler<'_> {
         }
     }
 
-    fn is_free(&self, way: Vec2, radius: f32) -> bool {
-        let is_met = |&(offset, size): &(Vec2, f32)| {
+    fn meets_obstacle(&self, way: Vec2, radius: f32) -> bool {
+        self.near.iter().any(|&(offset, size)| {
             let ahead = offset.dot(way);
             ahead > 0.0 && offset.distance(way * ahead.min(self.length)) < size + radius
-        };
+        })
+    }
+
+    fn is_free(&self, way: Vec2, radius: f32) -> bool {
         let side = way.perp() * radius;
         let is_open = |from: Vec2| (self.is_clear)(from, from + way * (self.length + radius));
-        !self.near.iter().any(is_met)
+        !self.meets_obstacle(way, radius)
             && is_open(self.at)
             && (radius == 0.0 || (is_open(self.at + side) && is_open(self.at - side)))
     }

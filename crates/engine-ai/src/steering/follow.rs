@@ -24,19 +24,19 @@ pub struct FollowPath {
     /// The place among them of the one that it is heading for.
     #[serde(default)]
     pub next: u32,
-    /// How near it has to come to a point, which is 4 pixels. More cuts corners.
-    #[serde(default = "usual_reach")]
-    pub reach: f32,
+    /// How near it has to come to a point. More cuts corners. With none it is what the agent covers
+    /// in 0.03 seconds, up to 4. It widens up to eightfold while a crowd keeps the agent from a point.
+    #[serde(default)]
+    pub reach: Option<f32>,
     /// Whether the first point follows the last.
     #[serde(default)]
     pub is_looping: bool,
     /// See [`weight`](Self::weight()).
     #[serde(default = "one")]
     pub weight: f32,
-}
-
-fn usual_reach() -> f32 {
-    4.0
+    /// The nearest that it has come to the next point, and the seconds since.
+    #[serde(default)]
+    held: Option<(f32, f32)>,
 }
 
 impl FollowPath {
@@ -45,9 +45,10 @@ impl FollowPath {
         Self {
             points: points.into(),
             next: 0,
-            reach: usual_reach(),
+            reach: None,
             is_looping: false,
             weight: 1.0,
+            held: None,
         }
     }
 
@@ -58,7 +59,7 @@ impl FollowPath {
 
     /// Sets [`reach`](Self#structfield.reach).
     pub fn reach(self, reach: f32) -> Self {
-        Self { reach, ..self }
+        Self { reach: Some(reach), ..self }
     }
 
     /// Whether it has reached its last point, or has none.
@@ -69,7 +70,7 @@ impl FollowPath {
 
 impl Checked for FollowPath {
     fn check(&self) -> Result<(), String> {
-        check::amounts([("reach", self.reach), ("weight", self.weight)])?;
+        check::amounts([("reach", self.reach.unwrap_or(0.0)), ("weight", self.weight)])?;
         let wrong = self.points.iter().find(|point| !point.is_finite());
         wrong.map_or(Ok(()), |point| Err(format!("a point is {point}, and must be finite.")))
     }
@@ -81,15 +82,22 @@ impl Behaviour for FollowPath {
             return Vec2::ZERO;
         };
         // One that is fast could else step over a point.
-        let reach = self.reach.max(0.6 * agent.steering.speed * agent.dt).max(0.1);
+        let speed = agent.steering.speed;
+        let reach =
+            self.reach.unwrap_or((0.03 * speed).min(4.0)).max(0.6 * speed * agent.dt).max(0.1);
         for _ in 0..count {
-            let point = self.points.get(self.next as usize);
-            self.next += u32::from(point.is_some_and(|point| point.distance(agent.at) <= reach));
+            let Some(point) = self.points.get(self.next as usize) else { break };
+            let distance = point.distance(agent.at);
+            let (nearest, waited) =
+                self.held.filter(|it| it.0 - 0.1 * reach < distance).unwrap_or((distance, 0.0));
+            // Half a second is allowed for turning.
+            if distance > reach * (8.0 * (waited - 0.5)).clamp(1.0, 8.0) {
+                self.held = Some((nearest, waited + agent.dt)).filter(|it| it.0.is_finite());
+                break;
+            }
+            (self.next, self.held) = (self.next + 1, None);
             if self.is_looping && self.is_finished() {
                 self.next = 0;
-            }
-            if self.points.get(self.next as usize) == point {
-                break;
             }
         }
         let point = self.points.get(self.next as usize).copied().unwrap_or(last);
@@ -137,7 +145,11 @@ impl Behaviour for FollowFlow {
             Some(entity) => agent.world.get::<FlowField>(entity),
             None => agent.world.get_resource(),
         };
-        field.and_then(|it| it.direction(agent.at)).unwrap_or_default() * self.weight
+        let wish = field.and_then(|field| match field.goal_at(agent.at) {
+            Some((goal, cell_size)) => Some(agent.approach(goal - agent.at, 0.5 * cell_size, 0.0)),
+            None => field.direction(agent.at),
+        });
+        wish.unwrap_or_default() * self.weight
     }
 }
 

@@ -3,6 +3,7 @@
 mod behaviours;
 mod flocks;
 mod grid;
+mod mazes;
 mod neighbours;
 mod paths;
 mod senses;

@@ -120,6 +120,14 @@ fn lookers_take_even_turns_whether_they_come_together_or_one_by_one() {
             test.world_mut().spawn_child(guard, ());
             test.run(u64::from(number % together == 0));
         }
+        // Half of them are replaced, which keeps their number the same.
+        for guard in
+            Vec::from_iter(test.world().read::<Entity>().with::<Senses>()).into_iter().step_by(2)
+        {
+            test.world_mut().despawn(guard);
+            test.world_mut().spawn((Position::default(), Senses::new(1e9, TAU).every(6)));
+            test.run(1);
+        }
         test.run(6).world_mut().spawn((Position(Vec2::X), Noticeable::default()));
         assert_eq!([(); 7].map(|()| news(test.run(1)).len()), [20, 20, 20, 20, 20, 20, 0]);
     }

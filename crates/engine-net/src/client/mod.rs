@@ -57,6 +57,8 @@ pub struct Client {
     name: String,
     token: String,
     secret: Option<Secret>,
+    /// What it goes by until it has been told that.
+    claim: Option<Secret>,
     net: Arc<Net>,
     manifest: Manifest,
     stage: Stage,
@@ -80,6 +82,7 @@ impl Client {
             name: "Player".into(),
             token: String::new(),
             secret: None,
+            claim: crate::secrets::for_claim(),
             net: Arc::default(),
             manifest: Manifest::default(),
             stage: Stage::Waiting(Duration::ZERO),

@@ -44,7 +44,10 @@ impl Client {
         let hello = Hello { manifest: self.manifest.clone(), name, token, secret: self.secret };
         (self.stage, self.channel, self.heard) =
             (Stage::Greeting(peer), Channel::default(), self.now);
-        self.channel.queue(&Arc::from(Parcel::Hello(hello.into()).to_bytes()), Delivery::Reliable);
+        let claim = self.claim.filter(|_| self.secret.is_none()).map(Parcel::Claim);
+        for parcel in claim.into_iter().chain([Parcel::Hello(hello.into())]) {
+            self.channel.queue(&Arc::from(parcel.to_bytes()), Delivery::Reliable);
+        }
     }
 
     fn read(&mut self, packet: &[u8], world: &mut World) -> Result<(), Malformed> {

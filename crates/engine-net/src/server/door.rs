@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use engine_core::{Input, PlayerId};
 
+use super::Server;
 use super::inputs::Inputs;
 use super::line::Stage;
-use super::{SILENCE, Server};
 use crate::plugin::News;
 use crate::wire::{Hello, Parcel, Secret};
-use crate::{Peer, Reason};
+use crate::{Peer, Reason, secrets};
 
 /// The most characters in a player's name.
 const MAX_NAME: usize = 32;
@@ -30,8 +30,7 @@ pub(super) type Admit = Box<dyn FnMut(Applicant) -> Result<String, String> + Sen
 pub(super) struct Seat {
     pub(super) name: String,
     secret: Secret,
-    /// The name and token that it was asked for with, until its player shows that they have the secret.
-    pub(super) application: Option<(String, String)>,
+    claim: Option<Secret>,
     /// Or since when there has been none.
     pub(super) peer: Result<Peer, Duration>,
     pub(super) inputs: Inputs,
@@ -42,7 +41,7 @@ pub(super) struct Seat {
 
 impl Server {
     pub(super) fn greet(&mut self, peer: Peer, hello: &Hello) {
-        match self.find_seat(hello) {
+        match self.find_seat(hello, self.lines.get(&peer).and_then(|line| line.claim)) {
             Ok(player) => self.seat(peer, player),
             Err(reason) => {
                 // It can quote what the client sent.
@@ -54,30 +53,29 @@ impl Server {
         }
     }
 
-    fn find_seat(&mut self, hello: &Hello) -> Result<PlayerId, Reason> {
+    fn find_seat(&mut self, hello: &Hello, claim: Option<Secret>) -> Result<PlayerId, Reason> {
         if let Some(difference) = self.manifest.difference(&hello.manifest) {
             return Err(Reason::Mismatch(difference));
         }
         // It takes as long whatever matches.
         let is_same = |a: Secret, b: Secret| (0..4).fold(0, |all, at| all | a[at] ^ b[at]) == 0;
-        let is_theirs = |seat: &Seat| hello.secret.is_some_and(|it| is_same(it, seat.secret));
+        let is_theirs = |seat: &Seat| match hello.secret {
+            Some(secret) => is_same(secret, seat.secret),
+            None => claim.zip(seat.claim).is_some_and(|(new, old)| is_same(new, old)),
+        };
         if let Some((&player, _)) = self.seats.iter().find(|it| is_theirs(it.1)) {
+            tracing::info!("player {} is back.", player.0);
             self.news.push(News::Connected(true).of(player));
             return Ok(player);
         } else if hello.secret.is_some() {
             return Err(Reason::Lapsed);
-        } else if let Some(player) = self.unclaimed_seat(hello) {
-            let secret = secret().map_err(Reason::Refused)?;
-            self.seats.entry(player).and_modify(|seat| seat.secret = secret);
-            self.news.push(News::Connected(true).of(player));
-            return Ok(player);
         } else if self.is_draining {
             return Err(Reason::Closed);
         } else if self.seats.len() >= self.limits.players.into() {
             return Err(Reason::Full);
         }
         check_name(&hello.name)?;
-        let secret = secret().map_err(Reason::Refused)?;
+        let secret = secrets::for_player().map_err(Reason::Refused)?;
         let name = (self.admit)(Applicant { name: &hello.name, token: &hello.token });
         let name = name.map_err(Reason::Refused)?;
         check_name(&name)?;
@@ -87,25 +85,9 @@ impl Server {
         tracing::info!("player {} has joined, as {name:?}.", player.0);
         self.news.push(News::Joined(&name).of(player));
         let (inputs, input, peer) = (Inputs::new(), Input::default(), Err(self.now));
-        let application = Some((hello.name.clone(), hello.token.clone()));
-        self.seats.insert(player, Seat { name, secret, application, peer, inputs, input, lag: 0 });
+        self.seats.insert(player, Seat { name, secret, claim, peer, inputs, input, lag: 0 });
         (self.last_player, self.counts.joins) = (player, self.counts.joins + 1);
         Ok(player)
-    }
-
-    /// The one that this client was given before, if its connection was lost before it heard so. Its
-    /// token has been used up by then.
-    fn unclaimed_seat(&self, hello: &Hello) -> Option<PlayerId> {
-        let is_same = |a: &str, b: &str| {
-            a.len() == b.len() && a.bytes().zip(b.bytes()).fold(0, |all, (a, b)| all | a ^ b) == 0
-        };
-        let is_unclaimed = |seat: &Seat| {
-            let line = seat.peer.ok().and_then(|peer| self.lines.get(&peer));
-            line.is_none_or(|line| self.now - line.heard > SILENCE)
-                && (seat.application.as_ref())
-                    .is_some_and(|it| it.0 == hello.name && is_same(&it.1, &hello.token))
-        };
-        self.seats.iter().find(|it| is_unclaimed(it.1)).map(|it| *it.0)
     }
 
     fn seat(&mut self, peer: Peer, player: PlayerId) {
@@ -176,17 +158,4 @@ fn check_name(name: &str) -> Result<(), Reason> {
         return Err(Reason::Refused(rule));
     }
     Ok(())
-}
-
-#[cfg(not(target_family = "wasm"))]
-fn secret() -> Result<Secret, String> {
-    let word = || getrandom::u32().map_err(|error| format!("it has no random numbers ({error})."));
-    Ok([word()?, word()?, word()?, word()?])
-}
-
-/// A server in a page can be reached only from that page.
-#[cfg(target_family = "wasm")]
-fn secret() -> Result<Secret, String> {
-    static NEXT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
-    Ok([NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed); 4])
 }

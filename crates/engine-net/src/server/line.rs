@@ -10,7 +10,7 @@ use super::sight::{Plan, Sight};
 use super::{Limits, ServerCounts};
 use crate::bucket::Bucket;
 use crate::channel::{Channel, ROOM};
-use crate::wire::{BitWriter, Parcel};
+use crate::wire::{BitWriter, Parcel, Secret};
 use crate::{Delivery, MAX_PACKET, Peer, Reason, Transport};
 
 /// An acknowledgement covers 65 packets, and a lost one should not leave any out.
@@ -31,6 +31,7 @@ pub(super) struct Line {
     pub(super) stage: Stage,
     pub(super) channel: Channel,
     pub(super) heard: Duration,
+    pub(super) claim: Option<Secret>,
     /// There is one from the first input on, which shows that the client knows who it is.
     pub(super) sight: Option<Sight>,
     /// The newest packet with inputs since the last tick, and how early they were, in 16ths of a tick.
@@ -73,6 +74,7 @@ impl Line {
             stage,
             channel: Channel::default(),
             heard: now,
+            claim: None,
             sight: None,
             slack: None,
             packets: Bucket::full(4.0 * rate, 4.0 * rate),

@@ -69,7 +69,6 @@ impl Server {
             && let Some(seat) = self.seats.get_mut(&player)
         {
             line.sight.get_or_insert_with(Sight::default);
-            seat.application = None;
             let since =
                 ((self.now - self.ticked).as_secs_f32() * self.manifest.tick_rate as f32).min(1.0);
             let slack = (self.batch.newest as i64 - self.tick as i64) as f32 - since;
@@ -90,6 +89,7 @@ impl Server {
         let is_heard = |line: &&mut Line| !matches!(line.stage, Stage::Parting(_));
         let Some(line) = self.lines.get_mut(&peer).filter(is_heard) else { return Ok(()) };
         match (Parcel::from_bytes(bytes)?, line.stage) {
+            (Parcel::Claim(claim), Stage::Greeting(_)) => line.claim = Some(claim),
             (Parcel::Hello(hello), Stage::Greeting(_)) => self.greet(peer, &hello),
             (Parcel::Goodbye(_), _) => self.dismiss(peer, Reason::Left),
             (Parcel::Message(number, words), Stage::Seated(player)) => {

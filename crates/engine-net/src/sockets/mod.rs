@@ -11,6 +11,8 @@ use std::fmt;
 use self::address::Address;
 #[cfg(target_family = "wasm")]
 use self::browser::Line;
+#[cfg(target_family = "wasm")]
+pub(crate) use self::browser::random_word;
 #[cfg(not(target_family = "wasm"))]
 use self::native::Line;
 #[cfg(not(target_family = "wasm"))]

@@ -21,6 +21,9 @@ pub(crate) enum Parcel {
     Goodbye(Reason),
     /// Its place among the game's kinds of message, and its words.
     Message(u32, Vec<u32>),
+    /// A secret of the client's own, before its greeting. By it a client that never heard its
+    /// welcome finds its place again, though its token has been used up.
+    Claim(Secret),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -189,6 +189,7 @@ fn damaged_values_and_parcels_are_read_or_refused_and_never_panic() {
         ),
         Parcel::Welcome { player: PlayerId(3), tick: 1 << 33, secret: [u32::MAX; 4] },
         Parcel::Goodbye(Reason::Kicked("why".into())),
+        Parcel::Claim([7; 4]),
         Parcel::Message(2, words(&everything(), Rounding::EXACT)),
     ];
     let (mut rng, mut outcomes) = (Rng::new(0), [0; 3]);

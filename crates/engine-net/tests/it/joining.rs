@@ -221,35 +221,60 @@ fn a_game_that_is_held_up_after_dialling_still_joins() {
     assert_eq!(session(&test.clients[0]).status, Status::Playing);
 }
 
-#[test]
-fn a_token_whose_answer_was_lost_still_admits_its_one_player() {
-    let mut is_used = false;
-    let once = move |it: Applicant| {
-        if std::mem::replace(&mut is_used, true) { Err("used".into()) } else { Ok(it.name.into()) }
-    };
-    let clean = Conditions::round_trip(200);
-    let link = Link::new(clean, 0);
-    let is_mute = Arc::new(AtomicBool::new(true));
-    let mute = Arc::clone(&is_mute);
-    let pass = move |packet: &[u8]| Vec::from_iter((!mute.load(Relaxed)).then(|| packet.to_vec()));
-    let host = Server::new(Tap(link.server(), pass)).admit(once);
-    let mut test = Match::with_server(game(), link, |_| host).unwrap();
-    let apply = |test: &mut Match, token: &str| {
-        test.join_as(game(), Client::new(test.link.client()).name("Ada").token(token)).unwrap();
-    };
-    apply(&mut test, "ticket");
-    until(&mut test, 30, |test| server(test).counts().joins == 1);
-    // It gives that connection up after five seconds.
-    until(&mut test, 200, |test| !players(test).iter().all(|it| it.2));
-    is_mute.store(false, Relaxed);
-    until(&mut test, 60, |test| Net::my_avatar(world(&test.clients[0])).is_some());
-    assert_eq!(players(&test), [(1, "Ada", true)]);
+/// A server that takes no notice of closed connections, and is not heard until the flag is raised.
+struct Muffled<T>(T, Arc<AtomicBool>);
 
-    // From then on only the secret will do, even while its player is away.
-    let _away = test.clients.remove(0);
-    test.run(12 * 30);
-    apply(&mut test, "ticket");
-    assert_eq!(ending(&mut test), Reason::Refused("used".into()));
+impl<T: Transport> Transport for Muffled<T> {
+    fn receive(&mut self) -> Option<TransportEvent> {
+        self.0.receive().filter(|it| !matches!(it, TransportEvent::Closed(..)))
+    }
+
+    fn send(&mut self, to: Peer, packet: &[u8]) {
+        if self.1.load(Relaxed) {
+            self.0.send(to, packet);
+        }
+    }
+
+    fn close(&mut self, peer: Peer) {
+        self.0.close(peer);
+    }
+}
+
+#[test]
+fn a_client_whose_welcome_was_lost_finds_its_place_and_no_namesake_with_its_token_does() {
+    for needs_token in [true, false] {
+        let mut is_used = false;
+        let once = move |it: Applicant| match std::mem::replace(&mut is_used, needs_token) {
+            true => Err("used".into()),
+            false => Ok(it.name.into()),
+        };
+        let (link, is_heard) =
+            (Link::new(Conditions::round_trip(200), 0), Arc::new(AtomicBool::new(false)));
+        let host = Server::new(Muffled(link.server(), Arc::clone(&is_heard))).admit(once);
+        let mut test = Match::with_server(game(), link, |_| host).unwrap();
+        let apply = |test: &mut Match| {
+            test.join_as(game(), Client::new(test.link.client()).name("Ada").token("ticket"))
+                .unwrap();
+        };
+        apply(&mut test);
+        // It is held up just after it has given that connection up, which takes five seconds.
+        test.run(159);
+        let held_up = test.clients.remove(0);
+        is_heard.store(true, Relaxed);
+        test.run(45);
+        apply(&mut test);
+        test.run(30);
+        let refused = Status::Ended(Reason::Refused("used".into()));
+        assert_eq!(
+            session(&test.clients[0]).status,
+            if needs_token { refused } else { Status::Playing }
+        );
+
+        test.clients.push(held_up);
+        until(&mut test, 200, |test| Net::my_avatar(world(&test.clients[1])).is_some());
+        assert_eq!(player(&test.clients[1]), PlayerId(1));
+        assert_eq!(server(&mut test).counts().joins, if needs_token { 1 } else { 2 });
+    }
 }
 
 #[test]

@@ -37,6 +37,8 @@ pub(super) enum State {
     Loaded {
         /// Whether it has to be stored even if it is empty, lest what was taken from it come back.
         has_past: bool,
+        /// See [`Parked::is_doubtful`].
+        is_doubtful: bool,
     },
 }
 
@@ -44,6 +46,9 @@ pub(super) enum State {
 pub(super) struct Parked {
     pub(super) contents: StoredChunk,
     pub(super) write: Retry,
+    /// Whether an earlier write of the chunk may yet be answered, and be taken for this one. If so
+    /// it is read back instead.
+    pub(super) is_doubtful: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

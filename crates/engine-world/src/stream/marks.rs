@@ -14,7 +14,7 @@ pub struct Observer {
     /// A chunk that comes this near is loaded.
     pub load: f32,
     /// It stays until it is further than this from every observer, so that pacing over a border
-    /// loads nothing twice.
+    /// loads nothing twice. Less than `load` counts as that.
     pub unload: f32,
 }
 
@@ -33,8 +33,8 @@ impl Observer {
         let Self { load, unload } = *self;
         if !(load >= 0.0 && load.is_finite()) {
             Err(format!("the radius to load is {load}. Give a finite one of 0 or more."))
-        } else if !(unload >= load && unload.is_finite()) {
-            Err(format!("the radius to unload is {unload}. Give a finite one of {load} or more."))
+        } else if !unload.is_finite() {
+            Err(format!("the radius to unload is {unload}. Give a finite one."))
         } else {
             Ok(())
         }
@@ -43,20 +43,35 @@ impl Observer {
 
 /// Has an entity and its descendants leave with the chunk that it stands in, and come back as they
 /// were. It counts only while the entity has no parent, so what is picked up stays with its carrier.
+///
+/// While it stands where nothing is loaded, it is disabled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Streamed;
 
-/// Has an entity despawned when its chunk leaves, and not stored. It is for what
+/// Has an entity despawned when its chunk leaves, or its parent does, and not stored. It is for what
 /// [`Streaming::decorate`](crate::Streaming::decorate) makes again each time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scenery;
 
-/// The loaded chunk that an entity with either mark leaves with.
+impl Scenery {
+    pub(super) const NAME: &str = "engine.scenery";
+}
+
+/// What streaming knows of an entity with either mark.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Home(pub(super) Option<Chunk>);
+pub(super) struct Home {
+    /// The loaded chunk that it leaves with.
+    pub(super) chunk: Option<Chunk>,
+    /// Whether it has been disabled for being off the loaded ground.
+    pub(super) is_resting: bool,
+}
 
 impl Home {
     pub(super) const NAME: &str = "engine.chunk_home";
+
+    pub(super) fn of(chunk: Option<Chunk>) -> Self {
+        Self { chunk, is_resting: false }
+    }
 }
 
 /// Where an entity is, by the component that the grid goes by.

@@ -5,9 +5,11 @@
 //! rollback within the hold undoes no write: whatever was written since was parked already.
 
 mod chunks;
+mod exchange;
 mod marks;
 mod plugin;
 mod residents;
+mod roaming;
 mod store;
 mod stored;
 mod system;

@@ -48,6 +48,7 @@ pub struct Streaming {
     pub(super) budget: u32,
     pub(super) max_chunks: u32,
     pub(super) hold: f32,
+    pub(super) margin: f32,
     pub(super) generate: Option<Maker>,
     pub(super) decorate: Option<Maker>,
     pub(super) migrate: Option<Migration>,
@@ -77,7 +78,17 @@ impl Streaming {
 
     fn over(grid: Result<ChunkGrid, ChunkError>) -> Self {
         let (generate, decorate, migrate, store) = Default::default();
-        Self { grid, budget: 4, max_chunks: 1024, hold: 120.0, generate, decorate, migrate, store }
+        Self {
+            grid,
+            budget: 4,
+            max_chunks: 1024,
+            hold: 120.0,
+            margin: 0.0,
+            generate,
+            decorate,
+            migrate,
+            store,
+        }
     }
 
     /// Has a chunk filled at the first visit, with [`Streamed`] entities. One that this leaves
@@ -108,6 +119,13 @@ impl Streaming {
         Self { max_chunks, ..self }
     }
 
+    /// Has a [`Streamed`] entity disabled while it is within this of a chunk that is not loaded, and
+    /// not only while it is in one. With physics, give more than half of the largest body, so that
+    /// none runs without the floor that it rests on. It is at most the size of a chunk.
+    pub fn margin(self, margin: f32) -> Self {
+        Self { margin, ..self }
+    }
+
     /// Has chunks that have left kept outside the state. Without a store they all stay in it, and so
     /// in each save.
     pub fn store(self, store: impl ChunkStore) -> Self {
@@ -128,7 +146,8 @@ impl Streaming {
     }
 
     fn check(&self) -> Result<ChunkGrid, String> {
-        let Self { budget, max_chunks, hold, .. } = *self;
+        let Self { budget, max_chunks, hold, margin, .. } = *self;
+        let grid = self.grid.map_err(|error| error.to_string())?;
         if budget == 0 {
             Err("with a budget of 0 no chunk would load. Give 1 or more.".into())
         } else if !(1..=Self::MAX_CHUNKS).contains(&max_chunks) {
@@ -138,8 +157,10 @@ impl Streaming {
             ))
         } else if !(0.0..=1e9).contains(&hold) {
             Err(format!("chunks cannot be held for {hold} seconds. Give 0 to 1e9."))
+        } else if !(0.0..=grid.size()).contains(&margin) {
+            Err(format!("the margin cannot be {margin}. Give 0 up to the size of a chunk."))
         } else {
-            self.grid.map_err(|error| error.to_string())
+            Ok(grid)
         }
     }
 }
@@ -156,7 +177,7 @@ impl Plugin for Streaming {
             .simulation_only::<Observer>()
             .register::<Streamed>("engine.streamed")
             .simulation_only::<Streamed>()
-            .register::<Scenery>("engine.scenery")
+            .register::<Scenery>(Scenery::NAME)
             .simulation_only::<Scenery>()
             .register::<Home>(Home::NAME)
             .register::<ChunkLoaded>("engine.chunk_loaded")

@@ -2,9 +2,11 @@
 
 use engine_core::{Ctx, Entity, Load, Record, World};
 
-use super::marks::{Home, place_of};
+use super::chunks::Need;
+use super::marks::Home;
 use super::plugin::Maker;
-use super::{Chunks, Observer, Scenery, Site, StoredChunk, Streamed, Streaming};
+use super::roaming::{observes, stands_in};
+use super::{Chunks, Scenery, Site, StoredChunk, Streamed, Streaming};
 use crate::Chunk;
 
 /// Gives each entity that has a mark and no home this one. Says whether any of them is [`Streamed`].
@@ -17,28 +19,13 @@ pub(super) fn adopt(world: &mut World, home: Option<Chunk>) -> bool {
     homeless
         .extend(world.read::<Entity>().with::<Scenery>().without::<Home>().including_disabled());
     for &entity in &*homeless {
-        world.insert(entity, Home(home));
+        world.insert(entity, Home::of(home));
         // If it left with a scene, its chunk would be stored without it.
         if world.parent(entity).is_none() && world.scene_of(entity).is_some() {
             world.keep_across_scenes(entity);
         }
     }
     is_any_streamed
-}
-
-/// An entity belongs to the last loaded chunk that it stood in. Scenery stays with its first.
-pub(super) fn rehome(world: &mut World) {
-    let (homes, rest) = world.query::<(Entity, &mut Home)>().including_disabled().with_rest();
-    let chunks = rest.resource::<Chunks>();
-    homes.for_each(|(entity, Home(home))| {
-        if home.is_some() && !rest.has::<Streamed>(entity) {
-            return;
-        }
-        let here = place_of(rest, entity, chunks.grid).map(|at| chunks.grid.chunk_at(at));
-        if here != *home {
-            *home = here.into_iter().chain(*home).find(|&chunk| chunks.is_loaded(chunk));
-        }
-    });
 }
 
 /// Says whether the chunk has a past. On an error nothing has changed.
@@ -58,7 +45,7 @@ pub(super) fn enter(
         if !record.entities.is_empty() {
             let loaded = world.graft(&record, ctx.assets, &Load::strict().allowing_absent());
             for &root in loaded.map_err(|error| error.to_string())?.roots() {
-                world.insert(root, Home(Some(chunk)));
+                world.insert(root, Home::of(Some(chunk)));
             }
             // Their descendants that have marks, which are not the makers' doing.
             adopt(world, None);
@@ -89,25 +76,45 @@ pub(super) fn leave(
     (world, ctx): (&mut World, &mut Ctx),
     chunk: Chunk,
     has_past: bool,
+    wanted: &[(Need, Chunk)],
 ) -> Result<Option<StoredChunk>, String> {
     let homes = world.read::<(Entity, &Home)>().including_disabled().into_iter();
-    let own = Vec::from_iter(homes.filter(|it| it.1.0 == Some(chunk)).map(|it| it.0));
-    let observes = |root| world.descendants(root).chain([root]).any(|it| world.has::<Observer>(it));
-    let roots = own.iter().copied().filter(|&it| world.parent(it).is_none() && !observes(it));
-    let (kept, rest): (Vec<_>, Vec<_>) = roots.partition(|&it| world.has::<Streamed>(it));
+    let own = Vec::from_iter(homes.filter(|it| it.1.chunk == Some(chunk)).map(|it| it.0));
+    let roots =
+        own.iter().copied().filter(|&it| world.parent(it).is_none() && !observes(world, it));
+    let (mut kept, mut scenery): (Vec<_>, Vec<_>) =
+        roots.partition(|&it| world.has::<Streamed>(it));
+    scenery.retain(|&it| world.has::<Scenery>(it));
+    // One that has strayed over the border goes too, unless the chunk there is on its way. One that
+    // is further off would be out of reach, whichever of the two chunks a player was in.
+    kept.retain(|&entity| {
+        let Some(there) = stands_in(world, entity).filter(|&it| it != chunk) else { return true };
+        let is_coming = world.resource::<Chunks>().slots.0.contains_key(&there)
+            || wanted.iter().any(|it| it.1 == there);
+        let mut steps = <[i32; 3]>::from(there).into_iter().zip(<[i32; 3]>::from(chunk));
+        !is_coming && steps.all(|(a, b)| a.abs_diff(b) <= 1)
+    });
 
-    let mut record = Record::default();
-    if !kept.is_empty() {
-        record = world.extract_all(&kept, ctx.assets).map_err(|error| error.to_string())?;
-        for loss in record.left_out() {
-            ctx.faults.report(format_args!("a chunk is unloaded without all that it had: {loss}"));
-        }
-        // The state has to be the same drawn or headless.
-        record.strip_presentation();
-        record.entities.iter_mut().for_each(|it| _ = it.remove(Home::NAME));
-    }
-    let scenery = Vec::from_iter(rest.into_iter().filter(|&it| world.has::<Scenery>(it)));
+    let record = if kept.is_empty() { Record::default() } else { record((&*world, ctx), &kept)? };
     kept.iter().chain(&scenery).for_each(|&entity| _ = world.despawn(entity));
-    own.into_iter().for_each(|stayed| _ = world.remove::<Home>(stayed));
-    Ok((has_past || !kept.is_empty()).then(|| StoredChunk::new(record, ctx.identity().version)))
+    own.into_iter()
+        .for_each(|it| world.get_mut::<Home>(it).into_iter().for_each(|it| it.chunk = None));
+    let (version, tick) = (ctx.identity().version, ctx.time.tick());
+    Ok((has_past || !kept.is_empty()).then(|| StoredChunk::new(record, version, tick)))
+}
+
+fn record((world, ctx): (&World, &mut Ctx), roots: &[Entity]) -> Result<Record, String> {
+    let mut record = world.extract_all(roots, ctx.assets).map_err(|error| error.to_string())?;
+    // A reference to another chunk goes stale in the normal course of things, as by a despawn.
+    for loss in record.left_out().iter().filter(|it| !it.contains("`SaveId`")) {
+        ctx.faults.report(format_args!("a chunk is unloaded without all that it had: {loss}"));
+    }
+    // The state has to be the same drawn or headless.
+    record.strip_presentation();
+    record.remove_entities(|it| it.get(Scenery::NAME).is_some() && !world.has::<Streamed>(it.id));
+    for entity in &mut record.entities {
+        entity.remove(Home::NAME);
+        entity.disabled &= !world.get::<Home>(entity.id).is_some_and(|it| it.is_resting);
+    }
+    Ok(record)
 }

@@ -16,14 +16,16 @@ pub struct StoredChunk {
     format: u32,
     /// The game's.
     pub(super) version: u32,
+    /// When it left, which tells it from the chunk's other states.
+    pub(super) tick: u64,
     record: Arc<Value>,
 }
 
 impl StoredChunk {
-    pub(super) fn new(record: Record, version: u32) -> Self {
+    pub(super) fn new(record: Record, version: u32, tick: u64) -> Self {
         let mut record = record.into_value();
         spell_out(&mut record);
-        Self { format: FORMAT, version, record: Arc::new(record) }
+        Self { format: FORMAT, version, tick, record: Arc::new(record) }
     }
 
     pub(super) fn open(&self, version: u32) -> Result<Record, String> {

@@ -76,6 +76,19 @@ fn a_failed_read_generates_nothing_and_a_failed_write_loses_nothing() {
 }
 
 #[test]
+fn the_late_answer_to_one_write_is_not_taken_for_that_of_the_next() {
+    let mut walk = Walk::new(stored(0.0));
+    walk.run(2).mark(7).delay = 60;
+    walk.go(middle(1), 10).go(middle(0), 10).mark(8).go(middle(1), 45);
+    // The first write has been answered, and the second now fails.
+    walk.is_broken = true;
+    assert_eq!(walk.run(60).chunks().parked(), 1);
+    walk.is_broken = false;
+    assert_eq!(walk.run(200).chunks().parked(), 0);
+    assert_eq!(walk.go(middle(0), 70).coins(), [8]);
+}
+
+#[test]
 fn a_run_on_a_slow_and_failing_store_replays_with_no_store() {
     let (mut walk, mut rng, mut hashes) = (Walk::new(stored(0.2)), Rng::new(3), Vec::new());
     walk.tape = Some(Vec::new());

@@ -152,9 +152,56 @@ fn an_entity_leaves_with_the_last_loaded_chunk_that_it_stood_in_unless_it_is_car
     world.insert(carried, Coin(2));
     world.set_parent(carried, walker).unwrap();
     assert_eq!(walk.go(middle(1), 1).coins(), [1, 2]);
-    walk.world().insert(moved, Position(middle(70)));
+    // Over the border it rests, and leaves with the chunk that it came from.
+    walk.world().insert(moved, Position(middle(2)));
+    assert_eq!(walk.run(1).coins(), [2]);
     assert_eq!(walk.go(middle(0), 1).coins(), [2], "a chunk that was emptied has filled again");
-    assert_eq!(walk.go(middle(1), 1).coins(), [1, 2]);
+    assert!(!walk.world().contains(moved));
+    assert_eq!(walk.go(middle(1), 1).coins(), [2]);
+    assert!(walk.go(vec2(200.0, 50.0), 1).coins().contains(&1));
+}
+
+#[test]
+fn a_pet_that_teleports_with_its_player_is_there_however_slow_the_store() {
+    for to in [1, 50] {
+        let mut walk = Walk::new(game(Streaming::flat(100.0).store(HostStore)));
+        let pet = walk.run(3).world().spawn((Position(middle(0)), Coin(7), Streamed));
+        walk.run(1).world().insert(pet, Position(middle(to)));
+        walk.delay = 30;
+        assert_eq!(walk.go(middle(to), 20).coins(), [0; 0]);
+        assert!(walk.run(20).world().is_enabled(pet));
+    }
+}
+
+#[test]
+fn within_the_margin_of_what_is_not_loaded_an_entity_rests_unless_the_game_disabled_it() {
+    let mut walk = Walk::new(game(Streaming::flat(100.0).margin(20.0)));
+    for (number, x) in [(1, 79.0), (2, 81.0)] {
+        walk.world().spawn((Position(vec2(x, 50.0)), Coin(number), Streamed));
+    }
+    walk.world().spawn_disabled((Position(vec2(90.0, 50.0)), Coin(3), Streamed));
+    for _ in 0..2 {
+        assert_eq!(walk.go(middle(0), 1).coins(), [1]);
+        assert_eq!(walk.go(vec2(100.0, 50.0), 1).coins(), [1, 2]);
+        assert_eq!(walk.go(middle(0), 1).go(middle(9), 1).world().len(), 1);
+    }
+}
+
+#[test]
+fn scenery_under_a_stored_entity_does_not_pile_up_and_a_reference_out_of_the_chunk_goes_stale() {
+    let shade = |world: &mut World, _: &mut Ctx, _: &mut Site| {
+        let coin = world.read::<Entity>().with::<Coin>().first().unwrap();
+        world.spawn_child(coin, (Scenery,));
+    };
+    let mut walk = Walk::new(game(coins().decorate(shade)).register::<Wired>("wired"));
+    let walker = walk.world().read::<Entity>().first().unwrap();
+    walk.world().spawn((Position(middle(0)), Wired([walker; 2]), Streamed));
+    for x in [0, 5, 0, 5, 0] {
+        assert_eq!(walk.go(middle(x), 1).world().read::<&Scenery>().count(), 1);
+    }
+    let world = walk.world();
+    assert!(!world.contains(world.read::<&Wired>().first().unwrap().0[0]));
+    assert_eq!(walk.faults(), "");
 }
 
 #[test]
@@ -212,6 +259,7 @@ fn a_chunk_that_cannot_be_recorded_stays_until_it_can_and_a_nameless_component_i
 fn settings_that_cannot_work_are_refused() {
     for (streaming, words) in [
         (Streaming::flat(0.0), "a size of 0"),
+        (coins().margin(101.0), "margin cannot be 101"),
         (coins().budget(0), "budget of 0"),
         (coins().max_chunks(u32::MAX), "Give 1 to 65536"),
         (coins().hold(f32::NAN), "NaN seconds"),
@@ -219,13 +267,16 @@ fn settings_that_cannot_work_are_refused() {
         assert!(game(streaming).check().unwrap_err().to_string().contains(words), "{words}");
     }
     let mut walk = Walk::new(game(coins()));
+    watch(&mut walk, Observer::new(80.0).unload(5.0));
+    walk.run(3);
     for (observer, words) in [
         (Observer::new(f32::INFINITY), "load is inf"),
-        (Observer::new(5.0).unload(4.0), "of 5 or more"),
+        (Observer::new(5.0).unload(f32::NAN), "unload is NaN"),
     ] {
         assert!(walk.world().try_spawn((observer,)).unwrap_err().to_string().contains(words));
         watch(&mut walk, observer);
         assert!(walk.run(1).faults().contains(words));
+        assert!(walk.chunks().loaded().count() == 9 && !walk.chunks().is_settled());
     }
 }
 

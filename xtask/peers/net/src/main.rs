@@ -80,7 +80,7 @@ fn main() -> ExitCode {
         );
     }
     if suite.wants("crowd_capped") {
-        // The work grows with the square of the crowd, which says what to try next.
+        // The work grows no faster than the square of the crowd, so no larger one can fit.
         let mut players = crowd;
         while players > 0 {
             let note = format!(

@@ -112,3 +112,6 @@ export function close(number) {
   lines.delete(number);
   setTimeout(() => socket?.close(), LINGER);
 }
+
+/** @type {() => number} */
+export const randomWord = () => crypto.getRandomValues(new Uint32Array(1))[0];

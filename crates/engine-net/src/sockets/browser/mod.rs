@@ -15,6 +15,8 @@ extern "C" {
     fn failure(line: u32) -> Option<String>;
     fn send(line: u32, packet: &[u8]);
     fn close(line: u32);
+    #[wasm_bindgen(js_name = randomWord)]
+    pub(crate) fn random_word() -> u32;
 }
 
 /// The script's number for the connection, and whether its opening has been told.

@@ -133,3 +133,26 @@ pub(super) async fn carry(socket: Socket, hub: &Arc<Hub>, room: &str) {
     };
     tokio::select! { () = read => {}, () = write => {} }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_kernel_queues_little_for_a_reader_who_has_stopped() {
+        let _runtime = super::super::runtime().unwrap().enter();
+        let queued = |is_kept_fresh: bool| {
+            let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+            // What the reader's own kernel holds has crossed the network, and is not in question.
+            socket2::SockRef::from(&listener).set_recv_buffer_size(4096).unwrap();
+            let stream = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+            stream.set_nonblocking(true).unwrap();
+            let stream = TcpStream::from_std(stream).unwrap();
+            is_kept_fresh.then(|| keep_fresh(&stream)).transpose().unwrap();
+            let socket = socket2::SockRef::from(&stream);
+            (0..10_000).map_while(|_| socket.send(&[0; MAX_PACKET]).ok()).sum::<usize>()
+        };
+        let (fresh, usual) = (queued(true), queued(false));
+        assert!(fresh < 24 * MAX_PACKET && usual > 2 * fresh, "{fresh} against {usual}");
+    }
+}
