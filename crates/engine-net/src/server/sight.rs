@@ -5,7 +5,7 @@ use std::mem;
 use engine_core::PlayerId;
 
 use super::interest::{Candidate, Viewpoint};
-use super::scene::{FRAMES, Scene};
+use super::scene::{Brief, FRAMES, Scene};
 use crate::channel::{Cargo, ROOM};
 use crate::wire::BitWriter;
 use crate::wire::row::{Ages, Form, MAX_SPAN};
@@ -49,6 +49,17 @@ impl Track {
         let span =
             if self.older == u8::MAX { Ages::ANY_SPAN } else { 8 - self.older.leading_zeros() };
         Ages { base, span: if u64::from(base) + u64::from(MAX_SPAN) < FRAMES { span } else { 0 } }
+    }
+}
+
+/// The tick from which a client that has it needs no more, and what it weighs until then.
+#[inline]
+fn urgency(brief: &Brief, is_owners: bool) -> (u64, f32) {
+    match is_owners {
+        // Even when it stands still, for the client may think that it moved.
+        true if brief.is_avatar => (u64::MAX, f32::INFINITY),
+        true => (brief.settles[1], brief.weight * OWN),
+        false => (brief.settles[0], brief.weight),
     }
 }
 
@@ -132,20 +143,33 @@ impl Sight {
         let tick = scene.tick;
         let passed = (tick - mem::replace(&mut self.tick, tick)).min(64) as u32;
         let Plan { spare: old, due, .. } = plan;
-        mem::swap(old, &mut self.tracks);
-        self.tracks.clear();
-        let mut keep = |mut track: Track, settles: u64, weight: f32| {
+        let mut age = |track: &mut Track, place: usize, (settles, weight): (u64, f32)| {
             track.sent = track.sent.checked_shl(passed).unwrap_or(0);
+            // The ticks since it changed in which a sending would still be on its way.
             let recent = tick.checked_sub(settles).map_or(0, |ago| (2 << ago.min(resend)) - 1);
             if track.acked < settles && track.sent & recent == 0 {
                 track.priority += weight;
-                due.push(Due {
-                    priority: track.priority,
-                    track: self.tracks.len() as u32,
-                    code: GONE,
-                });
+                due.push(Due { priority: track.priority, track: place as u32, code: GONE });
             }
-            self.tracks.push(track);
+        };
+
+        // Up to the first that has come or gone, they stay where they are. In a crowd that is most.
+        let mut same = 0;
+        for (track, &candidate) in self.tracks.iter_mut().zip(candidates) {
+            let (slot, brief) = (candidate >> 1, &scene.briefs[candidate as usize >> 1]);
+            let is_owners = brief.owner == Some(player);
+            let is_same = track.slot == slot && !track.is_leaving && track.is_owners == is_owners;
+            if !(is_same && (is_owners || may_see(slot))) {
+                break;
+            }
+            age(track, same, urgency(brief, is_owners));
+            same += 1;
+        }
+        old.clear();
+        old.extend(self.tracks.drain(same..));
+        let mut keep = |track: Track, urgency: (u64, f32)| {
+            let place = self.tracks.len();
+            age(self.tracks.push_mut(track), place, urgency);
         };
         let leaving = |track: &Track| {
             let fresh =
@@ -156,12 +180,12 @@ impl Sight {
         };
 
         let mut old = &old[..];
-        for &candidate in candidates {
+        for &candidate in &candidates[same..] {
             let (slot, is_near) = (candidate >> 1, candidate & 1 == 1);
             while let [track, rest @ ..] = old
                 && track.slot < slot
             {
-                leaving(track).into_iter().for_each(|track| keep(track, 1, GONE_WEIGHT));
+                leaving(track).into_iter().for_each(|track| keep(track, (1, GONE_WEIGHT)));
                 old = rest;
             }
             let (brief, track) =
@@ -182,25 +206,21 @@ impl Sight {
                     ..Track::default()
                 },
             };
-            match is_owners {
-                // Even when it stands still, for the client may think that it moved.
-                true if brief.is_avatar => keep(track, u64::MAX, f32::INFINITY),
-                true => keep(track, brief.settles[1], brief.weight * OWN),
-                false => keep(track, brief.settles[0], brief.weight),
-            }
+            keep(track, urgency(brief, is_owners));
         }
-        old.iter().filter_map(leaving).for_each(|track| keep(track, 1, GONE_WEIGHT));
+        old.iter().filter_map(leaving).for_each(|track| keep(track, (1, GONE_WEIGHT)));
     }
 
     /// Keeps those of the highest priority that about fill so many bits, and has them encoded.
     pub(super) fn choose(&mut self, budget: usize, scene: &mut Scene, plan: &mut Plan) {
         let (due, tick) = (&mut plan.due, scene.tick);
+        // Priorities are positive, so their bits sort as they do.
         let by_priority =
-            |a: &Due, b: &Due| b.priority.total_cmp(&a.priority).then(a.track.cmp(&b.track));
+            |due: &Due| u64::from(!due.priority.to_bits()) << 32 | u64::from(due.track);
         let likely = budget / self.usual_bits.max(6) as usize * 5 / 4 + 4;
         let may_fit = due.len() <= likely;
         if !may_fit {
-            due.select_nth_unstable_by(likely, by_priority);
+            due.select_nth_unstable_by_key(likely, by_priority);
             due.truncate(likely);
         }
         let tracks = due.iter().map(|due| &self.tracks[due.track as usize]);
@@ -215,7 +235,7 @@ impl Sight {
         };
         let mut total = if may_fit { due.iter_mut().map(&mut cost).sum() } else { 0 };
         if total > budget || total == 0 {
-            due.sort_unstable_by(by_priority);
+            due.sort_unstable_by_key(by_priority);
             total = 0;
             let mut is_after_avatar = false;
             let is_past = |due: &mut Due| {
