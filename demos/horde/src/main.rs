@@ -83,6 +83,7 @@ fn point(world: &mut World, ctx: &mut Ctx) {
         pen = Some(input.mouse());
     }
     let last = std::mem::replace(&mut world.resource_mut::<Pen>().0, pen);
+    let last = last.or(input.drags().first().map(|drag| drag.from));
     let grid = world.resource_mut::<CostGrid>();
     if input.pressed(Key::C) {
         grid.fill(grid.bounds(), 1);

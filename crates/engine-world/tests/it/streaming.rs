@@ -118,7 +118,7 @@ struct Wired([Entity; 2]);
 
 #[test]
 fn entities_come_back_with_their_children_and_references_and_scenery_is_made_again() {
-    let streaming = coins().decorate(|_, ctx, _| _ = ctx.commands.spawn((Scenery,)));
+    let streaming = coins().decorate(|_, ctx, _| ctx.commands.spawn((Scenery,)));
     let mut walk = Walk::new(game(streaming.store(HostStore).hold(0.0)).register::<Wired>("wired"));
     let world = walk.run(3).world();
     let coin = world.read::<Entity>().with::<Coin>().first().unwrap();
