@@ -31,6 +31,7 @@
 //! | spawn from a plan | [`Prefab`], [`PrefabPack`], [`Spawn`] |
 //! | build levels | [`Map`], [`Maps`], [`MapView`], [`Tilemap`] |
 //! | show something | [`Sprite`], [`Shape`], [`Text`], [`Camera`], [`Present`] |
+//! | show it in 3D, with the `3d` feature | [`Position3`], `Model`, `Material3`, `Camera3`, `Light`, `Mesh` |
 //! | test or debug it | [`Harness`], [`Counters`] |
 //! | rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
 //! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Tape`], [`Network`], [`Frame`], [`AssetSource`] |
@@ -55,6 +56,8 @@ mod schedule;
 mod sort;
 mod storage;
 mod store;
+#[cfg(feature = "3d")]
+mod three;
 mod tilemap;
 mod time;
 mod type_map;
@@ -62,6 +65,8 @@ mod value;
 mod world;
 
 pub use assets::{Asset, AssetId, AssetSource, AssetState, AssetTable, Progress};
+#[cfg(feature = "3d")]
+pub use glam::{Affine3, Mat3, Mat4, Vec4, vec4};
 pub use glam::{IVec2, IVec3, Quat, UVec2, Vec2, Vec3, ivec2, ivec3, uvec2, vec2, vec3};
 pub use input::{
     ActionState, Binding, Bindings, Bot, Button, Device, Drag, Input, InputError, InputEvent,
@@ -78,6 +83,7 @@ pub use plain::{
 };
 pub use plain::{Blend, Material, ScreenViews, ViewLayers};
 pub use plain::{Bloom, Effects, Grade, PostPass, Shader, Vignette};
+pub use plain::{Offset3, Scale3};
 pub use pool::{Lease, Pool, PoolCounts, PoolError};
 pub use prefab::{PackNode, Prefab, PrefabError, PrefabMistake, PrefabPack, Spawn};
 pub use present::Typesetter;
@@ -99,6 +105,13 @@ pub use schedule::{
 };
 pub use storage::{Bundle, Component, Entity};
 pub use store::Store;
+#[cfg(feature = "3d")]
+pub use three::{
+    AlphaMode, Bounds3, Camera3, ClipTime, Drawing3, Environment, Fog, Form, Interpolation, Lens,
+    Light, LightKind, Material3, Mesh, MeshBuilder, Meshes, Model, ModelAsset, ModelClip,
+    ModelError, ModelNode, ModelPart, Posture, Property, Ray3, Sampling, Skeleton, Sky, Texture,
+    TextureMap, ToneMapping, Track, View3, Wrap,
+};
 pub use tilemap::{
     FitToObject, LayerView, Map, MapCell, MapImage, MapLayer, MapLevel, MapObject, MapSpawned,
     MapTile, MapView, Maps, ObjectShape, Projection, Solidity, Stamp, TileDef, TileQuad, Tilemap,

@@ -37,12 +37,14 @@ impl Asset {
             return asset.clone();
         }
         let atlas = value.downcast_ref().map(Atlas::images);
+        #[cfg(feature = "3d")]
+        let atlas = atlas.or(value.downcast_ref().map(crate::ModelAsset::images));
         let images = atlas.or(value.downcast_ref().map(Tilemap::images)).unwrap_or_default().into();
         Self { value, type_name, images }
     }
 
     /// Adds images that are loaded with this asset when the game is drawn, and freed with it.
-    /// An atlas or a map lists its own.
+    /// An atlas, a map or a model lists its own.
     #[must_use]
     pub fn with_images(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let more = names.into_iter().map(|name| Name::new(name.as_ref()));

@@ -347,6 +347,12 @@ impl Input {
         self.places_of(PointerAction::Tap)
     }
 
+    /// The same taps by their places on the screen, as for a ray into a 3D world.
+    pub fn taps_on_screen(&self) -> impl Iterator<Item = Vec2> {
+        let taps = self.pointer_events.iter().filter(|event| event.action == PointerAction::Tap);
+        taps.map(|event| event.on_screen)
+    }
+
     /// Where in the world a long press has just been recognised.
     pub fn long_presses(&self) -> impl Iterator<Item = Vec2> {
         self.places_of(PointerAction::LongPress)

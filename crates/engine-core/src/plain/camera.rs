@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checked, positive, refuse};
+use super::{Checked, check_viewport, positive};
 use crate::hash::StateHasher;
 use crate::{Color, Rect, Vec2};
 
@@ -157,11 +157,7 @@ impl Camera {
             positive("the width to fit", size.x)?;
             positive("the height to fit", size.y)?;
         }
-        let Rect { min, max } = self.viewport;
-        if !(min.cmpge(Vec2::NEG_ONE) & min.cmple(max) & max.cmple(Vec2::splat(2.0))).all() {
-            let wanted = "a top left and a bottom right in fractions of the screen, from -1 to 2";
-            return refuse("the viewport", &format_args!("{min} to {max}"), wanted);
-        }
+        check_viewport(self.viewport)?;
         positive("the zoom", self.zoom)
     }
 

@@ -81,6 +81,28 @@ impl Color {
     }
 }
 
+#[cfg(feature = "3d")]
+impl Color {
+    /// Its red, green and blue as amounts of light, and its alpha, each from 0 to 1.
+    pub fn to_linear(self) -> crate::Vec4 {
+        let [r, g, b, a] = [self.r, self.g, self.b, self.a].map(|it| f32::from(it) / 255.0);
+        let light = |value: f32| match value {
+            ..=0.04045 => value / 12.92,
+            _ => crate::math::powf((value + 0.055) / 1.055, 2.4),
+        };
+        crate::Vec4::new(light(r), light(g), light(b), a)
+    }
+
+    /// The nearest colour to such amounts.
+    pub fn from_linear(linear: crate::Vec4) -> Self {
+        let value = |light: f32| match light {
+            ..=0.003_130_8 => byte(light * 12.92),
+            _ => byte(1.055 * crate::math::powf(light, 1.0 / 2.4) - 0.055),
+        };
+        Self::rgba(value(linear.x), value(linear.y), value(linear.z), byte(linear.w))
+    }
+}
+
 fn byte(fraction: f32) -> u8 {
     (fraction * 255.0 + 0.5) as u8
 }

@@ -31,18 +31,24 @@ impl Image {
     pub const MAX_SIDE: u32 = 16_384;
 
     /// Takes pixels whose alpha is not premultiplied, as files hold them.
-    pub fn from_rgba(width: u32, height: u32, mut pixels: Vec<u8>) -> Result<Self, ImageError> {
+    pub fn from_rgba(width: u32, height: u32, pixels: Vec<u8>) -> Result<Self, ImageError> {
+        let mut image = Self::checked(width, height, pixels)?;
+        for [r, g, b, a] in image.pixels.as_chunks_mut().0 {
+            if *a != 255 {
+                let scale = |channel: u8| ((channel as u16 * *a as u16 + 127) / 255) as u8;
+                (*r, *g, *b) = (scale(*r), scale(*g), scale(*b));
+            }
+        }
+        Ok(image)
+    }
+
+    /// Takes the pixels as they are.
+    pub(crate) fn checked(width: u32, height: u32, pixels: Vec<u8>) -> Result<Self, ImageError> {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             return Err(ImageError { width, height, bytes: None });
         }
         if pixels.len() != width as usize * height as usize * 4 {
             return Err(ImageError { width, height, bytes: Some(pixels.len()) });
-        }
-        for [r, g, b, a] in pixels.as_chunks_mut().0 {
-            if *a != 255 {
-                let scale = |channel: u8| ((channel as u16 * *a as u16 + 127) / 255) as u8;
-                (*r, *g, *b) = (scale(*r), scale(*g), scale(*b));
-            }
         }
         Ok(Self { width, height, pixels })
     }

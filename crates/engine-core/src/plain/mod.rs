@@ -9,6 +9,7 @@ mod material;
 mod media;
 mod phrase;
 mod pose;
+mod pose3;
 mod rect;
 mod shape;
 mod sprite;
@@ -25,10 +26,8 @@ pub use image::{Image, ImageError};
 pub use material::{Blend, Material};
 pub use media::{Font, FontFormat, Sound, SoundFormat};
 pub use phrase::Phrase;
-pub use pose::{
-    Offset, OnScreen, Position, Position3, Rotation, Rotation3, Scale, Teleported, Velocity,
-    Velocity3,
-};
+pub use pose::{Offset, OnScreen, Position, Rotation, Scale, Teleported, Velocity};
+pub use pose3::{Offset3, Position3, Rotation3, Scale3, Velocity3};
 pub use rect::{Rect, Region};
 pub use shape::{Geometry, Shape, Stroke};
 pub use sprite::{Filter, Sprite, Trim};
@@ -37,7 +36,7 @@ pub(crate) use view::cameras;
 pub use view::{PixelGrid, ScreenView, ScreenViews};
 
 use crate::world::{Named, cast};
-use crate::{Vec2, World};
+use crate::{Vec2, Vec3, World};
 
 /// Names these components, and has them checked as they enter.
 pub(crate) fn declare(world: &mut World) {
@@ -90,10 +89,32 @@ pub(crate) fn declare(world: &mut World) {
     world.validate(Shape::check);
     world.validate(Material::check);
     world.validate(Text::check);
+    declare_pose3(world);
+    #[cfg(feature = "3d")]
+    crate::three::declare(world);
+}
+
+/// These need no feature, so that a server without one moves a 3D world as its clients do.
+fn declare_pose3(world: &mut World) {
+    world.register::<Position3>("engine.position3");
+    world.register::<Velocity3>("engine.velocity3");
+    world.register::<Rotation3>("engine.rotation3");
+    world.register::<Scale3>("engine.scale3");
+    world.register::<Offset3>("engine.offset3");
+    world.simulation_only::<Position3>();
+    world.simulation_only::<Velocity3>();
+    world.simulation_only::<Rotation3>();
+    world.simulation_only::<Scale3>();
+    world.simulation_only::<Offset3>();
+    world.validate::<Position3>(|position| finite_triple("the position", position.0));
+    world.validate::<Velocity3>(|velocity| finite_triple("the velocity", velocity.0));
+    world.validate::<Rotation3>(|rotation| pose3::unit(rotation.0));
+    world.validate::<Scale3>(|scale| finite_triple("the scale", scale.0));
+    world.validate(Offset3::check);
 }
 
 /// The colour of what a file gives none.
-const fn white() -> Color {
+pub(crate) const fn white() -> Color {
     Color::WHITE
 }
 
@@ -102,15 +123,15 @@ const fn middle() -> Vec2 {
     Vec2::splat(0.5)
 }
 
-type Checked = Result<(), String>;
+pub(crate) type Checked = Result<(), String>;
 
 #[cold]
-fn refuse(what: &str, value: &dyn Display, wanted: &str) -> Checked {
+pub(crate) fn refuse(what: &str, value: &dyn Display, wanted: &str) -> Checked {
     Err(format!("{what} is {value}, and must be {wanted}."))
 }
 
 #[inline]
-fn finite(what: &str, value: f32) -> Checked {
+pub(crate) fn finite(what: &str, value: f32) -> Checked {
     if value.is_finite() { Ok(()) } else { refuse(what, &value, "finite") }
 }
 
@@ -120,15 +141,28 @@ fn finite_pair(what: &str, value: Vec2) -> Checked {
 }
 
 #[inline]
-fn length(what: &str, value: f32) -> Checked {
+fn finite_triple(what: &str, value: Vec3) -> Checked {
+    if value.is_finite() { Ok(()) } else { refuse(what, &value, "finite") }
+}
+
+#[inline]
+pub(crate) fn length(what: &str, value: f32) -> Checked {
     let valid = (0.0..=f32::MAX).contains(&value);
     if valid { Ok(()) } else { refuse(what, &value, "finite and not negative") }
 }
 
 #[inline]
-fn positive(what: &str, value: f32) -> Checked {
+pub(crate) fn positive(what: &str, value: f32) -> Checked {
     let valid = value > 0.0 && value.is_finite();
     if valid { Ok(()) } else { refuse(what, &value, "finite and above zero") }
+}
+
+pub(crate) fn check_viewport(Rect { min, max }: Rect) -> Checked {
+    if (min.cmpge(Vec2::NEG_ONE) & min.cmple(max) & max.cmple(Vec2::splat(2.0))).all() {
+        return Ok(());
+    }
+    let wanted = "a top left and a bottom right in fractions of the screen, from -1 to 2";
+    refuse("the viewport", &format_args!("{min} to {max}"), wanted)
 }
 
 #[inline]

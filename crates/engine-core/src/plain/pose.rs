@@ -1,10 +1,8 @@
 //! Where an entity is and how it moves. In 2D that is in pixels and seconds, with y down.
 
-use std::ops::{Deref, DerefMut};
-
 use serde::{Deserialize, Serialize};
 
-use crate::{Entity, Quat, Vec2, Vec3, World};
+use crate::{Entity, Vec2, World};
 
 /// The centre of an entity, in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,24 +73,9 @@ impl Default for Offset {
     }
 }
 
-/// The centre of an entity in a 3D world: metres, y up, right-handed.
-///
-/// The plugin that acts on the 3D components names them and has them checked, so that a 2D game
-/// does not compile that.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Position3(pub Vec3);
-
-/// Metres a second, beside a [`Position3`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Velocity3(pub Vec3);
-
-/// How an entity with a [`Position3`] is turned: a unit quaternion.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rotation3(pub Quat);
-
 macro_rules! wraps {
     ($($Outer:ty: $Inner:ty),*) => {$(
-        impl Deref for $Outer {
+        impl std::ops::Deref for $Outer {
             type Target = $Inner;
 
             #[inline]
@@ -101,7 +84,7 @@ macro_rules! wraps {
             }
         }
 
-        impl DerefMut for $Outer {
+        impl std::ops::DerefMut for $Outer {
             #[inline]
             fn deref_mut(&mut self) -> &mut $Inner {
                 &mut self.0
@@ -110,8 +93,9 @@ macro_rules! wraps {
     )*};
 }
 
+pub(super) use wraps;
+
 wraps!(Position: Vec2, Velocity: Vec2, Rotation: f32, Scale: Vec2);
-wraps!(Position3: Vec3, Velocity3: Vec3, Rotation3: Quat);
 
 /// Draws an entity over the world, ignoring the camera: its position is from the screen's top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

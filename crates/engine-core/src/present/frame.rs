@@ -26,6 +26,9 @@ pub struct Frame {
     pub images: Images,
     /// What present systems drew, in order.
     pub canvas: Vec<Drawing>,
+    /// Likewise, in the 3D world.
+    #[cfg(feature = "3d")]
+    pub canvas3: Vec<crate::Drawing3>,
     /// How far the world's picture is moved, a tick ago and now, in logical pixels. It starts each
     /// frame at zero. Pointers do not feel it, nor does a [`steady`](crate::Camera::steady) camera.
     pub shake: [Vec2; 2],
@@ -45,6 +48,8 @@ impl Default for Frame {
             effects: crate::Effects::new(),
             images: Images::default(),
             canvas: Vec::new(),
+            #[cfg(feature = "3d")]
+            canvas3: Vec::new(),
             instances: Vec::new(),
             cameras: Vec::new(),
             shake: [Vec2::ZERO; 2],
@@ -63,6 +68,8 @@ impl Frame {
     pub(crate) fn clear(&mut self, room: usize) {
         self.canvas.clear();
         self.canvas.reserve_for(room);
+        #[cfg(feature = "3d")]
+        self.canvas3.clear();
         self.instances.clear();
         self.instances.reserve_for(room * Self::INSTANCES_PER_ENTITY);
     }

@@ -5,7 +5,8 @@ use std::any::TypeId;
 use crate::storage::Purpose;
 use crate::{Camera, Component, Entity, Position, Query, Rotation, Scale, Teleported, World};
 
-/// Each entity's [`Position`], [`Rotation`], [`Scale`] and [`Camera`] before the last tick.
+/// Each entity's [`Position`], [`Rotation`], [`Scale`] and [`Camera`] before the last tick. With the
+/// `3d` feature, their 3D kin and its `Posture` too.
 ///
 /// An entity that was spawned or teleported in that tick, or disabled before it, is not here, and is drawn where it is.
 #[derive(Debug)]
@@ -16,7 +17,7 @@ pub struct Previous {
 }
 
 impl Previous {
-    /// One of those four components, to look up by entity or to walk in slot order.
+    /// One of those components, to look up by entity or to walk in slot order.
     #[inline]
     pub fn of<T: Component>(&self) -> Query<'_, &T> {
         self.world().read()
@@ -40,6 +41,16 @@ impl Previous {
             TypeId::of::<Rotation>(),
             TypeId::of::<Scale>(),
             TypeId::of::<Camera>(),
+            #[cfg(feature = "3d")]
+            TypeId::of::<crate::Position3>(),
+            #[cfg(feature = "3d")]
+            TypeId::of::<crate::Rotation3>(),
+            #[cfg(feature = "3d")]
+            TypeId::of::<crate::Scale3>(),
+            #[cfg(feature = "3d")]
+            TypeId::of::<crate::Camera3>(),
+            #[cfg(feature = "3d")]
+            TypeId::of::<crate::Posture>(),
         ];
         self.poses.copy_entities_from(world, |id| kept.contains(&id));
         self.tick = Some(tick);

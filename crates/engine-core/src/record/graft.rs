@@ -5,7 +5,7 @@ use super::stage::Stage;
 use super::{Load, Loaded, Record};
 use crate::sort::sort;
 use crate::value::quoted;
-use crate::{AssetTable, Entity, Offset, Position, RecordError, SaveId, Value, World, WorldError};
+use crate::{AssetTable, Entity, RecordError, SaveId, Value, World, WorldError};
 
 impl World {
     /// Adds a subtree that was [extracted](World::extract), and asks for its assets. Its entities
@@ -61,13 +61,11 @@ impl World {
                 self.disable(root);
             }
             match parent {
-                Some(parent) if self.has::<Offset>(root) && self.has::<Position>(parent) => {
-                    self.adopt(parent, root)
-                }
+                Some(parent) if self.fits_under(parent, root) => self.adopt(parent, root),
                 Some(parent) => {
                     self.set_parent(root, parent).expect("a new subtree closes no cycle")
                 }
-                None => _ = self.remove::<Offset>(root),
+                None => self.remove_offsets(root),
             }
             sibling.into_iter().for_each(|sibling| self.move_before(root, sibling));
         }

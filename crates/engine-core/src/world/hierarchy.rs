@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use crate::{Bundle, Entity, Offset, World, WorldError};
+use crate::{Bundle, Entity, Offset, Offset3, World, WorldError};
 
 /// An entity's place in a tree. Only one that has a parent or a child has this.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,7 +17,7 @@ pub(super) struct Links {
 impl World {
     /// Spawns the last child of `parent`. If the parent has a `Position`, the child follows it at
     /// an [`Offset`]: the one among the components, or else one made of their `Position`,
-    /// `Rotation` and `Scale`.
+    /// `Rotation` and `Scale`. Under a `Position3` it has an [`Offset3`] likewise.
     ///
     /// ```
     /// # use engine_core::*;
@@ -56,7 +56,8 @@ impl World {
     /// pose as relative to the parent's.
     pub(crate) fn adopt(&mut self, parent: Entity, child: Entity) {
         self.link(parent, child);
-        self.take_pose_as_offset(parent, child);
+        self.take_pose_as_offset::<Offset>(parent, child);
+        self.take_pose_as_offset::<Offset3>(parent, child);
         self.place_subtree(child);
     }
 
@@ -78,7 +79,11 @@ impl World {
         self.catch_up(parent);
         self.unlink(child);
         self.link(parent, child);
-        self.keep_pose_by_offset(parent, child);
+        if self.keep_pose_by_offset::<Offset>(parent, child)
+            | self.keep_pose_by_offset::<Offset3>(parent, child)
+        {
+            self.place_subtree(child);
+        }
         Ok(())
     }
 
@@ -88,7 +93,7 @@ impl World {
         if had_parent {
             self.catch_up(child);
             self.unlink(child);
-            self.remove::<Offset>(child);
+            self.remove_offsets(child);
             self.inherit_disabling(child);
         }
         had_parent

@@ -3,6 +3,7 @@
 mod digest;
 mod error;
 mod hierarchy;
+mod offsets;
 mod peek;
 mod placement;
 mod registry;

@@ -1,18 +1,21 @@
-//! Children follow their parents: from an [`Offset`] to a pose in the world, and back.
+//! Children follow their parents: from an offset to a pose in the world, and back.
 
 use super::hierarchy::Links;
-use crate::Reserve;
-use crate::{Component, Entity, Offset, Position, Rotation, Scale, Teleported, Vec2, View, World};
+use super::offsets::Placement;
+use crate::{Component, Entity, Offset, Offset3, Reserve, Teleported, World};
 
 /// Scratch.
 #[derive(Default)]
 struct Entities(Vec<Entity>);
 
 impl World {
-    /// Sets the `Position`, `Rotation` and `Scale` of every child that has an [`Offset`]. Each
-    /// tick ends with this, so call it only to see children where their parents have just moved.
+    /// Sets the position, rotation and scale of every child that has an [`Offset`] or an
+    /// [`Offset3`]. Each tick ends with this, so call it only to see children where their parents
+    /// have just moved.
     pub fn place_children(&mut self) {
-        if self.read::<&Offset>().including_disabled().is_empty() {
+        if self.read::<&Offset>().including_disabled().is_empty()
+            && self.read::<&Offset3>().including_disabled().is_empty()
+        {
             return;
         }
         self.with_scratch(|world, Entities(roots)| {
@@ -37,29 +40,35 @@ impl World {
     pub(super) fn catch_up(&mut self, entity: Entity) {
         let (mut chain, mut length) = ([entity; 32], 0);
         let upwards = std::iter::once(entity).chain(self.ancestors(entity));
-        for (place, follower) in
-            chain.iter_mut().zip(upwards.take_while(|&it| self.has::<Offset>(it)))
-        {
+        let follows = |&it: &Entity| self.has::<Offset>(it) || self.has::<Offset3>(it);
+        for (place, follower) in chain.iter_mut().zip(upwards.take_while(follows)) {
             (*place, length) = (follower, length + 1);
         }
         chain[..length].iter().rev().for_each(|&follower| self.place(follower));
     }
 
     fn place(&mut self, child: Entity) {
-        let (Some(parent), Some(offset)) = (self.parent(child), self.get::<Offset>(child)) else {
-            return;
-        };
-        let pose = offset.placed_by(self.pose(parent));
-        self.write(child, Position(pose.position), None);
-        self.write(child, Rotation(pose.rotation), Some(Rotation::default()));
-        self.write(child, Scale(pose.scale), Some(Scale::default()));
-        if self.has::<Teleported>(parent) {
+        let Some(parent) = self.parent(child) else { return };
+        let follows =
+            self.place_by::<Offset>(parent, child) | self.place_by::<Offset3>(parent, child);
+        if follows && self.has::<Teleported>(parent) {
             self.insert(child, Teleported);
         }
     }
 
+    fn place_by<P: Placement>(&mut self, parent: Entity, child: Entity) -> bool {
+        let Some(&offset) = self.get::<P>(child) else { return false };
+        offset.under(P::read(self.view(), parent)).write(self, child);
+        true
+    }
+
     /// Adds a component only if it says more than its absence does.
-    fn write<T: Component + PartialEq>(&mut self, entity: Entity, value: T, implied: Option<T>) {
+    pub(super) fn write<T: Component + PartialEq>(
+        &mut self,
+        entity: Entity,
+        value: T,
+        implied: Option<T>,
+    ) {
         match self.get_mut(entity) {
             Some(old) => *old = value,
             // What is not finite is refused here, and reported by whatever reads the parent.
@@ -68,75 +77,41 @@ impl World {
         }
     }
 
-    fn pose(&self, entity: Entity) -> Offset {
-        self.view().pose(entity)
+    /// Whether the child has an offset that the parent gives a meaning to.
+    pub(crate) fn fits_under(&self, parent: Entity, child: Entity) -> bool {
+        self.has::<Offset>(child) && Offset::is_in(self, parent)
+            || self.has::<Offset3>(child) && Offset3::is_in(self, parent)
     }
 
-    pub(super) fn take_pose_as_offset(&mut self, parent: Entity, child: Entity) {
-        if self.has::<Position>(parent) && !self.has::<Offset>(child) {
-            _ = self.try_insert(child, self.pose(child));
+    pub(crate) fn remove_offsets(&mut self, child: Entity) {
+        self.remove::<Offset>(child);
+        self.remove::<Offset3>(child);
+    }
+
+    pub(super) fn take_pose_as_offset<P: Placement>(&mut self, parent: Entity, child: Entity) {
+        if P::is_in(self, parent) && !self.has::<P>(child) {
+            _ = self.try_insert(child, P::read(self.view(), child));
         }
     }
 
-    pub(super) fn keep_pose_by_offset(&mut self, parent: Entity, child: Entity) {
-        if !self.has::<Position>(parent) {
-            self.remove::<Offset>(child);
-            return;
+    /// Returns whether the child had no place, and has yet to be given one.
+    pub(super) fn keep_pose_by_offset<P: Placement>(
+        &mut self,
+        parent: Entity,
+        child: Entity,
+    ) -> bool {
+        if !P::is_in(self, parent) {
+            self.remove::<P>(child);
+            return false;
         }
-        if !self.has::<Position>(child) {
-            self.take_pose_as_offset(parent, child);
-            return self.place_subtree(child);
+        if !P::is_in(self, child) {
+            self.take_pose_as_offset::<P>(parent, child);
+            return true;
         }
-        let (frame, pose) = (self.pose(parent), self.pose(child));
-        // No offset undoes a scale of zero, so on such an axis the child keeps what it has.
-        let scale = Vec2::select(frame.scale.cmpeq(Vec2::ZERO), Vec2::ONE, frame.scale);
-        let offset = Offset {
-            position: turn(pose.position - frame.position, -frame.rotation) / scale,
-            rotation: (pose.rotation - frame.rotation) * handedness(scale),
-            scale: pose.scale / scale,
-        };
+        let offset = P::read(self.view(), child).seen_from(P::read(self.view(), parent));
         if self.try_insert(child, offset).is_err() {
-            self.insert(child, Offset::default());
+            self.insert(child, P::default());
         }
+        false
     }
-}
-
-impl View<'_> {
-    /// An entity's `Position`, `Rotation` and `Scale`, as its offset from the world's origin. One
-    /// that is missing or hidden counts as its default.
-    pub fn pose(self, entity: Entity) -> Offset {
-        Offset {
-            position: self.get::<Position>(entity).map_or(Vec2::ZERO, |position| position.0),
-            rotation: self.get::<Rotation>(entity).map_or(0.0, |rotation| rotation.0),
-            scale: self.get::<Scale>(entity).map_or(Vec2::ONE, |scale| scale.0),
-        }
-    }
-}
-
-impl Offset {
-    /// The pose that [`World::place_children`] gives a child at this offset from a parent with
-    /// that [pose](View::pose), to the bit.
-    ///
-    /// ```
-    /// # use engine_core::*;
-    /// let (mut world, offset) = (World::new(), Offset::at(vec2(0.0, -8.0)));
-    /// let tank = world.spawn((Position(vec2(100.0, 50.0)), Scale::uniform(2.0)));
-    /// assert_eq!(offset.placed_by(world.view().pose(tank)).position, vec2(100.0, 34.0));
-    /// ```
-    pub fn placed_by(self, parent: Self) -> Self {
-        Self {
-            position: parent.position + turn(self.position * parent.scale, parent.rotation),
-            rotation: parent.rotation + self.rotation * handedness(parent.scale),
-            scale: parent.scale * self.scale,
-        }
-    }
-}
-
-fn turn(vector: Vec2, radians: f32) -> Vec2 {
-    if radians == 0.0 { vector } else { Vec2::from_angle(radians).rotate(vector) }
-}
-
-/// In a mirror, what turns clockwise turns the other way.
-fn handedness(scale: Vec2) -> f32 {
-    if (scale.x < 0.0) == (scale.y < 0.0) { 1.0 } else { -1.0 }
 }

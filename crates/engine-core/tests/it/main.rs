@@ -15,12 +15,17 @@ mod game_loop;
 mod gestures;
 mod harness;
 mod hierarchy;
+mod hierarchy3;
 mod input;
 mod lifecycle;
 mod map_objects;
+#[cfg(feature = "3d")]
+mod meshes;
 mod model;
 mod pack_scopes;
 mod pool;
+#[cfg(feature = "3d")]
+mod postures;
 mod prefab_mistakes;
 mod prefab_presentation;
 mod prefabs;

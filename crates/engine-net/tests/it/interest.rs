@@ -10,7 +10,7 @@ use crate::tap::Tap;
 /// The avatar is in the cell from 0 to 100. Things come into view up to 200, and stay up to 300.
 fn cells() -> Game {
     let net = net().replicate::<Position3>(Sent::rounded(STEP).blended()).interest(100.0, 1);
-    rules().register::<Position3>("position3").plugin(net)
+    rules().plugin(net)
 }
 
 #[test]

@@ -83,8 +83,7 @@ impl Plugin for Rapier {
         if let Err(error) = self.check() {
             return game.refuse(format_args!("`Rapier` was refused: {error}"));
         }
-        let mut game = dimension::declare_pose(game);
-        game = declare::<RigidBody>(game, named!("body"));
+        let mut game = declare::<RigidBody>(game, named!("body"));
         game = declare::<RigidCollider>(game, named!("collider"));
         game = declare::<AngularVelocity>(game, named!("angular_velocity"));
         game = declare::<Joint>(game, named!("joint"));
@@ -154,7 +153,11 @@ impl Rapier {
         });
         world.resource_mut::<RigidContacts>().replace(touches, &mut ctx.events);
         world.query::<&mut RigidBody>().for_each(RigidBody::end_tick);
-        dimension::release_children(world, ctx.commands);
+        // An offset has placed a dynamic child, and would now put it back after every step.
+        let children = world.read::<(Entity, &RigidBody)>().with::<dimension::Offset>().into_iter();
+        for (child, _) in children.filter(|(_, body)| body.is_dynamic()) {
+            ctx.commands.remove::<dimension::Offset>(child);
+        }
     }
 
     /// Returns the widest gap that Rapier leaves between things that touch.

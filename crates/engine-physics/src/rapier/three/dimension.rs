@@ -1,15 +1,16 @@
 //! What the seam needs to know of three dimensions. `two/dimension.rs` has the same names.
 
 pub(super) use ::rapier3d as rapier;
-use engine_core::{Commands, Entity, Game, Quat, View, World, vec3};
+use engine_core::{Entity, Quat, Scale3, View, vec3};
 pub(super) use engine_core::{
-    Position3 as Position, Rotation3 as Rotation, Vec3 as Vector, Velocity3 as Velocity,
+    Offset3 as Offset, Position3 as Position, Rotation3 as Rotation, Vec3 as Vector,
+    Velocity3 as Velocity,
 };
 use rapier::dynamics::JointAxis;
 use rapier::math::Pose;
 
 use super::Joint;
-use super::seam::Kind;
+use super::seam::{Kind, pose_in};
 pub(super) use super::seam::{vector_in as angular_in, vector_out as angular_out};
 use crate::limits::{Limit, OutOfRange};
 
@@ -51,35 +52,22 @@ pub(super) fn cross(lever: Vector, push: Vector) -> Angular {
     lever.cross(push)
 }
 
-pub(super) fn declare_pose(game: Game) -> Game {
-    fn finite(what: &str, value: Vector) -> Result<(), String> {
-        let refusal = || format!("{what} is {value}, and must be finite.");
-        value.is_finite().then_some(()).ok_or_else(refusal)
-    }
-    game.register::<Position>("engine.position3")
-        .register::<Rotation>("engine.rotation3")
-        .register::<Velocity>("engine.velocity3")
-        .simulation_only::<Position>()
-        .simulation_only::<Rotation>()
-        .simulation_only::<Velocity>()
-        .validate(|position: &Position| finite("the position", position.0))
-        .validate(|turn: &Rotation| check_turn(turn.0).map_err(|error| error.to_string()))
-        .validate(|velocity: &Velocity| finite("the velocity", velocity.0))
-}
-
-/// `follows` reads no component.
-pub(super) fn hidden_link(_: View) -> Option<&'static str> {
-    None
+/// What the view hides of the components that `follows` reads.
+pub(super) fn hidden_link(view: View) -> Option<&'static str> {
+    view.hides::<Offset>().then_some("Offset3").or(view.hides::<Scale3>().then_some("Scale3"))
 }
 
 /// The parent that carries an entity, and the entity's pose as that parent sees it. A child with no
-/// position of its own is where its parent is.
+/// place of its own is where its parent is.
 pub(super) fn follows(view: View, child: Entity) -> Option<(Entity, Pose)> {
-    (!view.has::<Position>(child)).then(|| Some((view.parent(child)?, Pose::IDENTITY)))?
+    let parent = view.parent(child)?;
+    let Some(offset) = view.get::<Offset>(child) else {
+        return (!view.has::<Position>(child)).then_some((parent, Pose::IDENTITY));
+    };
+    let scale = view.get::<Scale3>(parent).map_or(Vector::ONE, |scale| scale.0);
+    let placed = offset.placed_by(Offset::default().scale(scale));
+    Some((parent, pose_in(placed.position, placed.rotation)))
 }
-
-/// Nothing else moves a 3D child.
-pub(super) fn release_children(_: &World, _: &mut Commands) {}
 
 impl Joint {
     /// A hinge: the anchors stay together, and the bodies turn about `axis`, which is in the frame

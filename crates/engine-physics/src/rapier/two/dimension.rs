@@ -1,13 +1,13 @@
 //! What the seam needs to know of two dimensions. `three/dimension.rs` has the same names.
 
 pub(super) use ::rapier2d as rapier;
-use engine_core::{Commands, Entity, Game, Offset, Scale, View, World, math, vec2};
-pub(super) use engine_core::{Position, Rotation, Vec2 as Vector, Velocity};
+use engine_core::{Entity, Scale, View, math, vec2};
+pub(super) use engine_core::{Offset, Position, Rotation, Vec2 as Vector, Velocity};
 use rapier::dynamics::JointAxis;
 use rapier::math::Pose;
 
+use super::Joint;
 use super::seam::{Kind, limits, pose_in};
-use super::{Joint, RigidBody};
 use crate::limits::OutOfRange;
 
 /// An orientation.
@@ -56,10 +56,6 @@ pub(super) fn cross(lever: Vector, push: Vector) -> Angular {
 }
 
 /// Core has named the 2D pose.
-pub(super) fn declare_pose(game: Game) -> Game {
-    game
-}
-
 /// What the view hides of the components that `follows` reads.
 pub(super) fn hidden_link(view: View) -> Option<&'static str> {
     view.hides::<Offset>().then_some("Offset").or(view.hides::<Scale>().then_some("Scale"))
@@ -71,14 +67,6 @@ pub(super) fn follows(view: View, child: Entity) -> Option<(Entity, Pose)> {
     let scale = view.get::<Scale>(parent).map_or(Vector::ONE, |scale| scale.0);
     let placed = offset.placed_by(Offset::default().scale(scale));
     Some((parent, pose_in(placed.position, placed.rotation)))
-}
-
-/// An offset has placed a dynamic child, and would now put it back after every step.
-pub(super) fn release_children(world: &World, commands: &mut Commands) {
-    let children = world.read::<(Entity, &RigidBody)>().with::<Offset>().into_iter();
-    for (child, _) in children.filter(|(_, body)| body.is_dynamic()) {
-        commands.remove::<Offset>(child);
-    }
 }
 
 impl Joint {

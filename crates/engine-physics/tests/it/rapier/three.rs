@@ -133,3 +133,20 @@ fn bad_meshes_heightfields_and_poses_are_refused() {
     assert!(refusal(Rotation(Quat::from_array([0.0; 4]))).contains("quaternion"));
     assert!(refusal(RigidBody::dynamic().mass(0.0)).contains("mass"));
 }
+
+#[test]
+fn a_childs_offset_places_its_collider_and_lets_go_of_a_body_of_its_own() {
+    use engine_core::{Harness, Offset3};
+    let mut harness = Harness::new(Game::new("Cart").plugin(Rapier::default()));
+    let world = harness.world_mut();
+    let cart =
+        world.spawn((Position(Vector::ZERO), Velocity(Vector::X * 6.0), RigidBody::kinematic()));
+    let mast = world.spawn_child(cart, (Offset3::at(Vector::Y * 5.0), ball(1.0)));
+    let apple =
+        world.spawn_child(cart, (Position(Vector::Z * 9.0), RigidBody::dynamic(), ball(0.1)));
+    let world = harness.run(60).world();
+    let hit =
+        RigidSpace::of(world).ray(vec3(6.0, 20.0, 0.0), Vector::NEG_Y).first().unwrap().unwrap();
+    assert!(hit.entity == mast && (hit.point.y - 6.0).abs() < 0.01, "{hit:?}");
+    assert!(world.get::<Position>(apple).unwrap().y < -4.0 && !world.has::<Offset3>(apple));
+}
