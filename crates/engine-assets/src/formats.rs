@@ -49,6 +49,10 @@ pub(crate) fn load(file: &File, key: Option<[u8; 3]>) -> Result<(Asset, Option<I
     if folded_path(file.name()).ends_with(".wgsl") {
         return Ok((Asset::new(Shader::new(file.text()?)), None));
     }
+    #[cfg(feature = "gltf")]
+    if crate::gltf::is_binary(file.bytes()) || folded_path(file.name()).ends_with(".gltf") {
+        return Ok((Asset::new(crate::gltf::load(file)?), None));
+    }
     if let Some(asset) = media(file.bytes()) {
         return Ok((asset.map_err(|cause| file.fail(cause))?, None));
     }
@@ -70,6 +74,10 @@ pub(crate) fn load(file: &File, key: Option<[u8; 3]>) -> Result<(Asset, Option<I
 
 /// One entry for each format.
 fn from_text(file: &File, text: &str) -> Option<Result<Asset, Error>> {
+    #[cfg(feature = "gltf")]
+    if crate::gltf::recognises(text) {
+        return Some(crate::gltf::load(file).map(Asset::new));
+    }
     #[cfg(feature = "ldtk")]
     if crate::ldtk::recognises(text) {
         return Some(crate::ldtk::load(file).map(Asset::new));
@@ -101,6 +109,7 @@ pub(crate) fn pack(file: &File) -> Result<Asset, Error> {
 /// Formats that a feature brings: whether it is on, its name, words that give a file away, and
 /// what that file is.
 const OPTIONAL: &[(bool, &str, &[&str], &str)] = &[
+    (cfg!(feature = "gltf"), "gltf", &["glTF\u{2}", "\"bufferViews\""], "a glTF model"),
     (cfg!(feature = "ldtk"), "ldtk", &["\"__header__\"", "\"jsonVersion\""], "an LDtk project"),
     (cfg!(feature = "tiled"), "tiled", &["<map", "<tileset", "\"tilewidth\""], "a Tiled file"),
     (cfg!(feature = "atlases"), "atlases", &["\"frames\""], "an atlas"),
@@ -123,6 +132,12 @@ fn unknown(file: &File, text: &str, foreign: Option<&'static str>) -> Error {
             "it is named as a sound, but is {}. Copy or export it again.",
             foreign.unwrap_or("no WAV, Ogg, FLAC or MP3 file")
         ),
+        _ if has_ending(&[".glb"]) => {
+            "it is named as a binary glTF, but does not start as one. Copy or export it again."
+        }
+        _ if has_ending(&[".blend", ".dae", ".fbx", ".obj", ".stl", ".usdz", ".vox"]) => {
+            "it is named as a model in a format that cannot be loaded. Export it as glTF 2.0."
+        }
         _ if has_ending(&[".bdf", ".fnt", ".fon", ".pcf", ".pcf.gz"]) => {
             "it is named as a bitmap font, and text is drawn from outlines. Use its TTF or OTF \
              version, or trace it into one."

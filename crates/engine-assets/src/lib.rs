@@ -18,8 +18,8 @@
 //! ```
 //!
 //! [`embed!`] puts files into the binary, and [`Assets::load`] loads one without a game.
-//! Images, sounds and fonts always load. The features `atlases`, `tiled`, `ldtk` and `prefabs` add
-//! formats, `remote` adds URLs, and `reload` has changed files reload into a running game.
+//! Images, sounds and fonts always load. The features `atlases`, `tiled`, `ldtk`, `gltf` and `prefabs`
+//! add formats, `remote` adds URLs, and `reload` has changed files reload into a running game.
 
 #![forbid(unsafe_code)]
 
@@ -33,6 +33,8 @@ mod fetch;
 mod file;
 mod formats;
 mod game;
+#[cfg(feature = "gltf")]
+mod gltf;
 #[cfg(any(feature = "atlases", feature = "ldtk", feature = "tiled"))]
 mod json;
 #[cfg(feature = "ldtk")]

@@ -189,6 +189,11 @@ impl Store {
         let work = || {
             let (file, (asset, image));
             match reading {
+                #[cfg(feature = "gltf")]
+                Reading::Any if let Some((_, inside)) = crate::origin::split_texture(name) => {
+                    file = job.open(file_name, MAX_BYTES)?;
+                    (asset, image) = (Asset::new(crate::gltf::load_texture(&file, inside)?), None);
+                }
                 Reading::Any => {
                     file = job.open(file_name, MAX_BYTES)?;
                     (asset, image) = formats::load(&file, key)?;

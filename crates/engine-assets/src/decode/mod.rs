@@ -44,8 +44,7 @@ impl Failure {
     }
 }
 
-/// Texels of the colour `key` become transparent.
-pub(crate) fn decode(bytes: &[u8], key: Option<[u8; 3]>) -> Result<(Image, ImageInfo), Cause> {
+fn canvas(bytes: &[u8]) -> Result<(canvas::Canvas, ImageFormat), Cause> {
     let format = ImageFormat::of(bytes)?;
     let decoder = match format {
         ImageFormat::Png => codecs::png,
@@ -55,7 +54,20 @@ pub(crate) fn decode(bytes: &[u8], key: Option<[u8; 3]>) -> Result<(Image, Image
         ImageFormat::Bmp => codecs::bmp,
         ImageFormat::Qoi => codecs::qoi,
     };
-    let mut canvas = guarded(format, bytes, decoder)?;
+    Ok((guarded(format, bytes, decoder)?, format))
+}
+
+/// The texels as they are stored: not premultiplied, and with no EXIF orientation, as glTF has it.
+#[cfg(feature = "gltf")]
+pub(crate) fn decode_texture(bytes: &[u8]) -> Result<engine_core::Texture, Cause> {
+    let (canvas::Canvas { width, height, rgba, .. }, _) = canvas(bytes)?;
+    let texture = engine_core::Texture::from_rgba(width as u32, height as u32, rgba);
+    Ok(texture.expect("a canvas is within the limits of an image"))
+}
+
+/// Texels of the colour `key` become transparent.
+pub(crate) fn decode(bytes: &[u8], key: Option<[u8; 3]>) -> Result<(Image, ImageInfo), Cause> {
+    let (mut canvas, format) = canvas(bytes)?;
     if let Some([r, g, b]) = key {
         let texels = canvas.rgba.as_chunks_mut().0.iter_mut();
         texels.filter(|texel| **texel == [r, g, b, 255]).for_each(|texel| texel[3] = 0);

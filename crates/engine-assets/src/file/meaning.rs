@@ -110,7 +110,7 @@ fn tails(path: &str) -> Vec<String> {
 }
 
 /// The path of a `file:` URL, with a byte for each `%xx`.
-fn unescaped(path: &str) -> String {
+pub(crate) fn unescaped(path: &str) -> String {
     let mut parts = path.split('%');
     let mut bytes = Vec::from(parts.next().unwrap_or_default());
     for part in parts {

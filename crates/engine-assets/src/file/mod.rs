@@ -11,6 +11,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use job::{Input, Job};
+#[cfg(feature = "gltf")]
+pub(crate) use meaning::unescaped;
 pub use reference::ImageRef;
 
 use crate::error::Cause;

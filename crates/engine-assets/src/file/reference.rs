@@ -138,7 +138,7 @@ impl File {
     }
 
     /// In a browser, has the files that are about to be opened fetched at once, and not in turn.
-    #[cfg(any(feature = "atlases", feature = "ldtk", feature = "tiled"))]
+    #[cfg(any(feature = "atlases", feature = "gltf", feature = "ldtk", feature = "tiled"))]
     pub(crate) fn expect<'a, R: IntoIterator<Item = &'a str>>(
         &self,
         references: impl FnOnce() -> R,

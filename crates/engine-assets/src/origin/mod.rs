@@ -22,6 +22,8 @@ pub(crate) use home::Home;
 #[cfg(any(feature = "remote", target_family = "wasm", test))]
 pub(crate) use html::is_stray_page;
 pub(crate) use name::{KEY, canonical, composed, fold, has_drive, is_url, label, pick, split_key};
+#[cfg(feature = "gltf")]
+pub(crate) use name::{TEXTURE, split_texture};
 
 use crate::error::Cause;
 use crate::fetch::{Downloads, Haul};

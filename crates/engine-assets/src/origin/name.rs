@@ -6,6 +6,10 @@ use crate::error::Cause;
 /// Between an image's name and the colour, as `rrggbb`, that is made transparent in it.
 pub(crate) const KEY: &str = "#key=";
 
+/// After an image's name, to have it as a model's map. After a model's, `=` and an index follow.
+#[cfg(feature = "gltf")]
+pub(crate) const TEXTURE: &str = "#texture";
+
 pub(crate) fn is_url(name: &str) -> bool {
     let starts =
         |scheme: &str| name.get(..scheme.len()).is_some_and(|it| it.eq_ignore_ascii_case(scheme));
@@ -43,8 +47,21 @@ pub(crate) fn canonical(name: &str, confined: bool) -> Result<String, Cause> {
     if steps.is_empty() { refuse("is empty") } else { Ok(steps.join("/")) }
 }
 
-/// The name of a keyed image's file, and the key.
+/// The name of a map's file, and which of the images inside that it is.
+#[cfg(feature = "gltf")]
+pub(crate) fn split_texture(name: &str) -> Option<(&str, Option<u32>)> {
+    match name.rsplit_once(TEXTURE)? {
+        (file, "") => Some((file, None)),
+        (file, rest) => Some((file, Some(rest.strip_prefix('=')?.parse().ok()?))),
+    }
+}
+
+/// The name of an asset's file, and the key if it is a keyed image.
 pub(crate) fn split_key(name: &str) -> (&str, Option<[u8; 3]>) {
+    #[cfg(feature = "gltf")]
+    if let Some((file, _)) = split_texture(name) {
+        return (file, None);
+    }
     let keyed = name.rsplit_once(KEY).filter(|(_, hex)| hex.len() == 6);
     match keyed.map(|(file, hex)| (file, u32::from_str_radix(hex, 16).map(u32::to_be_bytes))) {
         Some((file, Ok([_, r, g, b]))) => (file, Some([r, g, b])),

@@ -5,6 +5,8 @@ mod atlases;
 mod bad_files;
 mod bmp;
 mod formats;
+#[cfg(feature = "gltf")]
+mod gltf;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod loading;
