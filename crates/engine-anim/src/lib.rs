@@ -3,7 +3,8 @@
 //! holds of it is the same on every platform and survives a save.
 //!
 //! Add the [`Anim`] plugin. Then give an entity an [`Animation`], [`Tweens`], a [`Follow`] or an
-//! [`Emitter`], or call the methods of [`Feel`].
+//! [`Emitter`], or call the methods of [`Feel`]. The feature `3d` adds the plugin `Anim3`, for
+//! models that play their clips and cameras that orbit.
 //!
 //! ```
 //! use engine_anim::*;
@@ -31,6 +32,8 @@ mod feel;
 mod follow;
 mod particles;
 mod plugin;
+#[cfg(feature = "3d")]
+mod three;
 mod ticks;
 mod tween;
 
@@ -39,6 +42,8 @@ pub use feel::{Comfort, Feel};
 pub use follow::Follow;
 pub use particles::{Emitter, Particles};
 pub use plugin::Anim;
+#[cfg(feature = "3d")]
+pub use three::{Anim3, Animation3, Orbit};
 pub use tween::{Ease, Lerp, Tween, TweenFinished, Tweened, Tweens};
 
 /// Runs the examples of the manual.

@@ -79,6 +79,9 @@ impl Plugin for Anim {
 }
 
 /// They all lead to events, so none can be a prefab's presentation.
-fn named<T: Component + Serialize + DeserializeOwned>(game: Game, name: &'static str) -> Game {
+pub(crate) fn named<T: Component + Serialize + DeserializeOwned>(
+    game: Game,
+    name: &'static str,
+) -> Game {
     game.register::<T>(name).simulation_only::<T>()
 }

@@ -11,6 +11,8 @@ mod particles;
 mod scenery;
 mod stage;
 mod state;
+#[cfg(feature = "3d")]
+mod three;
 mod tweens;
 mod viewing;
 mod watching;
