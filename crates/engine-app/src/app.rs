@@ -228,7 +228,7 @@ fn load_from(source: impl AssetSource + 'static) -> Setup {
 #[cfg(all(feature = "render-2d", not(target_family = "wasm")))]
 fn draw(mut run: Run, flags: &Flags, fullscreen: bool) -> Result<(), Error> {
     crate::gpu::quiet_mesa();
-    engine_render_wgpu::connect(&mut run.game_loop);
+    crate::gpu::connect(&mut run.game_loop);
     if flags.headless {
         crate::capture::run(run, flags)
     } else {

@@ -20,6 +20,7 @@
 //! | run a game, with the standard flags | [`App`] |
 //! | take arguments of the game's own | [`Args`] |
 //! | look into a running game | the `inspector` feature, and F12 |
+//! | draw in 3D | the `render-3d` feature, and `gltf` for models |
 //! | fill the display | [`Fullscreen`] |
 //! | set dead zones, or give each gamepad a player | [`Gamepads`] |
 //! | keep a streamed world on disk | the `world` feature, and `ChunkFiles` |
@@ -85,4 +86,6 @@ pub use seam::{FrameRate, Fullscreen};
 #[doc = include_str!("../../../docs/world.md")]
 #[cfg_attr(all(feature = "render-2d", feature = "save"), doc = include_str!("../../../docs/phones.md"))]
 #[cfg_attr(feature = "inspector", doc = include_str!("../../../docs/inspector.md"))]
+#[doc = include_str!("../../../docs/models.md")]
+#[doc = include_str!("../../../docs/rendering-3d.md")]
 struct Manual;

@@ -114,7 +114,7 @@ impl Host {
 
         let is_fullscreen = app.is_fullscreen();
         let mut run = app.start(&mut flags)?;
-        engine_render_wgpu::connect(&mut run.game_loop);
+        crate::gpu::connect(&mut run.game_loop);
         let link = Link::new(run.game_loop.handle(), canvas.measure().0);
         // A frame is filled just before it is drawn, so every one is worth filling.
         link.set_refresh(Duration::ZERO);

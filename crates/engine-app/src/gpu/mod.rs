@@ -3,21 +3,25 @@
 #[cfg_attr(target_family = "wasm", path = "browser.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
 mod platform;
+mod renderers;
 
 use std::sync::{Arc, OnceLock};
 
-use engine_core::{Frame, UVec2, Vec2, uvec2};
-use engine_render_wgpu::{Renderer, Target};
+use engine_core::{Frame, UVec2, Vec2};
 use wgpu::TextureFormat;
 
 pub(crate) use self::platform::*;
+use self::renderers::Renderers;
+#[cfg(feature = "inspector")]
+pub(crate) use self::renderers::Stats;
+pub(crate) use self::renderers::connect;
 use crate::Error;
 
 pub(crate) struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    renderer: Renderer,
+    renderers: Renderers,
     /// The first error. Those after it are mostly its consequences.
     failure: Arc<OnceLock<String>>,
     /// Why the device is lost, if it is.
@@ -54,7 +58,8 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, cause| {
             on_loss.get_or_init(|| if cause.is_empty() { format!("{reason:?}") } else { cause });
         });
-        let gpu = Self { renderer: Renderer::new(&device), adapter, device, queue, failure, loss };
+        let gpu =
+            Self { renderers: Renderers::new(&device), adapter, device, queue, failure, loss };
         gpu.check()?;
         Ok(gpu)
     }
@@ -90,13 +95,7 @@ impl Gpu {
     ) -> Result<(), Error> {
         #[cfg(feature = "inspector")]
         let began = crate::clock::Instant::now();
-        let view = texture.create_view(&Default::default());
-        let size = uvec2(texture.width(), texture.height());
-        let target = Target::new(&view, texture.format(), size).logical_size(logical);
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let _stats =
-            self.renderer.render(&self.device, &self.queue, &mut encoder, &target, frame, alpha);
-        self.queue.submit([encoder.finish()]);
+        let _stats = self.renderers.draw(&self.device, &self.queue, texture, logical, frame, alpha);
         #[cfg(feature = "inspector")]
         crate::inspector::note_drawn(frame, _stats, began);
         self.check()

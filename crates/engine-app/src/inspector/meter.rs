@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use engine_core::{Frame, Lap};
-use engine_render_wgpu::RenderStats;
 use parking_lot::Mutex;
 
 use crate::clock::Instant;
@@ -122,7 +121,7 @@ pub(super) struct Meter {
     pub(super) frames: Graph,
     /// The processor's share of drawing.
     pub(super) draws: Graph,
-    pub(super) stats: Option<RenderStats>,
+    pub(super) stats: Option<crate::gpu::Stats>,
     /// When the round began, and its last lap.
     round: Option<(Instant, Instant)>,
     last_draw: Option<Instant>,
@@ -148,7 +147,7 @@ impl Meter {
 pub(super) struct Lead(pub(super) Option<Arc<Mutex<Meter>>>);
 
 /// Called when a frame has been drawn, from the moment `began`.
-pub(crate) fn note_drawn(frame: &Frame, stats: RenderStats, began: Instant) {
+pub(crate) fn note_drawn(frame: &Frame, stats: crate::gpu::Stats, began: Instant) {
     let Some(Lead(Some(meter))) = frame.layer() else { return };
     let (time, mut meter) = (began.elapsed(), meter.lock());
     meter.draws.add(time);

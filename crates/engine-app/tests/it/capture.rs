@@ -32,7 +32,7 @@ fn slider_at(tick: usize, width: usize, height: usize) -> Vec<Rgb> {
 }
 
 impl Folder {
-    fn png(&self, name: &str) -> (usize, Vec<Rgb>) {
+    pub(crate) fn png(&self, name: &str) -> (usize, Vec<Rgb>) {
         let file = BufReader::new(File::open(self.0.join(name)).unwrap());
         let mut reader = png::Decoder::new(file).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];

@@ -18,6 +18,8 @@ mod network;
 mod program;
 #[cfg(feature = "render-2d")]
 mod release;
+#[cfg(feature = "render-3d")]
+mod renderers;
 #[cfg(feature = "save")]
 mod replays;
 #[cfg(feature = "save")]

@@ -1,15 +1,28 @@
 //! The tab of counters: the renderer's, and then the game's own.
 
 use engine_hud::Ui;
-use engine_render_wgpu::RenderStats;
 
 use super::list::List;
 use super::look::{Bytes, Count, FAINT, TEXT, line, rest};
+use crate::gpu::Stats;
 
-pub(super) fn show(ui: &mut Ui, stats: Option<RenderStats>, room: usize) {
+pub(super) fn show(ui: &mut Ui, stats: Option<Stats>, room: usize) {
     let count = |number: u32| Some(Count(number.into()).to_string());
     let mut all = Vec::new();
-    if let Some(stats) = stats {
+    #[cfg(feature = "render-3d")]
+    if let Some(stats) = stats.and_then(|stats| stats.scene) {
+        all.extend([
+            ("The 3D scene", None),
+            ("Draw calls", count(stats.draw_calls)),
+            ("Draw calls for shadows", count(stats.shadow_draw_calls)),
+            ("Parts in view", count(stats.instances)),
+            ("Triangles", Some(Count(stats.triangles.into()).to_string())),
+            ("Meshes", count(stats.meshes)),
+            ("Textures", count(stats.textures)),
+            ("Memory", Some(Bytes(stats.held_bytes).to_string())),
+        ]);
+    }
+    if let Some(Stats { flat: stats, .. }) = stats {
         all.extend([
             ("Last frame, with these panels", None),
             ("Draw calls", count(stats.draw_calls)),

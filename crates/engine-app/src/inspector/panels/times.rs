@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, meter: &Meter, is_running: bool, room: usize) {
             .with(|ui| pair.into_iter().for_each(|(name, it, color)| graph(ui, name, it, color)));
     }
     line(ui).color(FAINT).with(|ui| {
-        let stats = meter.stats.unwrap_or_default();
+        let stats = meter.stats.map(|stats| stats.flat).unwrap_or_default();
         let (calls, quads) = (Count(stats.draw_calls.into()), Count(stats.quads.into()));
         ui.label(format_args!("{calls} draw calls · {quads} quads"));
         ui.spacer();

@@ -1,0 +1,60 @@
+//! What the sun sees: one square map over the nearer part of a camera's view.
+
+use engine_core::{Mat3, Mat4, Rotation3, Vec3, View3, vec3};
+
+use super::Scene;
+
+pub(super) struct Shadow {
+    /// Which of the directional lights it is.
+    sun: usize,
+    /// From the world to the sun's space, where z points at the sun; and its absolute value.
+    turn: Mat3,
+    reach: Mat3,
+    /// Of the ball that is covered, in that space.
+    center: Vec3,
+    radius: f32,
+    /// How far from the centre the caster nearest to the sun reaches.
+    top: f32,
+    distance: f32,
+    size: f32,
+}
+
+impl Shadow {
+    pub(super) fn new(view: &View3, sun: usize, toward: Vec3, distance: f32, size: u32) -> Self {
+        let (distance, size) = (distance.min(view.camera.far), size as f32);
+        // The smallest ball around the view up to that distance is as far from the near corners as
+        // from the far ones. A ball keeps its size as the camera turns.
+        let [near, far] = [0.0, distance].map(|depth| view.half_size_at(depth).length_squared());
+        let ahead = ((distance * distance + far - near) / (2.0 * distance)).min(distance);
+        let radius = (far + (distance - ahead).powi(2)).sqrt() * (1.0 + 4.0 / size);
+        let turn = Mat3::from_quat(Rotation3::looking(-toward).conjugate());
+        // It moves by whole texels of the world, so that edges do not crawl.
+        let (eye, texel) = (turn * view.position, 2.0 * radius / size);
+        let center =
+            ((eye + turn * (view.rotation * vec3(0.0, 0.0, -ahead))) / texel).round() * texel - eye;
+        Self { sun, turn, reach: turn.abs(), center, radius, top: radius, distance, size }
+    }
+
+    /// Whether a box may cast a shadow into the ball.
+    #[inline(always)]
+    pub(super) fn admit(&mut self, center: Vec3, half: Vec3) -> bool {
+        let (at, half) = (self.turn * center - self.center, self.reach * half);
+        let is_in = (at.abs() - half).truncate().max_element() <= self.radius
+            && at.z + half.z >= -self.radius;
+        if is_in && at.z + half.z > self.top {
+            self.top = at.z + half.z;
+        }
+        is_in
+    }
+
+    /// Depth runs from 0 near the sun to 1. The shader flattens what is nearer still onto 0.
+    pub(super) fn describe(&self, scene: &mut Scene) {
+        let top = self.top.min(self.radius * 16.0);
+        let scale = vec3(1.0 / self.radius, 1.0 / self.radius, -1.0 / (top + self.radius));
+        let from_top = Mat4::from_translation(-self.center - Vec3::Z * top);
+        scene.sun_projection =
+            (Mat4::from_scale(scale) * from_top * Mat4::from_mat3(self.turn)).to_cols_array();
+        scene.shadow =
+            [2.0 * self.radius / self.size, 1.0 / self.size, self.distance, self.sun as f32];
+    }
+}
