@@ -5,6 +5,7 @@ mod font;
 mod image;
 mod json;
 mod map;
+mod model;
 mod prefabs;
 mod shader;
 mod sound;
@@ -15,16 +16,21 @@ use std::path::{Path, PathBuf};
 
 use engine_app::{App, Args, Error};
 use engine_assets::{Assets, Loaded, embed};
-use engine_core::{Asset, Atlas, Font, Game, Image, PrefabPack, Shader, Sound, Tilemap};
+use engine_core::{
+    Asset, Atlas, Font, Game, Image, ModelAsset, PrefabPack, Shader, Sound, Tilemap,
+};
 
 const USAGE: &str = "\
 viewer [FILE or URL] [--json] [--frame NAME] [--level NAME] [--objects] [--values A,B,...]
+viewer MODEL [--json] [--clip NAME] [--angles YAW,PITCH]
 viewer PACK... [--json]
 
-Shows an image, an atlas, a Tiled or LDtk map, a sound, a font, a shader, prefabs, or else a sample.
+Shows an image, an atlas, a Tiled or LDtk map, a glTF model, a sound, a font, a shader, prefabs,
+or else a sample.
 --json prints what was loaded, and needs no GPU. --screenshot draws it at 1:1 on black.
 --frame chooses one frame of an atlas, and --level a level of a map.
 --objects adds the tiles of a map's objects to a screenshot.
+--clip chooses a model's clip, and --angles the degrees that it is seen from.
 --values gives a shader up to eight numbers.";
 
 fn main() -> Result<(), Error> {
@@ -37,6 +43,7 @@ fn main() -> Result<(), Error> {
     let is_picture = args.clone().value::<String>("--screenshot")?.is_some();
     let (frame, level) = (args.value::<String>("--frame")?, args.value::<String>("--level")?);
     let values = args.value::<String>("--values")?;
+    let (clip, angles) = (args.value::<String>("--clip")?, args.value::<String>("--angles")?);
     let path = args.positional().map(PathBuf::from);
     let (path, level) = match path.as_deref().and_then(map::project_of_level) {
         Some((project, its_level)) => (Some(project), level.or(Some(its_level))),
@@ -59,6 +66,9 @@ fn main() -> Result<(), Error> {
     if values.is_some() && file.get::<Shader>().is_none() {
         return Err(Error::new("--values is for a shader. Leave it out."));
     }
+    if (clip.is_some() || angles.is_some()) && file.get::<ModelAsset>().is_none() {
+        return Err(Error::new("--clip and --angles are for a model. Leave them out."));
+    }
     let (frame, level) = (frame.as_deref(), level.as_deref());
 
     let game = if let Some(image) = file.get::<Image>() {
@@ -76,6 +86,13 @@ fn main() -> Result<(), Error> {
             return json::print(map::describe(&file, tilemap), args);
         }
         map::show(&name, &file, tilemap, level, is_picture, with_objects)?
+    } else if let Some(model) = file.get::<ModelAsset>() {
+        let textures = model::textures(&assets, model)?;
+        if as_json {
+            return json::print(model::describe(&file, model, &textures), args);
+        }
+        let (clip, angles) = (clip.unwrap_or_default(), angles.as_deref());
+        model::show(&name, &file, model, clip, angles, is_picture)?.attach(textures)
     } else if let Some(shader) = file.get::<Shader>() {
         let trial = shader::Trial::new(&name, shader, values.as_deref())?;
         if as_json {

@@ -6,7 +6,7 @@ use engine_core::*;
 const CAPTION_HEIGHT: f32 = 56.0;
 /// The longer side of a screenshot of what no image could hold.
 const SCALED_DOWN: f32 = 4096.0;
-const BACKDROPS: [Color; 3] = [Color::hex(0x5c6070), Color::BLACK, Color::WHITE];
+pub(crate) const BACKDROPS: [Color; 3] = [Color::hex(0x5c6070), Color::BLACK, Color::WHITE];
 const HELP: &str = "Wheel: zoom    Drag: move    1: actual size    F: fit    B: backdrop";
 
 #[derive(Clone)]
@@ -87,11 +87,16 @@ fn annotate(world: &World, present: &mut Present) {
     let (viewer, screen) = (world.resource::<Viewer>(), present.screen.size());
     present.draw(Shape::rect(viewer.size).fill(BACKDROPS[viewer.backdrop]).z(f32::MIN), Vec2::ZERO);
 
+    let zoom = 100.0 * ScreenView::of(world, screen).zoom;
+    draw_caption(present, &format!("{}    {zoom:.0}%", viewer.caption), HELP);
+}
+
+pub(crate) fn draw_caption(present: &mut Present, caption: &str, help: &str) {
+    let screen = present.screen.size();
     let bar = Shape::rect(vec2(screen.x, CAPTION_HEIGHT)).fill(Color::hex(0x101118));
     let middle = vec2(screen.x / 2.0, screen.y - CAPTION_HEIGHT / 2.0);
-    let zoom = 100.0 * ScreenView::of(world, screen).zoom;
-    let caption = Text::new(format!("{}    {zoom:.0}%", viewer.caption)).size(17.0);
-    let help = Text::new(HELP).size(14.0).color(Color::hex(0x9aa0b8));
+    let caption = Text::new(caption.to_owned()).size(17.0);
+    let help = Text::new(help.to_owned()).size(14.0).color(Color::hex(0x9aa0b8));
     present.draw_on_screen(bar, middle);
     present.draw_on_screen(caption, middle - vec2(0.0, 11.0));
     present.draw_on_screen(help, middle + vec2(0.0, 12.0));

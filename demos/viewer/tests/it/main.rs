@@ -4,6 +4,7 @@ mod atlases;
 mod command_line;
 mod corpus;
 mod fonts;
+mod models;
 mod packs;
 mod shaders;
 mod sounds;
