@@ -7,7 +7,9 @@ use crate::workspace::{Package, Workspace};
 use crate::{Result, setup};
 
 /// The suites that open a window or draw.
-const DRAWING_SUITES: &[&str] = &["sprites"];
+const DRAWING_SUITES: &[&str] = &["meshes", "sprites"];
+/// Leaves out of a suite its only peer, which is slow to build.
+const ALONE: &str = "--alone";
 
 pub(crate) fn run(workspace: &Workspace, args: &[&str]) -> Result<ExitCode> {
     let peers = Workspace::at(&workspace.peers_folder())?;
@@ -26,7 +28,8 @@ pub(crate) fn run(workspace: &Workspace, args: &[&str]) -> Result<ExitCode> {
     let mut cargo = cargo(&package.folder, "run --release");
     // A peer that is slow to build sits behind a feature, which the flag of its name turns on.
     for feature in &package.features {
-        if args.iter().any(|arg| arg.strip_prefix("--") == Some(feature)) {
+        let is_only_peer = *name == "meshes" && !args.contains(&ALONE);
+        if is_only_peer || args.iter().any(|arg| arg.strip_prefix("--") == Some(feature)) {
             cargo.args(["--features", feature]);
         }
     }

@@ -12,8 +12,8 @@ use crate::{Result, dist, setup};
 /// The package of the harness and the tests.
 pub(crate) const TESTS: &str = "browser-tests";
 const PROBE: &str = "probe";
-/// What the tests in the module `demos` play. The first two also replay natively.
-const DEMOS: [&str; 4] = ["overrun", "platformer", "painter", "arena"];
+/// What the tests in the module `demos` play. The first three also replay natively.
+const DEMOS: [&str; 5] = ["overrun", "platformer", "courtyard", "painter", "arena"];
 /// With the whole workspace's features, the dependencies are those that `cargo xtask test` builds.
 const SCOPE: &str = "--workspace --all-features --test browser --bin frame-time";
 /// What Overrun's download should be, in gzipped bytes. It is not there yet.
@@ -34,7 +34,7 @@ pub(crate) fn run(workspace: &Workspace, args: &[&str]) -> Result {
     let mut games = vec![PROBE];
     if names.iter().any(|name| name.starts_with("demos::")) {
         games.extend(DEMOS);
-        let programs = DEMOS[..2].join(" --bin ");
+        let programs = DEMOS[..3].join(" --bin ");
         cargo(&workspace.root, &format!("build {SCOPE} --bin {programs}")).run()?;
     }
     let folder = workspace.target.join("browser");

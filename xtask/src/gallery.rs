@@ -17,7 +17,14 @@ pub(crate) fn run(workspace: &Workspace, quick: bool) -> Result {
     if draft.exists() {
         fs::remove_dir_all(&draft)?;
     }
-    dist::sites(workspace, &names, quick, &draft)?;
+    // Games that are built together share their features, and a 2D one should not carry 3D.
+    for is_3d in [false, true] {
+        let alike = demos.iter().filter(|(_, demo)| demo.is_3d() == is_3d);
+        let alike: Vec<_> = alike.map(|(package, _)| package.name.as_str()).collect();
+        if !alike.is_empty() {
+            dist::sites(workspace, &alike, quick, &draft)?;
+        }
+    }
 
     // The pictures come from the desktop's build, so that no browser is needed.
     setup::ensure(setup::DRAWING)?;

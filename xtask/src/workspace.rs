@@ -46,6 +46,14 @@ pub(crate) struct Demo {
     pub(crate) has_app: bool,
 }
 
+pub(crate) const RENDERER_3D: &str = "engine-render-3d";
+
+impl Demo {
+    pub(crate) fn is_3d(&self) -> bool {
+        self.shows.iter().any(|name| name == RENDERER_3D)
+    }
+}
+
 impl Workspace {
     /// The workspace that the command was given in.
     pub(crate) fn current() -> Result<Self> {

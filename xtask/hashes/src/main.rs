@@ -2,6 +2,7 @@
 //! compares what it prints with `pinned.txt`.
 
 mod brawl;
+mod carousel;
 mod digest;
 mod fair;
 mod files;
@@ -39,6 +40,8 @@ const SCENES: &[Scene] = &[
     ("herd-saved", || files::saved(herd::game)),
     ("trek", trek::hash),
     ("trek-saved", || files::saved(trek::game)),
+    ("carousel", carousel::hash),
+    ("carousel-saved", || files::saved(carousel::game)),
 ];
 
 fn main() {
@@ -64,7 +67,7 @@ mod tests {
         {
             Harness::new(game).check_saves(300).unwrap();
         }
-        for game in [brawl::game(), herd::game(), trek::game()] {
+        for game in [brawl::game(), herd::game(), trek::game(), carousel::game()] {
             Harness::new(game).check_saves(300).unwrap();
         }
     }

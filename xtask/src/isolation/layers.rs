@@ -1,12 +1,11 @@
 //! The layers of the workspace, and what each may not reach.
 
 use super::graph::Edges;
-use crate::workspace::{Kind, Package};
+use crate::workspace::{Kind, Package, RENDERER_3D};
 
 pub(super) const CORE: &str = "engine-core";
 const HOST: &str = "engine-app";
 const RENDERER_PREFIX: &str = "engine-render-";
-const RENDERER_3D: &str = "engine-render-3d";
 
 // Families of crates: `wgpu` stands for `wgpu-types` too.
 const GPU: &str = "wgpu naga ash vulkano glow glium glutin gl gl_generator khronos-egl metal \
@@ -39,10 +38,7 @@ impl Layer {
             (Kind::Library, CORE) => Some(Self::Core),
             (Kind::Library, name) if name.starts_with(RENDERER_PREFIX) => Some(Self::Renderer),
             (Kind::Library, _) => Some(Self::Simulation),
-            (Kind::Demo(demo), _) => Some(Self::Game {
-                window: demo.window,
-                is_3d: demo.shows.iter().any(|name| name == RENDERER_3D),
-            }),
+            (Kind::Demo(demo), _) => Some(Self::Game { window: demo.window, is_3d: demo.is_3d() }),
         }
     }
 

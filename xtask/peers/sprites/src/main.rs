@@ -4,7 +4,6 @@
 mod bevy_side;
 mod ours;
 mod quad;
-mod run;
 mod scene;
 
 use std::cell::RefCell;
@@ -12,6 +11,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::process::{Command, ExitCode};
 
+use drawing::{difference, hand_in};
 use harness::{Case, OURS, Sample, Suite};
 use scene::{MIXED, PLAIN, RESTLESS, Scene, TENFOLD};
 
@@ -62,13 +62,13 @@ const ROWS: [Row; 5] = [
 ];
 
 fn main() -> ExitCode {
-    if let Some((contender, scene)) = run::job() {
+    if let Some((contender, scene)) = drawing::job(&scene::ALL, |scene| scene.name) {
         match contender.as_str() {
-            MACROQUAD => quad::run(scene, run::hand_in),
+            MACROQUAD => quad::run(scene, hand_in),
             #[cfg(feature = "bevy")]
-            BEVY => run::hand_in(bevy_side::run(scene)),
-            OURS_ON_GL => run::hand_in(ours::run(scene, Some(wgpu::Backends::GL))),
-            _ => run::hand_in(ours::run(scene, None)),
+            BEVY => hand_in(bevy_side::run(scene)),
+            OURS_ON_GL => hand_in(ours::run(scene, Some(wgpu::Backends::GL))),
+            _ => hand_in(ours::run(scene, None)),
         }
         return ExitCode::SUCCESS;
     }
@@ -90,7 +90,7 @@ fn compare(suite: &Suite, row: &Row) {
     let pictures = &RefCell::new(BTreeMap::new());
     let contender = |name: &'static str| {
         move || {
-            let report = run::measure(name, row.scene);
+            let report = drawing::measure(name, row.scene.name);
             let cost = if row.whole_frame { report.frame_ms } else { report.cpu_ms };
             let mut figures = vec![("draw_calls", report.draw_calls), ("peak_mb", report.peak_mb)];
             let mut pictures = pictures.borrow_mut();
@@ -131,14 +131,6 @@ fn compare(suite: &Suite, row: &Row) {
     suite.check(difference(ours, &ours[4..]) > 3.0, format!("{name}: our picture has no detail"));
     let calls = outcome.quality(OURS, "draw_calls");
     suite.check(calls == Some(1.0), format!("{name}: we took {calls:?} draw calls, not one"));
-}
-
-/// The mean difference of red, green and blue, in levels of 255.
-fn difference(a: &[u8], b: &[u8]) -> f64 {
-    let pixels = a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0);
-    let count = pixels.len() * 3;
-    let levels = pixels.flat_map(|(a, b)| (0..3).map(|channel| a[channel].abs_diff(b[channel])));
-    levels.map(f64::from).sum::<f64>() / count as f64
 }
 
 /// macroquad cannot start without a window.

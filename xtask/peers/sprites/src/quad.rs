@@ -1,11 +1,11 @@
 //! macroquad, with its largest draw calls and its own atlas. Like ours it draws to a texture, so
 //! that no window system is timed.
 
+use drawing::{HEIGHT, Run, WARM_UP, WIDTH};
 use harness::{thread_cpu_time, wall_time};
 use macroquad::prelude::*;
 
-use crate::run::Run;
-use crate::scene::{DT, HEIGHT, SIDE, SPIN, Scene, Start, WARM_UP, WIDTH, next_z};
+use crate::scene::{DT, SIDE, SPIN, Scene, Start, next_z};
 
 /// macroquad owns the main loop, so the run is handed on and not returned.
 pub(crate) fn run(scene: Scene, finish: impl FnOnce(Run) + 'static) {

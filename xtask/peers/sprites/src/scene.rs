@@ -2,10 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use drawing::{HEIGHT, WIDTH};
 use engine_core::{Rng, Vec2, vec2};
 
-pub(crate) const WIDTH: u32 = 1280;
-pub(crate) const HEIGHT: u32 = 720;
 /// Of each image, in texels and in pixels.
 pub(crate) const SIDE: u32 = 16;
 pub(crate) const DT: f32 = 1.0 / 60.0;
@@ -30,9 +29,6 @@ pub(crate) const MIXED: Scene = Scene { name: "mixed", mixed: true, ..PLAIN };
 pub(crate) const RESTLESS: Scene = Scene { name: "restless", restless: true, ..MIXED };
 pub(crate) const TENFOLD: Scene = Scene { name: "tenfold", count: 1_000_000, frames: 1, ..PLAIN };
 pub(crate) const ALL: [Scene; 4] = [PLAIN, MIXED, RESTLESS, TENFOLD];
-
-/// Frames in which buffers grow and shaders compile.
-pub(crate) const WARM_UP: usize = 2;
 
 /// How one sprite starts.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! The demos, played as a visitor plays them and judged by their pixels.
 
 mod arena;
+mod courtyard;
 mod overrun;
 mod painter;
 mod platformer;
