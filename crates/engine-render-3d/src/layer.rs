@@ -25,6 +25,7 @@ pub(crate) struct Layer {
     pub(crate) screen: Vec2,
     pub(crate) environment: Environment,
     pub(crate) objects: Vec<Object>,
+    pub(crate) paints: Vec<Paint>,
     pub(crate) postures: Vec<[Posture; 2]>,
     pub(crate) looks: Vec<Look>,
     pub(crate) parts: Vec<Part>,
@@ -33,13 +34,14 @@ pub(crate) struct Layer {
     pub(crate) lamps: Vec<Lamp>,
 }
 
-impl_reserve!(Layer { objects, postures, lamps; views, screen, environment, looks, parts, batches, suns });
+impl_reserve!(Layer { objects, paints, postures, lamps; views, screen, environment, looks, parts, batches, suns });
 
 impl Layer {
     /// Empties its lists, and keeps their memory.
     pub(crate) fn clear(&mut self) {
         self.views.clear();
         self.objects.clear();
+        self.paints.clear();
         self.postures.clear();
         self.looks.clear();
         self.parts.clear();
@@ -53,8 +55,8 @@ impl Layer {
 pub(crate) struct Object {
     /// A primitive's size is in the scale.
     pub(crate) poses: [Offset3; 2],
-    /// For a part that has paint of its own, only its colour counts, as a tint.
-    pub(crate) paint: Paint,
+    /// A place in [`Layer::paints`]. For a part that has its own, only the colour counts, as a tint.
+    pub(crate) paint: u32,
     /// A place in [`Layer::looks`].
     pub(crate) look: u32,
     /// A place in [`Layer::postures`].
@@ -70,6 +72,8 @@ pub(crate) struct Look {
     pub(crate) model: Option<Arc<ModelAsset>>,
     /// At rest.
     pub(crate) bounds: Bounds3,
+    /// From the origin to the furthest corner of those.
+    pub(crate) reach: f32,
 }
 
 pub(crate) struct Part {

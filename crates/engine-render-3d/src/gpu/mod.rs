@@ -120,6 +120,7 @@ impl Renderer {
         self.attachments.fit(device, layouts, target.size, layer.environment.msaa);
         self.attachments.fit_shadows(device, layouts, if has_sun { shadow_size } else { 1 });
         self.streams.write(device, queue, layouts, &self.plan);
+        self.streams.write_instances(device, encoder, &self.plan);
         stats.uploaded_bytes = self.bind(device, queue, encoder, layer);
 
         let light = frame.background.to_linear();

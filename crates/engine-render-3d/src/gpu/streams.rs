@@ -5,6 +5,8 @@ use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, Device, Queue, TextureUsages, TextureView,
 };
 
+use wgpu::util::StagingBelt;
+
 use super::pipelines::Layouts;
 use super::resources::{self, buffer, flat, group};
 use crate::plan::{Instance, JOINTS_PER_ROW, MAX_INSTANCES, Plan, Scene};
@@ -15,13 +17,17 @@ const SCENE_STRIDE: usize = size_of::<Scene>().next_multiple_of(256);
 pub(super) struct Streams {
     scenes: Buffer,
     instances: Buffer,
+    /// The queue would map fresh memory for every picture, which costs more than the copy.
+    belt: StagingBelt,
     /// A texture, since WebGL2 has no storage buffers.
     joints: (TextureView, BindGroup),
 }
 
-fn instances(device: &Device, count: usize) -> Buffer {
+fn instances(device: &Device, count: usize) -> (Buffer, StagingBelt) {
     let room = count.next_power_of_two().min(MAX_INSTANCES);
-    buffer(device, "instances", room * size_of::<Instance>(), BufferUsages::VERTEX)
+    let buffer = buffer(device, "instances", room * size_of::<Instance>(), BufferUsages::VERTEX);
+    let belt = StagingBelt::new(device.clone(), buffer.size());
+    (buffer, belt)
 }
 
 fn joints(
@@ -50,11 +56,8 @@ fn joints(
 impl Streams {
     pub(super) fn new(device: &Device, layouts: &Layouts) -> Self {
         let scenes = buffer(device, "views", SCENE_STRIDE * Camera3::MAX, BufferUsages::UNIFORM);
-        Self {
-            joints: joints(device, layouts, &scenes, 1),
-            instances: instances(device, 256),
-            scenes,
-        }
+        let (instances, belt) = instances(device, 256);
+        Self { joints: joints(device, layouts, &scenes, 1), instances, belt, scenes }
     }
 
     pub(super) fn write(&mut self, device: &Device, queue: &Queue, layouts: &Layouts, plan: &Plan) {
@@ -64,13 +67,6 @@ impl Streams {
                 (place * SCENE_STRIDE) as u64,
                 bytemuck::bytes_of(&shot.scene),
             );
-        }
-        let bytes: &[u8] = bytemuck::cast_slice(plan.instances());
-        if bytes.len() as u64 > self.instances.size() {
-            self.instances = instances(device, plan.instances().len());
-        }
-        if !bytes.is_empty() {
-            queue.write_buffer(&self.instances, 0, bytes);
         }
         let rows = (plan.joints.len() / JOINTS_PER_ROW) as u32;
         if rows > self.joints.0.texture().height() {
@@ -84,6 +80,33 @@ impl Streams {
                 bytemuck::cast_slice(&plan.joints),
             );
         }
+    }
+
+    pub(super) fn write_instances(
+        &mut self,
+        device: &Device,
+        encoder: &mut wgpu::CommandEncoder,
+        plan: &Plan,
+    ) {
+        let count = plan.instance_count();
+        let Some(size) = wgpu::BufferSize::new((count * size_of::<Instance>()) as u64) else {
+            return;
+        };
+        if size.get() > self.instances.size() {
+            (self.instances, self.belt) = instances(device, count);
+        }
+        let room = self.belt.allocate(size, wgpu::BufferSize::MIN);
+        // A device that is lost maps nothing, and says so itself.
+        if let Ok(mut staging) = room.get_mapped_range_mut() {
+            for (place, run) in plan.runs() {
+                let start = place * size_of::<Instance>();
+                staging
+                    .slice(start..start + size_of_val(run))
+                    .copy_from_slice(bytemuck::cast_slice(run));
+            }
+        }
+        encoder.copy_buffer_to_buffer(room.buffer(), room.offset(), &self.instances, 0, size.get());
+        self.belt.finish_and_recall_on_submit(encoder);
     }
 
     pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, view: usize) {

@@ -171,7 +171,8 @@ impl Catalog {
             }
             _ => return None,
         };
-        Some(Look { parts: first..layer.parts.len(), model, bounds })
+        let reach = bounds.min.abs().max(bounds.max.abs()).length();
+        Some(Look { parts: first..layer.parts.len(), model, bounds, reach })
     }
 
     /// There is none while one of its maps is loading.

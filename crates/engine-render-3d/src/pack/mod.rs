@@ -104,7 +104,13 @@ struct Packer<'a> {
     /// The last material, and its halves. Neighbours mostly have the same.
     coat: (Material3, Paint, Style),
     plain: Paint,
+    /// The last model, whether it had that material, and what they came to.
+    last: Option<(Model, bool, Found)>,
 }
+
+/// A place in [`Layer::looks`], the scale that gives a primitive its size, and a place in
+/// [`Layer::paints`].
+type Found = (u32, Vec3, u32);
 
 impl<'a> Packer<'a> {
     fn new(
@@ -115,7 +121,7 @@ impl<'a> Packer<'a> {
     ) -> Self {
         let material = Material3::default();
         let (plain, style) = (Paint::of(&material), Style::of(&material));
-        Self { layer, catalog, stock, faults, coat: (material, plain, style), plain }
+        Self { layer, catalog, stock, faults, coat: (material, plain, style), plain, last: None }
     }
 
     fn entities(&mut self, world: &World, before: &World) {
@@ -127,7 +133,7 @@ impl<'a> Packer<'a> {
             if !is_sound(&now) {
                 return self.refuse(Some(entity), UNSOUND);
             }
-            let from = poses.get(entity).map(pose).filter(is_sound).unwrap_or(now);
+            let from = poses.get(entity).map_or(now, pose);
             let count = self.layer.postures.len() as u32;
             let Some(object) = self.add(Some(entity), model, material, [from, now]) else { return };
             object.layers = layers.copied().unwrap_or_default().0;
@@ -149,14 +155,44 @@ impl<'a> Packer<'a> {
         entity: Option<Entity>,
         model: &Model,
         material: Option<&Material3>,
-        poses: [Offset3; 2],
+        [from, to]: [Offset3; 2],
     ) -> Option<&mut Object> {
-        let fresh = material.filter(|&it| *it != self.coat.0);
+        let is_coated = material.is_none_or(|it| *it == self.coat.0);
+        let (look, size, paint) = match &self.last {
+            Some((last, had, found))
+                if is_coated && *had == material.is_some() && last == model =>
+            {
+                *found
+            }
+            _ => self.find(entity, model, material, is_coated)?,
+        };
+        if self.layer.objects.len() == MAX_OBJECTS {
+            self.faults.report(format_args!("only the first {MAX_OBJECTS} models are drawn."));
+            return None;
+        }
+        self.layer.objects.push(Object {
+            poses: [from.scale(from.scale * size), to.scale(to.scale * size)],
+            paint,
+            look,
+            posture: None,
+            layers: ViewLayers::default().0,
+            casts_shadow: model.casts_shadow,
+        });
+        self.layer.objects.last_mut()
+    }
+
+    #[inline(never)]
+    fn find(
+        &mut self,
+        entity: Option<Entity>,
+        model: &Model,
+        material: Option<&Material3>,
+        is_coated: bool,
+    ) -> Option<Found> {
+        self.last = None;
+        let fresh = material.filter(|_| !is_coated);
         if let Err(why) = model.check().and_then(|()| fresh.map_or(Ok(()), Material3::check)) {
             self.refuse(entity, &why);
-            return None;
-        } else if self.layer.objects.len() == MAX_OBJECTS {
-            self.faults.report(format_args!("only the first {MAX_OBJECTS} models are drawn."));
             return None;
         }
         if let Some(material) = fresh {
@@ -166,17 +202,11 @@ impl<'a> Packer<'a> {
             Some(_) => (self.coat.1, Some(&self.coat.2)),
             None => (self.plain, None),
         };
-        let (look, size): (_, Vec3) =
-            self.catalog.look(model, style, self.layer, &self.stock, self.faults)?;
-        self.layer.objects.push(Object {
-            poses: poses.map(|pose| pose.scale(pose.scale * size)),
-            paint: paint.tinted(linear(model.tint)),
-            look,
-            posture: None,
-            layers: ViewLayers::default().0,
-            casts_shadow: model.casts_shadow,
-        });
-        self.layer.objects.last_mut()
+        let (look, size) = self.catalog.look(model, style, self.layer, &self.stock, self.faults)?;
+        let found = (look, size, self.layer.paints.len() as u32);
+        self.layer.paints.push(paint.tinted(linear(model.tint)));
+        self.last = Some((*model, material.is_some(), found));
+        Some(found)
     }
 
     #[cold]

@@ -82,8 +82,13 @@ struct Walk<'a> {
 }
 
 impl Plan {
-    pub(crate) fn instances(&self) -> &[Instance] {
-        self.sorter.sorted()
+    pub(crate) fn instance_count(&self) -> usize {
+        self.sorter.len()
+    }
+
+    /// Stretches of instances, each with the place that the calls expect it at.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (usize, &[Instance])> {
+        self.sorter.runs()
     }
 
     /// `shadow_size` is that of the map that the device could make.
@@ -127,13 +132,24 @@ impl Walk<'_> {
     fn object(&mut self, layer: &Layer, object: &Object, alpha: f32, skeleton: &mut Skeleton) {
         let matrix = blend(&object.poses, alpha, self.sight.view.position);
         let look = &layer.looks[object.look as usize];
-        let parts = &layer.parts[look.parts.clone()];
+        let (parts, paint) =
+            (&layer.parts[look.parts.clone()], &layer.paints[object.paint as usize]);
         let Some(model) = &look.model else {
-            let bounds = look.bounds.transformed(&matrix);
-            if let Some(seen) = self.sees(bounds, object.casts_shadow && !parts[0].blends) {
-                let instance =
-                    Instance { rows: rows(&matrix), paint: object.paint, first_joint: 0 };
-                self.add(&parts[0], instance, is_mirror(&matrix), seen, bounds);
+            // Most things are well within the view, and a ball says so sooner than a box.
+            let (casts, [from, to]) = (object.casts_shadow && !parts[0].blends, &object.poses);
+            let scale = from.scale.abs().max(to.scale.abs()).max_element();
+            let (center, radius) = (matrix.translation, look.reach * scale);
+            let seen = if self.sight.holds(center, radius) {
+                let by_sun =
+                    casts && self.shadow.as_mut().is_some_and(|it| it.admit_ball(center, radius));
+                Some(if by_sun { Seen::ByBoth } else { Seen::ByCamera })
+            } else {
+                self.sees(look.bounds.transformed(&matrix), casts)
+            };
+            if let Some(seen) = seen {
+                let instance = Instance { rows: rows(&matrix), paint: *paint, first_joint: 0 };
+                let center = || matrix.transform_point3(look.bounds.center());
+                self.add(&parts[0], instance, is_mirror(&matrix), seen, center);
             }
             return;
         };
@@ -147,7 +163,7 @@ impl Walk<'_> {
             }
             None => model.rest(),
         };
-        self.model(model, nodes, parts, object, &matrix);
+        self.model(model, nodes, parts, (paint, object.casts_shadow), &matrix);
     }
 
     fn model(
@@ -155,14 +171,14 @@ impl Walk<'_> {
         model: &ModelAsset,
         nodes: &[Affine3],
         parts: &[Part],
-        object: &Object,
+        (paint, casts_shadow): (&Paint, bool),
         whole: &Affine3,
     ) {
         // The parts of a character mostly share one skin.
         let mut last_skin = None;
         for (part, given) in parts.iter().zip(model.parts()) {
             let bounds = model.part_bounds(given, nodes).transformed(whole);
-            let Some(seen) = self.sees(bounds, object.casts_shadow && !part.blends) else {
+            let Some(seen) = self.sees(bounds, casts_shadow && !part.blends) else {
                 continue;
             };
             let (matrix, first_joint, mirrored) = match given.skin {
@@ -184,13 +200,13 @@ impl Walk<'_> {
                     (*whole, last_skin.map_or(0, |(_, first)| first), is_mirror(whole) != flips)
                 }
             };
-            let paint = part.paint.map_or(object.paint, |own| own.tinted(object.paint.color));
+            let paint = part.paint.map_or(*paint, |own| own.tinted(paint.color));
             self.add(
                 part,
                 Instance { rows: rows(&matrix), paint, first_joint },
                 mirrored,
                 seen,
-                bounds,
+                || bounds.center(),
             );
         }
     }
@@ -214,15 +230,10 @@ impl Walk<'_> {
         instance: Instance,
         mirrored: bool,
         seen: Seen,
-        bounds: Bounds3,
+        center: impl Fn() -> Vec3,
     ) {
         if part.blends {
-            self.sorter.add_blended(
-                part.batch,
-                mirrored,
-                self.sight.order(bounds.center()),
-                instance,
-            );
+            self.sorter.add_blended(part.batch, mirrored, self.sight.order(center()), instance);
         } else {
             self.sorter.add(part.batch, mirrored, seen, instance);
         }

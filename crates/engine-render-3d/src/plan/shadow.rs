@@ -38,7 +38,18 @@ impl Shadow {
     /// Whether a box may cast a shadow into the ball.
     #[inline(always)]
     pub(super) fn admit(&mut self, center: Vec3, half: Vec3) -> bool {
-        let (at, half) = (self.turn * center - self.center, self.reach * half);
+        self.admit_turned(center, self.reach * half)
+    }
+
+    #[inline(always)]
+    pub(super) fn admit_ball(&mut self, center: Vec3, radius: f32) -> bool {
+        self.admit_turned(center, Vec3::splat(radius))
+    }
+
+    /// `half` is along the sun's axes.
+    #[inline(always)]
+    fn admit_turned(&mut self, center: Vec3, half: Vec3) -> bool {
+        let at = self.turn * center - self.center;
         let is_in = (at.abs() - half).truncate().max_element() <= self.radius
             && at.z + half.z >= -self.radius;
         if is_in && at.z + half.z > self.top {

@@ -9,8 +9,9 @@ pub(super) struct Sight {
     /// From the camera's own picture to the target, both from -1 to 1: a scale and a shift.
     pub(super) framing: [Vec2; 2],
     pub(super) forward: Vec3,
-    /// Each faces inwards: its normal, that normal's absolute value, and its offset.
-    planes: [(Vec3, Vec3, f32); 6],
+    /// The x, y and z of the normals of its six planes, which face inwards, and their offsets. The
+    /// last two repeat, so that a row is whole SIMD registers.
+    planes: [[f32; 8]; 4],
 }
 
 impl Sight {
@@ -37,10 +38,9 @@ impl Sight {
             (Vec3::NEG_Z, -view.camera.near),
             (Vec3::Z, view.camera.far),
         ];
-        let planes = planes.map(|(normal, offset)| {
-            let normal = view.rotation * normal;
-            (normal, normal.abs(), offset)
-        });
+        let planes = planes
+            .map(|(normal, offset)| (view.rotation * normal).extend(offset) / normal.length());
+        let planes = std::array::from_fn(|row| std::array::from_fn(|plane| planes[plane % 6][row]));
         Some(Self {
             view,
             area,
@@ -54,12 +54,26 @@ impl Sight {
         matches!(self.view.camera.lens, Lens::Perspective { .. })
     }
 
+    /// Whether a point is within each plane, once that has moved out by its normal's `slack`.
+    #[inline(always)]
+    fn is_within(&self, point: Vec3, slack: impl Fn(Vec3) -> f32) -> bool {
+        let [x, y, z, offset] = &self.planes;
+        (0..8).fold(true, |all, plane| {
+            let normal = vec3(x[plane], y[plane], z[plane]);
+            all & (normal.dot(point) + offset[plane] + slack(normal) >= 0.0)
+        })
+    }
+
     /// Whether a box may be in view.
     #[inline(always)]
     pub(super) fn touches(&self, center: Vec3, half: Vec3) -> bool {
-        self.planes
-            .iter()
-            .all(|(normal, reach, offset)| normal.dot(center) + reach.dot(half) + offset >= 0.0)
+        self.is_within(center, |normal| normal.abs().dot(half))
+    }
+
+    /// Whether all of a ball is in view.
+    #[inline(always)]
+    pub(super) fn holds(&self, center: Vec3, radius: f32) -> bool {
+        self.is_within(center, |_| -radius)
     }
 
     /// A number that grows with a point's distance. Under perspective it does not change as the

@@ -1,11 +1,11 @@
-//! Puts a camera's instances in the order of their draw calls.
+//! Puts instances in the order of their draw calls.
 //!
 //! Within a batch, those that only the sun sees come first and those that only the camera sees
 //! last. So each of the two passes has one stretch of one buffer, and nothing is uploaded twice.
+//! Neighbours mostly belong together, so it is runs of them that are sorted, and the instances are
+//! moved only once: to the GPU.
 
 use std::ops::Range;
-
-use bytemuck::Zeroable;
 
 use super::{Call, Instance, MAX_INSTANCES};
 
@@ -17,19 +17,24 @@ pub(super) enum Seen {
     ByCamera,
 }
 
+struct Run {
+    /// Places in [`Sorter::instances`].
+    from: Range<u32>,
+    /// Its bin, until `finish` has made that its place in the sorted order.
+    to: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Sorter {
-    /// Each with its bin.
-    solid: Vec<(u32, Instance)>,
-    /// Each with its group.
-    blended: Vec<(u32, Instance)>,
-    /// How far each of those is, and its place there.
-    depths: Vec<(f32, u32)>,
+    /// Of all cameras so far, as they came.
+    instances: Vec<Instance>,
+    runs: Vec<Run>,
+    /// The first of this camera's instances, and of its runs.
+    first: (u32, usize),
+    /// How far each blended instance is, its place, and its group.
+    blended: Vec<(f32, u32, u32)>,
     /// Three for each group, which is a batch or its mirror image.
     bins: Vec<u32>,
-    /// Of all cameras so far. It is never shortened, which spares filling it twice.
-    sorted: Vec<Instance>,
-    used: usize,
 }
 
 fn call(group: u32, instances: Range<u32>) -> Call {
@@ -38,32 +43,43 @@ fn call(group: u32, instances: Range<u32>) -> Call {
 
 impl Sorter {
     pub(super) fn clear(&mut self) {
-        self.used = 0;
+        self.instances.clear();
+        self.runs.clear();
     }
 
-    pub(super) fn sorted(&self) -> &[Instance] {
-        &self.sorted[..self.used]
+    pub(super) fn len(&self) -> usize {
+        self.instances.len()
+    }
+
+    /// Stretches of instances, each with its place in the sorted order. Together they fill it.
+    pub(super) fn runs(&self) -> impl Iterator<Item = (usize, &[Instance])> {
+        let stretch = |from: &Range<u32>| &self.instances[from.start as usize..from.end as usize];
+        self.runs.iter().map(move |run| (run.to as usize, stretch(&run.from)))
     }
 
     pub(super) fn start(&mut self, batches: usize) {
-        self.solid.clear();
+        self.first = (self.len() as u32, self.runs.len());
         self.blended.clear();
-        self.depths.clear();
         self.bins.clear();
         self.bins.resize(batches * 6, 0);
     }
 
     #[inline(always)]
-    fn total(&self) -> usize {
-        self.used + self.solid.len() + self.blended.len()
+    fn push(&mut self, instance: Instance) -> Option<u32> {
+        let place = self.len();
+        (place < MAX_INSTANCES).then(|| self.instances.push(instance))?;
+        Some(place as u32)
     }
 
     #[inline(always)]
     pub(super) fn add(&mut self, batch: u32, mirrored: bool, seen: Seen, instance: Instance) {
-        if self.total() < MAX_INSTANCES {
-            let bin = (batch * 2 + u32::from(mirrored)) * 3 + seen as u32;
-            self.bins[bin as usize] += 1;
-            self.solid.push((bin, instance));
+        let Some(place) = self.push(instance) else { return };
+        let bin = (batch * 2 + u32::from(mirrored)) * 3 + seen as u32;
+        match self.runs.last_mut() {
+            Some(run) if run.to == bin && run.from.end == place && place > self.first.0 => {
+                run.from.end += 1
+            }
+            _ => self.runs.push(Run { from: place..place + 1, to: bin }),
         }
     }
 
@@ -74,24 +90,21 @@ impl Sorter {
         depth: f32,
         instance: Instance,
     ) {
-        if self.total() < MAX_INSTANCES {
-            self.depths.push((depth, self.blended.len() as u32));
-            self.blended.push((batch * 2 + u32::from(mirrored), instance));
-        }
+        let place = self.push(instance);
+        self.blended.extend(place.map(|place| (depth, place, batch * 2 + u32::from(mirrored))));
     }
 
     /// Adds the calls of the shadow pass, of what is solid and of what is blended, and says where.
     pub(super) fn finish(&mut self, calls: &mut Vec<Call>) -> [Range<usize>; 3] {
-        let total = self.total();
-        self.sorted.resize(self.sorted.len().max(total), Instance::zeroed());
-        let first = self.used as u32;
+        let (first, runs) = (self.first.0, &mut self.runs[self.first.1..]);
+        runs.iter().for_each(|run| self.bins[run.to as usize] += run.from.len() as u32);
         // Each count becomes its bin's start, and then by the filling its end.
         let mut next = first;
         self.bins.iter_mut().for_each(|bin| next += std::mem::replace(bin, next));
-        for (bin, instance) in &self.solid {
-            let place = &mut self.bins[*bin as usize];
-            self.sorted[*place as usize] = *instance;
-            *place += 1;
+        for run in runs {
+            let place = &mut self.bins[run.to as usize];
+            run.to = *place;
+            *place += run.from.len() as u32;
         }
         let [shadows, solid] = [0, 1].map(|pass| {
             let (from, mut start) = (calls.len(), first);
@@ -103,11 +116,10 @@ impl Sorter {
             from..calls.len()
         });
 
-        self.depths.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        for (place, &(_, index)) in (next..).zip(&self.depths) {
-            let (group, instance) = self.blended[index as usize];
-            self.sorted[place as usize] = instance;
-            let fresh = call(group, place..place + 1);
+        self.blended.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (to, &(_, from, group)) in (next..).zip(&self.blended) {
+            self.runs.push(Run { from: from..from + 1, to });
+            let fresh = call(group, to..to + 1);
             match calls[solid.end..].last_mut() {
                 Some(last) if (last.batch, last.mirrored) == (fresh.batch, fresh.mirrored) => {
                     last.instances.end += 1;
@@ -115,7 +127,6 @@ impl Sorter {
                 _ => calls.push(fresh),
             }
         }
-        self.used = total;
         let blended = solid.end..calls.len();
         [shadows, solid, blended]
     }

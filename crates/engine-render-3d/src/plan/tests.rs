@@ -31,6 +31,13 @@ impl Rig {
         self.2.fill(&self.1, 0.5, SIZE, 1024);
     }
 
+    /// As the GPU gets them.
+    fn instances(&self) -> Vec<super::Instance> {
+        let mut runs = Vec::from_iter(self.2.runs());
+        runs.sort_by_key(|run| run.0);
+        runs.into_iter().flat_map(|run| run.1).copied().collect()
+    }
+
     /// The instances of each call: for the sun, solid, and blended.
     fn calls(&self) -> [Vec<usize>; 3] {
         let shot = &self.2.shots[0];
@@ -62,7 +69,7 @@ fn ten_thousand_copies_are_one_call_a_pass_whatever_their_size_colour_and_finish
         }
     });
     assert_eq!(rig.calls(), [vec![10_000], vec![10_000], vec![]]);
-    assert_eq!(rig.2.instances().len(), 10_000, "both passes read the same instances");
+    assert_eq!(rig.instances().len(), 10_000, "both passes read the same instances");
 }
 
 #[test]
@@ -78,7 +85,7 @@ fn what_lies_outside_any_of_the_six_planes_is_culled_and_what_pokes_in_is_not() 
     ] {
         for (at, seen) in [(inside, 1), (outside, 0)] {
             let rig = Rig::of(move |world| _ = world.spawn((at, Model::cuboid(Vec3::splat(2.0)))));
-            assert_eq!(rig.2.instances().len(), seen, "{at:?}");
+            assert_eq!(rig.instances().len(), seen, "{at:?}");
         }
     }
 }
@@ -97,7 +104,7 @@ fn the_sun_sees_casters_that_the_camera_does_not_and_the_other_way_round() {
     assert_eq!(rig.calls(), [vec![2], vec![3], vec![]]);
     let heights = |call: usize| {
         let instances = rig.2.calls[call].instances.clone();
-        Vec::from_iter(instances.map(|it| rig.2.instances()[it as usize].rows[1][3]))
+        Vec::from_iter(instances.map(|it| rig.instances()[it as usize].rows[1][3]))
     };
     assert_eq!((heights(0), heights(1)), (vec![900.0, 0.0], vec![0.0; 3]));
 }
@@ -114,7 +121,7 @@ fn what_is_blended_goes_from_far_to_near_in_as_few_calls_as_that_allows() {
     });
     assert_eq!(rig.calls()[2], [2, 2, 1]);
     assert_eq!(
-        Vec::from_iter(rig.2.instances().iter().map(|it| -it.rows[2][3])),
+        Vec::from_iter(rig.instances().iter().map(|it| -it.rows[2][3])),
         [9.0, 7.0, 5.0, 4.0, 3.0]
     );
 }
@@ -148,7 +155,7 @@ fn what_has_become_invalid_is_left_out_and_named() {
         world.get_mut::<Material3>(all[1]).unwrap().roughness = 7.0;
         world.get_mut::<Model>(all[2]).unwrap().form = Form::Sphere { radius: -2.0 };
     });
-    assert_eq!(rig.2.instances().len(), 1);
+    assert_eq!(rig.instances().len(), 1);
     let faults = Vec::from_iter(rig.0.take_faults().iter().map(Fault::to_string)).join("\n");
     for words in [
         "must be finite",
