@@ -60,13 +60,25 @@ pub(crate) struct Content {
     pub(crate) path: Option<PathBuf>,
     pub(crate) image: Option<ImageInfo>,
     pub(crate) warnings: Vec<String>,
+    /// The images inside a model, until their own loads take them.
+    #[cfg(feature = "gltf")]
+    encoded: Mutex<BTreeMap<String, crate::gltf::Encoded>>,
     is_logged: AtomicBool,
 }
 
 impl Content {
     pub(crate) fn new(asset: Asset, source: Source) -> Self {
         let (path, image, warnings, is_logged) = Default::default();
-        Self { asset, source, path, image, warnings, is_logged }
+        Self {
+            asset,
+            source,
+            path,
+            image,
+            warnings,
+            is_logged,
+            #[cfg(feature = "gltf")]
+            encoded: Mutex::default(),
+        }
     }
 
     /// Logs the warnings, once there is a logger: a game may load before its host has started one.
@@ -182,8 +194,36 @@ impl Store {
         outcome.expect("a load that waits for its files lacks none")
     }
 
+    /// Decodes what a model's load has left for this name. It depends on the files that that read.
+    #[cfg(feature = "gltf")]
+    fn image_of_held_model(&self, name: &str) -> Option<Outcome> {
+        let (file, _) = crate::origin::split_texture(name)?;
+        let hold = self.holds.lock().get(file).cloned();
+        let model = hold?.upgrade()?.load.state.lock().outcome.clone()?;
+        let whole = model.result.as_ref().ok()?;
+        let encoded = whole.encoded.lock().remove(name)?;
+        let content = |texture| Content {
+            path: whole.path.clone(),
+            ..Content::new(Asset::new(texture), whole.source)
+        };
+        Some(Outcome {
+            result: encoded
+                .decode()
+                .map(content)
+                .map(Arc::new)
+                .map_err(|cause| Error::new(file, None, cause)),
+            #[cfg(feature = "reload")]
+            inputs: model.inputs.clone(),
+        })
+    }
+
     /// Runs the loader once. There is no outcome if a file that it needs has yet to come.
     fn attempt(&self, name: &str, reading: Reading, haul: &Arc<Haul>) -> Option<Outcome> {
+        #[cfg(feature = "gltf")]
+        if let Some(outcome) = self.image_of_held_model(name) {
+            haul.end(outcome.result.as_deref().ok());
+            return Some(outcome);
+        }
         let job = Job::new(self.origins.clone(), self.loaders.clone(), haul.clone());
         let (file_name, key) = split_key(name);
         let work = || {
@@ -217,6 +257,8 @@ impl Store {
         let result = result.map(|content| {
             tracing::debug!(name = label(name), path = ?content.path, "loaded");
             let content = Content { warnings, ..content };
+            #[cfg(feature = "gltf")]
+            std::mem::swap(&mut *content.encoded.lock(), &mut job.encoded.lock());
             content.log();
             Arc::new(content)
         });

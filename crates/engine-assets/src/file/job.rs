@@ -27,6 +27,9 @@ pub(crate) struct Job {
     pub(super) listings: Mutex<Listings>,
     /// By the name of the file that refers, and its words.
     pub(super) images: Mutex<BTreeMap<(String, String), ImageRef>>,
+    /// The images inside a model, by their names as assets.
+    #[cfg(feature = "gltf")]
+    pub(crate) encoded: Mutex<BTreeMap<String, crate::gltf::Encoded>>,
     tally: Mutex<Tally>,
 }
 
@@ -54,7 +57,16 @@ pub(crate) struct Input {
 impl Job {
     pub(crate) fn new(origins: Arc<Origins>, loaders: Arc<Loaders>, haul: Arc<Haul>) -> Arc<Self> {
         let (listings, images, tally) = Default::default();
-        Arc::new(Self { origins, loaders, haul, listings, images, tally })
+        Arc::new(Self {
+            origins,
+            loaders,
+            haul,
+            listings,
+            images,
+            tally,
+            #[cfg(feature = "gltf")]
+            encoded: Mutex::default(),
+        })
     }
 
     /// The file that was asked for.

@@ -42,29 +42,8 @@ impl Source<'_> {
         })
     }
 
-    /// Elements of `N` floats each.
-    pub(super) fn vectors<const N: usize, T: From<[f32; N]>>(
-        &self,
-        at: &str,
-        index: Index<Accessor>,
-    ) -> Result<Vec<T>, Error> {
-        let (numbers, _) = self.numbers(at, index, &[N], false)?;
-        Ok(numbers.as_chunks().0.iter().map(|&element| element.into()).collect())
-    }
-
-    /// As indices, of vertices or of joints.
-    pub(super) fn integers(
-        &self,
-        at: &str,
-        index: Index<Accessor>,
-        width: usize,
-    ) -> Result<Vec<u32>, Error> {
-        let read = |kind, bytes: &[u8]| match kind {
-            // Old exporters wrote joints so.
-            ComponentType::F32 => f32::from_bits(unsigned(bytes)) as u32,
-            _ => unsigned(bytes),
-        };
-        Ok(self.read(at, index, &[width], read)?.0)
+    pub(super) fn indices(&self, at: &str, index: Index<Accessor>) -> Result<Vec<u32>, Error> {
+        Ok(self.read(at, index, &[1], |_, bytes| unsigned(bytes))?.0)
     }
 
     fn read<T: Copy + Default>(

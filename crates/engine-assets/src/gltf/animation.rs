@@ -23,12 +23,12 @@ pub(super) fn add_clips(source: &Source, tree: &Tree, model: &mut ModelAsset) ->
             tracks.extend(track(source, tree, &at, animation, channel, &mut times)?);
         }
         // Each has to be playable by a name of its own.
-        let name = match animation.name.as_deref().filter(|name| !name.is_empty()) {
-            Some(name) if names.insert(name) => Name::new(name),
-            Some(name) => Name::new(&format!("{name}.{index}")),
-            None => Name::new(&index.to_string()),
-        };
-        model.add_clip(name, tracks).map_err(|why| source.damaged(&whole, why))?;
+        let given = animation.name.clone().filter(|name| !name.is_empty());
+        let mut name = given.unwrap_or_else(|| index.to_string());
+        while !names.insert(name.clone()) {
+            name = format!("{name}.{index}");
+        }
+        model.add_clip(Name::new(&name), tracks).map_err(|why| source.damaged(&whole, why))?;
     }
     Ok(())
 }
@@ -46,7 +46,8 @@ fn track(
         Valid(animation::Property::Rotation) => (Property::Rotation, 4),
         Valid(animation::Property::Scale) => (Property::Scale, 3),
         _ => {
-            source.warn("an animation changes more than positions, rotations and scales, in vain.");
+            source
+                .warn(format_args!("{at} moves morph weights, or something else that is ignored."));
             return Ok(None);
         }
     };

@@ -134,8 +134,18 @@ fn mend(file: &File, json: &mut Value) {
     for texture in items(json, "textures") {
         let sources = [&texture["source"], &texture["extensions"]["EXT_texture_webp"]["source"]];
         let source = sources.into_iter().find(|source| !source.is_null()).cloned();
-        texture["source"] = source.unwrap_or(json!(super::material::NO_IMAGE));
+        texture["source"] = source.unwrap_or(json!(super::images::NO_IMAGE));
     }
+    // Some exporters write -1 for a map whose UVs they did not find.
+    fn first_uvs(json: &mut Value) {
+        for (key, value) in json.as_object_mut().into_iter().flatten() {
+            if key == "texCoord" && *value == -1 {
+                *value = json!(0);
+            }
+            first_uvs(value);
+        }
+    }
+    items(json, "materials").for_each(first_uvs);
     for animation in items(json, "animations") {
         let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else {
             continue;
@@ -154,8 +164,9 @@ fn list<T: DeserializeOwned>(file: &File, json: &mut Value, key: &str) -> Result
 }
 
 fn item<T: DeserializeOwned>(file: &File, at: &str, json: Value) -> Result<T, Error> {
-    serde_json::from_value(json).map_err(|error| {
-        let why = label(&error.to_string());
+    serde_path_to_error::deserialize(json).map_err(|error| {
+        let (field, why) = (label(&error.path().to_string()), label(&error.inner().to_string()));
+        let at = if field == "." { at.to_owned() } else { format!("{at}.{field}") };
         file.error(ErrorKind::Damaged, None, format_args!("`{at}`: {why}. {AGAIN}"))
     })
 }

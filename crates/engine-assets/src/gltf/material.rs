@@ -1,21 +1,18 @@
-//! Materials, and the names of the images that they show.
+//! Materials.
 
 use std::collections::BTreeMap;
 
-use engine_core::{AlphaMode, AssetId, Color, Filter, Material3, ModelAsset, Name, TextureMap};
+use engine_core::{AlphaMode, Color, Filter, Material3, ModelAsset, TextureMap};
 use engine_core::{Vec2, Vec3, Wrap};
+use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::texture::{Info, MagFilter, MinFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
+use serde_json::{Map, Value};
 
-use super::buffers::path_of;
+use super::images::Images;
 use super::{Source, label};
-use crate::decode::measure;
-use crate::origin::TEXTURE;
-use crate::{Error, ErrorKind};
-
-/// Stands for the image of a texture that has only one in a format that we lack.
-pub(super) const NO_IMAGE: u32 = u32::MAX - 1;
+use crate::Error;
 
 /// The coordinates that a material's maps lie on. A mesh holds one set, with the transform applied.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,15 +28,24 @@ impl Mapping {
         Self { set, offset: Vec2::ZERO, rotation: 0.0, scale: Vec2::ONE }
     }
 
-    fn of(info: &Info) -> (Index<json::Texture>, Self) {
-        let transform = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref());
-        let mapping = transform.map_or(Self::plain(info.tex_coord), |it| Self {
-            set: it.tex_coord.unwrap_or(info.tex_coord),
+    fn new(set: u32, transform: Option<&TextureTransform>) -> Self {
+        transform.map_or(Self::plain(set), |it| Self {
+            set: it.tex_coord.unwrap_or(set),
             offset: it.offset.0.into(),
             rotation: it.rotation.0,
             scale: it.scale.0.into(),
-        });
-        (info.index, mapping)
+        })
+    }
+
+    fn of(info: &Info) -> (Index<json::Texture>, Self) {
+        let transform = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref());
+        (info.index, Self::new(info.tex_coord, transform))
+    }
+
+    /// Of a normal or an occlusion map, whose extensions the crate leaves as they are.
+    fn untyped(set: u32, extensions: Option<&Map<String, Value>>) -> Self {
+        let transform = extensions.and_then(|it| it.get("KHR_texture_transform")).cloned();
+        Self::new(set, transform.and_then(|it| serde_json::from_value(it).ok()).as_ref())
     }
 
     /// The rotation is anticlockwise in the image, whose v runs down.
@@ -57,8 +63,8 @@ impl Mapping {
 /// Those that have been read, and likewise the images.
 #[derive(Default)]
 pub(super) struct Materials {
-    known: BTreeMap<usize, (Material3, Mapping)>,
-    images: BTreeMap<usize, AssetId>,
+    known: BTreeMap<usize, (Material3, Option<Mapping>)>,
+    images: Images,
 }
 
 impl Materials {
@@ -68,7 +74,7 @@ impl Materials {
         at: &str,
         index: Option<Index<json::Material>>,
         model: &mut ModelAsset,
-    ) -> Result<(Material3, Mapping), Error> {
+    ) -> Result<(Material3, Option<Mapping>), Error> {
         let Some(index) = index else { return self.read(source, at, &Default::default(), model) };
         if let Some(&known) = self.known.get(&index.value()) {
             return Ok(known);
@@ -86,7 +92,7 @@ impl Materials {
         at: &str,
         given: &json::Material,
         model: &mut ModelAsset,
-    ) -> Result<(Material3, Mapping), Error> {
+    ) -> Result<(Material3, Option<Mapping>), Error> {
         let (pbr, more) = (&given.pbr_metallic_roughness, given.extensions.as_ref());
         let glossy = more.and_then(|it| it.pbr_specular_glossiness.as_ref());
         let (color, color_map, metallic, roughness) = match glossy {
@@ -125,36 +131,40 @@ impl Materials {
         }
 
         let of = |info: &Option<Info>| info.as_ref().map(Mapping::of);
-        let plain = |texture, set| (texture, Mapping::plain(set));
+        let normal = normal.map(|it| {
+            (it.index, Mapping::untyped(it.tex_coord, it.extensions.as_ref().map(|it| &it.others)))
+        });
+        let occlusion = occlusion.map(|it| {
+            (it.index, Mapping::untyped(it.tex_coord, it.extensions.as_ref().map(|it| &it.others)))
+        });
+        let (emissive, finish) = (of(&given.emissive_texture), of(&pbr.metallic_roughness_texture));
         let mut lead: Option<Mapping> = None;
         for (what, found, map) in [
             ("colour", of(color_map), &mut material.color_map),
-            ("emissive", of(&given.emissive_texture), &mut material.emissive_map),
-            (
-                "roughness",
-                of(&pbr.metallic_roughness_texture),
-                &mut material.metallic_roughness_map,
-            ),
-            ("normal", normal.map(|it| plain(it.index, it.tex_coord)), &mut material.normal_map),
-            (
-                "occlusion",
-                occlusion.map(|it| plain(it.index, it.tex_coord)),
-                &mut material.occlusion_map,
-            ),
+            ("emissive", emissive, &mut material.emissive_map),
+            ("roughness", finish, &mut material.metallic_roughness_map),
+            ("normal", normal, &mut material.normal_map),
+            ("occlusion", occlusion, &mut material.occlusion_map),
         ] {
             let Some((texture, mapping)) = found else { continue };
-            let lead = *lead.get_or_insert(mapping);
-            if mapping.set != lead.set {
-                source
-                    .warn(format_args!("{at} has its {what} map on other UVs, so it is left out."));
-                continue;
-            } else if mapping != lead && mapping != Mapping::plain(lead.set) {
-                source.warn(format_args!("{at} gives its {what} map a transform that is ignored."));
+            if *lead.get_or_insert(mapping) == mapping {
+                *map = Some(self.map(source, at, texture, model)?);
+            } else {
+                source.warn(format_args!(
+                    "{at} has its {what} map on other UVs or with another transform than its first \
+                     map, so it is left out."
+                ));
             }
-            *map = Some(self.map(source, at, texture, model)?);
+        }
+        // The factor of a map is mostly 1, which alone would make all of the surface glow, or metal.
+        if emissive.is_some() && material.emissive_map.is_none() {
+            material.emissive = Color::BLACK;
+        }
+        if finish.is_some() && material.metallic_roughness_map.is_none() {
+            material.metallic = 0.0;
         }
         material.check().map_err(|why| source.damaged(at, why))?;
-        Ok((material, lead.unwrap_or(Mapping::plain(0))))
+        Ok((material, lead))
     }
 
     fn map(
@@ -166,12 +176,7 @@ impl Materials {
     ) -> Result<TextureMap, Error> {
         let texture = source.get(at, index)?;
         let at = &label("texture", index.value(), &texture.name);
-        let id = match self.images.get(&texture.source.value()) {
-            Some(&id) => id,
-            None => model.add_image(image_name(source, at, texture.source)?),
-        };
-        self.images.insert(texture.source.value(), id);
-        let mut map = TextureMap::new(id);
+        let mut map = TextureMap::new(self.images.get(source, at, texture.source, model)?);
         let Some(sampler) = texture.sampler else { return Ok(map) };
         let (sampler, sampling) = (source.get(at, sampler)?, &mut map.sampling);
         sampling.wrap = [sampler.wrap_s, sampler.wrap_t].map(|wrap| match wrap {
@@ -192,20 +197,4 @@ impl Materials {
         };
         Ok(map)
     }
-}
-
-/// The asset that has an image's texels. They are loaded apart, and only if the game is drawn.
-fn image_name(source: &Source, at: &str, index: Index<json::Image>) -> Result<Name, Error> {
-    if index.value() == NO_IMAGE as usize {
-        let why = format_args!("{at} has no PNG, JPEG or WebP image. Export it with one of those.");
-        return Err(source.file.error(ErrorKind::Unsupported, None, why));
-    }
-    let image = source.get(at, index)?;
-    if let Some(path) = image.uri.as_deref().and_then(path_of) {
-        return Ok(Name::new(&format!("{}{TEXTURE}", source.file.image(&path)?.name)));
-    }
-    let at = label("image", index.value(), &image.name);
-    measure(&source.image_bytes(&at, image)?)
-        .map_err(|cause| source.file.error(cause.kind(), None, format_args!("{at}: {cause}")))?;
-    Ok(Name::new(&format!("{}{TEXTURE}={}", source.file.name(), index.value())))
 }

@@ -7,18 +7,19 @@ mod accessor;
 mod animation;
 mod buffers;
 mod document;
+mod images;
 mod material;
 mod mesh;
 mod nodes;
 
 use std::fmt::Display;
 
-use engine_core::{ModelAsset, Texture};
+use engine_core::ModelAsset;
 use gltf::json::{Index, Root};
 
-use crate::decode::decode_texture;
 use crate::{Error, ErrorKind, File};
 use buffers::Buffers;
+pub(crate) use images::{Encoded, load_texture};
 
 /// Whether the bytes are those of a GLB.
 pub(crate) fn is_binary(bytes: &[u8]) -> bool {
@@ -44,18 +45,6 @@ pub(crate) fn load(file: &File) -> Result<ModelAsset, Error> {
     nodes::add_parts(&source, &tree, &mut model)?;
     animation::add_clips(&source, &tree, &mut model)?;
     Ok(model)
-}
-
-/// An image file as a model's map, or else the image of this index inside a model's file.
-pub(crate) fn load_texture(file: &File, inside: Option<u32>) -> Result<Texture, Error> {
-    let Some(index) = inside else {
-        return decode_texture(file.bytes()).map_err(|cause| file.fail(cause));
-    };
-    let source = Source::open(file)?;
-    let image: &gltf::json::Image = source.get("the name", Index::new(index))?;
-    let at = label("image", index as usize, &image.name);
-    decode_texture(&source.image_bytes(&at, image)?)
-        .map_err(|cause| file.error(cause.kind(), None, format_args!("{at}: {cause}")))
 }
 
 /// A parsed file, and the way to its data.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use engine_core::{Affine3, Mat4, ModelAsset, ModelPart, Name, Offset3, Quat, Vec3, Vec4};
 use gltf::json::{Index, Node, Skin};
 
-use super::material::Materials;
-use super::{Source, label, mesh};
+use super::mesh::Meshes;
+use super::{Source, label};
 use crate::Error;
 
 /// Where the file's nodes are in the model, which has parents first.
@@ -102,13 +102,12 @@ fn rest(node: &Node) -> Offset3 {
 }
 
 pub(super) fn add_parts(source: &Source, tree: &Tree, model: &mut ModelAsset) -> Result<(), Error> {
-    let (mut materials, mut meshes, mut skins) =
-        (Materials::default(), BTreeMap::new(), BTreeMap::new());
+    let (mut reader, mut meshes, mut skins) = (Meshes::default(), BTreeMap::new(), BTreeMap::new());
     for &index in &tree.shown {
         let (node, at) = (&source.root.nodes[index], source.node_label(index));
         let Some(mesh) = node.mesh else { continue };
         if let std::collections::btree_map::Entry::Vacant(entry) = meshes.entry(mesh.value()) {
-            entry.insert(mesh::read(source, &at, mesh, &mut materials, model)?);
+            entry.insert(reader.read(source, &at, mesh, model)?);
         }
         for (mesh, material) in &meshes[&mesh.value()] {
             let mut part = ModelPart::new(tree.places[index], mesh.clone(), *material);
@@ -119,6 +118,12 @@ pub(super) fn add_parts(source: &Source, tree: &Tree, model: &mut ModelAsset) ->
                 });
                 skins.extend(part.skin.map(|place| (skin.value(), place)));
             }
+            // Each part of a skin is posed by itself, in every frame.
+            source.spend(&at, mesh.joint_bounds().len() as u64 * 64)?;
+            let at = match node.skin.filter(|_| part.skin.is_some()) {
+                Some(skin) => format!("{at}, whose mesh is on skin {}", skin.value()),
+                None => at.clone(),
+            };
             model.add_part(part).map_err(|why| source.damaged(&at, why))?;
         }
     }
@@ -138,7 +143,7 @@ fn add_skin(
     let skin = source.get(at, index)?;
     let (at, count) = (&label("skin", index.value(), &skin.name), skin.joints.len());
     let binds = match skin.inverse_bind_matrices {
-        Some(accessor) => source.vectors::<16, [f32; 16]>(at, accessor)?,
+        Some(accessor) => source.numbers(at, accessor, &[16], false)?.0.as_chunks().0.to_vec(),
         None => vec![Mat4::IDENTITY.to_cols_array(); count],
     };
     if binds.len() < count {

@@ -43,7 +43,7 @@ fn each_mistake_is_named() {
             json!({"children": [1]}),
             "node 1 \"tip\": it is a child of node 0 and of node 2",
         ),
-        ("nodes", "/1", json!({"scale": [1, 1]}), "`nodes[1]`: invalid length 2"),
+        ("nodes", "/1", json!({"scale": [1, 1]}), "`nodes[1].scale`: invalid length 2"),
         ("nodes", "/1", json!({"translation": [1e39, 0, 0]}), "node 1: the position is [inf"),
         (
             "meshes",
@@ -64,7 +64,8 @@ fn each_mistake_is_named() {
             json!(4),
             "accessor 0: it reaches byte 48, but buffer view 0 has 36",
         ),
-        ("accessors", "/0/count", json!(u64::MAX), "over 134217728 numbers"),
+        ("accessors", "/0/count", json!(u64::MAX), "vertices, and the limit is 4194304"),
+        ("accessors", "/1/count", json!(u64::MAX), "over 134217728 numbers"),
         ("accessors", "/0/type", json!("VEC2"), "it is a Vec2, where 3 numbers are needed"),
         ("bufferViews", "/0/byteOffset", json!(u64::MAX), "buffer view 0: it reaches byte"),
         ("skins", "/0/joints", json!([2]), "joint 1 is out of range: there are 1"),

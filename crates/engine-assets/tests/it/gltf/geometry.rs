@@ -143,3 +143,28 @@ fn each_interpolation_is_read_and_clips_of_one_name_are_told_apart() {
         ]
     );
 }
+
+#[test]
+fn primitives_that_share_a_pool_of_vertices_each_take_only_their_own() {
+    let mut gltf = Gltf::new();
+    let pool = gltf.floats("VEC3", 30_000, &Vec::from_iter((0..90_000).map(|it| it as f32)));
+    let primitives = Vec::from_iter((0..2000u16).map(|place| {
+        let indices = [2, 0, 1].map(|it| (place * 3 + it).to_le_bytes()).concat();
+        json!({"attributes": {"POSITION": pool, "NORMAL": pool}, "indices": gltf.accessor("SCALAR", 5123, 3, &indices)})
+    }));
+    gltf.json["meshes"][0]["primitives"] = primitives.into();
+    let model = gltf.load().unwrap();
+    let mesh = &model.parts()[10].mesh;
+    assert_eq!(
+        (mesh.indices(), mesh.bounds().min.x, mesh.bounds().max.z),
+        (&[2, 0, 1][..], 90.0, 98.0)
+    );
+}
+
+#[test]
+fn a_matrix_that_flattens_an_axis_keeps_its_rotation() {
+    let mut gltf = Gltf::new();
+    gltf.json["nodes"][0]["matrix"] = json!([1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1]);
+    let model = gltf.load().unwrap();
+    assert!(model.bounds(model.rest()).unwrap().max.abs_diff_eq(vec3(1.0, 0.0, 1.0), 1e-6));
+}

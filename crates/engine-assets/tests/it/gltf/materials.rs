@@ -87,3 +87,44 @@ fn a_missing_texture_is_an_error_that_names_it_and_a_server_can_do_without() {
     let error = gltf.assets().load::<Texture>(&model.images()[0]).wait().unwrap_err();
     assert_eq!((error.kind(), error.name()), (engine_assets::ErrorKind::NotFound, "canvas.png"));
 }
+
+#[test]
+fn a_normal_map_has_its_transform_and_a_map_that_is_left_out_takes_its_factor_along() {
+    let mut gltf = Gltf::rich();
+    gltf.primitive()["attributes"]["TEXCOORD_0"] = gltf.floats("VEC2", 3, &[1.0; 6]).into();
+    let tiled = json!({"index": 0, "texCoord": -1, "extensions": {"KHR_texture_transform": {"scale": [16, 8]}}});
+    gltf.json["materials"][0] = json!({"normalTexture": tiled});
+    assert_eq!(gltf.load().unwrap().parts()[0].mesh.uvs()[0], vec2(16.0, 8.0));
+    let pbr = json!({"baseColorTexture": tiled, "metallicRoughnessTexture": {"index": 0}});
+    gltf.json["materials"][0] = json!({"pbrMetallicRoughness": pbr, "emissiveTexture": {"index": 0}, "emissiveFactor": [1, 1, 1]});
+    let model = gltf.load().unwrap();
+    let Material3 { emissive, metallic, .. } = model.parts()[0].material;
+    assert_eq!((emissive, metallic, model.warnings().len()), (Color::BLACK, 0.0, 2));
+}
+
+#[test]
+fn an_image_inside_a_model_that_is_held_needs_no_second_read_of_the_file() {
+    let folder = crate::scratch("gltf-once");
+    crate::write(&folder, "it.glb", Gltf::rich().binary());
+    let assets = Assets::in_folder(&folder);
+    let model = assets.load::<ModelAsset>("it.glb").wait().unwrap();
+    std::fs::remove_file(folder.join("it.glb")).unwrap();
+    assert_eq!(
+        assets.load::<Texture>(&model.images()[0]).wait().unwrap().pixels(),
+        [10, 20, 30, 0]
+    );
+}
+
+#[test]
+fn images_are_limited_by_their_headers_before_any_is_decoded() {
+    let mut gltf = Gltf::rich();
+    let header =
+        [&b"qoif"[..], &8192u32.to_be_bytes(), &8192u32.to_be_bytes(), &[4, 0], &[0; 16]].concat();
+    let (view, primitive) = (gltf.view(&header), gltf.primitive().clone());
+    gltf.json["images"] = json!(vec![json!({"bufferView": view}); 9]);
+    gltf.json["textures"] = (0..9).map(|it| json!({"source": it})).collect();
+    gltf.json["materials"] = (0..9).map(|it| json!({"normalTexture": {"index": it}})).collect();
+    gltf.json["meshes"][0]["primitives"] =
+        (0..9).map(|it| json!({"attributes": primitive["attributes"], "material": it})).collect();
+    crate::assert_says(&gltf.load().unwrap_err(), &["texture 8", "over 536870912 texels"]);
+}
