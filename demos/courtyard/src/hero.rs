@@ -111,9 +111,14 @@ pub(crate) fn look(world: &mut World, ctx: &mut Ctx) {
         orbit.steer(ctx.input);
         orbit.turn(ctx.input.stick("look") * 2.5 * ctx.time.dt());
         // In front of a wall at once, and back out at leisure.
-        let room = first_hit(orbit.ray(), yard::blocks(), 0.5).unwrap_or(orbit.distance).max(1.0);
+        let room = first_hit(orbit.ray(), yard::blocks(), 0.5).unwrap_or(orbit.distance);
         orbit.clearance =
             Some(orbit.clearance.map_or(room, |it| room.min(it + 8.0 * ctx.time.dt())));
+    }
+    // With his back to a wall, he would fill the picture.
+    let room = world.read::<&Orbit>().first().and_then(|orbit| orbit.clearance).unwrap_or(f32::MAX);
+    for model in world.query::<&mut Model>().with::<Animation3>() {
+        model.tint = Color::WHITE.opacity(room - 0.8);
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) struct Playing {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Animation3 {
-    /// The file whose clips it plays, which is the one that the `Model` shows.
+    /// The file whose clips it plays, and which it has the `Model` show.
     pub model: AssetId,
     #[serde(default)]
     pub(super) clip: Name,
@@ -123,11 +123,16 @@ impl Animation3 {
     /// Fades to another clip, at its own speed and round and round. A looping clip that has yet to
     /// fade out goes on from where it is, and any other starts at its start.
     ///
-    /// For the clip that it has this does nothing, so call it every tick.
+    /// For the clip that it has this only undoes [`once`](Self::once), so call it every tick.
     pub fn play(&mut self, clip: impl Into<Name>) -> &mut Self {
-        let clip = clip.into();
+        self.change_to(clip.into());
+        (self.once, self.done) = (false, false);
+        self
+    }
+
+    fn change_to(&mut self, clip: Name) {
         if clip == self.clip {
-            return self;
+            return;
         }
         let old = self.current();
         let earlier = self.fading.iter_mut().find_map(|it| it.take_if(|it| it.clip == clip));
@@ -142,13 +147,13 @@ impl Animation3 {
             let more = mem::take(place).map_or(0.0, |it| it.weight);
             *place = Some(Playing { weight: old.weight + more, ..old });
         }
-        self
     }
 
     /// Like [`play`](Self::play), but [`once`](Self::once). It then holds its last pose, until
     /// another is played or it is [restarted](Self::restart).
     pub fn play_once(&mut self, clip: impl Into<Name>) -> &mut Self {
-        self.play(clip).once = true;
+        self.change_to(clip.into());
+        self.once = true;
         self
     }
 

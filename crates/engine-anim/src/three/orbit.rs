@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use engine_core::{Bounds3, Ctx, Entity, Input, Lens, MouseButton, Offset3, Position3, Quat, Ray3};
-use engine_core::{Reserve, Rotation3, Teleported, Vec2, Vec3, View3, World, math, vec3};
+use engine_core::{Camera3, Reserve, Rotation3, Teleported, Vec2, Vec3, View3, World, math, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::ticks::amount;
@@ -58,6 +58,8 @@ pub struct Orbit {
     /// How far along its [`ray`](Self::ray) the camera has room, for a game that keeps it out of
     /// walls. It is never further than this.
     pub clearance: Option<f32>,
+    /// What the height of an orthographic lens has yet to be multiplied by.
+    zoomed: f32,
     placed: bool,
 }
 
@@ -76,6 +78,7 @@ impl Orbit {
             distance,
             distance_limits: [0.01, 100_000.0],
             clearance: None,
+            zoomed: 1.0,
             placed: false,
         }
     }
@@ -121,9 +124,17 @@ impl Orbit {
         self.pitch = between(self.pitch + by.y, self.pitch_limits);
     }
 
-    /// Multiplies the distance. An orthographic camera shows no more for that: change its lens.
+    /// Multiplies the distance. So that an orthographic camera zooms too, its height follows.
     pub fn zoom(&mut self, factor: f32) {
-        self.distance = between(self.distance * factor, self.distance_limits);
+        let distance = between(self.distance * factor, self.distance_limits);
+        self.rescale(distance / self.distance);
+        self.distance = distance;
+    }
+
+    fn rescale(&mut self, factor: f32) {
+        if factor > 0.0 && (self.zoomed * factor).is_normal() {
+            self.zoomed *= factor;
+        }
     }
 
     /// The usual controls: a drag, with a finger or either button, turns it, and the wheel or a pinch
@@ -140,21 +151,24 @@ impl Orbit {
     }
 
     /// Looks at the middle of a box, from just far enough to show all of it at its present angles.
-    /// The view gives the lens and the shape of the picture.
+    /// The view gives the lens and the shape of the picture. An orthographic lens is zoomed instead.
     pub fn frame(&mut self, bounds: Bounds3, view: &View3) {
         let (back, half) = (self.rotation().conjugate(), bounds.size() * 0.5);
         let slopes = view.half_size_at(1.0);
-        let needs = (0..8).map(|corner: u8| {
+        let corners = (0..8).map(|corner: u8| {
             let sign = |bit: u8| if corner & bit == 0 { -1.0 } else { 1.0 };
             let seen = back * (half * vec3(sign(1), sign(2), sign(4)));
-            let sideways = match view.camera.lens {
-                Lens::Perspective { .. } => (seen.truncate().abs() / slopes).max_element(),
-                _ => 0.0,
-            };
-            seen.z + sideways + view.camera.near
+            (seen.z, (seen.truncate().abs() / slopes).max_element())
         });
+        let most = |most: f32, it: f32| if it > most { it } else { most };
         self.center = bounds.center();
-        self.distance = needs.fold(0.0, |most, it| if it > most { it } else { most });
+        if let Lens::Orthographic { .. } = view.camera.lens {
+            self.zoomed = 1.0;
+            self.rescale(corners.map(|(_, aside)| aside).fold(0.0, most));
+        } else {
+            self.distance =
+                corners.map(|(nearer, aside)| nearer + aside + view.camera.near).fold(0.0, most);
+        }
     }
 
     /// The level direction that a stick means on the screen: pushed up, away from the camera.
@@ -240,7 +254,7 @@ struct Cameras(Vec<(Entity, Orbit)>);
 
 pub(super) fn aim(world: &mut World, ctx: &mut Ctx) {
     world.with_scratch(|world, Cameras(cameras)| {
-        cameras.reserve_for(engine_core::Camera3::MAX);
+        cameras.reserve_for(Camera3::MAX);
         cameras
             .extend(world.read::<(Entity, &Orbit)>().into_iter().map(|(it, &orbit)| (it, orbit)));
         if cameras.iter().any(|(_, it)| it.target.is_some_and(|it| world.has::<Offset3>(it))) {
@@ -250,6 +264,11 @@ pub(super) fn aim(world: &mut World, ctx: &mut Ctx) {
             if let Some(target) = orbit.target.filter(|&target| world.has::<Position3>(target)) {
                 orbit.placed &= !ctx.added::<Teleported>().any(|jumped| jumped == target);
                 orbit.pursue(world.view().pose3(target), ctx.time.real_dt());
+            }
+            let zoomed = std::mem::replace(&mut orbit.zoomed, 1.0);
+            if let Some(Camera3 { lens: Lens::Orthographic { height }, .. }) = world.get_mut(entity)
+            {
+                *height *= zoomed;
             }
             let is_cut = !std::mem::replace(&mut orbit.placed, true);
             let distance =

@@ -1,6 +1,8 @@
 //! The system that advances every model's clips, and sets its posture.
 
-use engine_core::{AssetState, ClipTime, Ctx, Entity, Model, ModelAsset, Posture, Reserve, World};
+use engine_core::{
+    AssetState, ClipTime, Ctx, Entity, Form, Model, ModelAsset, Posture, Reserve, World,
+};
 
 use super::animation::{Animation3, Playing};
 use crate::ticks::{self, TICK};
@@ -8,6 +10,9 @@ use crate::{ClipFinished, ClipLooped};
 
 pub(super) fn play(world: &mut World, ctx: &mut Ctx) {
     equip(world);
+    world
+        .query::<(&Animation3, &mut Model)>()
+        .for_each(|(it, model)| model.form = Form::Asset(it.model));
     let rate = ctx.time.tick_rate();
     for (entity, animation, posture) in world.query::<(Entity, &mut Animation3, &mut Posture)>() {
         let Some(model) = ctx.assets.get::<ModelAsset>(animation.model) else {

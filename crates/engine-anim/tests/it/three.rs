@@ -244,3 +244,29 @@ fn the_stored_forms_of_the_first_release_are_read_whole() {
     check::<Orbit>("engine.orbit");
     check::<Posture>("engine.posture");
 }
+
+#[test]
+fn playing_a_clip_that_has_ended_loops_it_and_the_model_follows_the_animation() {
+    let mut stage = Stage::new(Animation3::new(RIG, "a").once());
+    stage.0.world_mut().insert(stage.1, Model::new(AssetId::of("other")).tint(Color::BLACK));
+    stage.after(40);
+    stage.animation().play("a");
+    assert_eq!(stage.after(3), 3.0);
+    assert_eq!(stage.0.world().get::<Model>(stage.1), Some(&Model::new(RIG).tint(Color::BLACK)));
+}
+
+#[test]
+fn an_orthographic_camera_is_framed_and_zoomed_by_its_height() {
+    let (mut harness, mut orbit) = (Harness::new(game()), Orbit::default().angles(0.0, 0.0));
+    let entity = harness.world_mut().spawn((Position3::default(), Camera3::orthographic(5.0)));
+    orbit.frame(
+        Bounds3::centered(Vec3::ZERO, vec3(80.0, 1.0, 1.0)),
+        &View3::of(harness.world(), vec2(200.0, 100.0)),
+    );
+    orbit.zoom(0.5);
+    harness.world_mut().insert(entity, orbit);
+    assert_eq!(
+        harness.run(3).world().get::<Camera3>(entity).unwrap().lens,
+        Lens::Orthographic { height: 20.0 }
+    );
+}

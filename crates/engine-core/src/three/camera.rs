@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_3;
 
 use serde::{Deserialize, Serialize};
 
-use crate::plain::{Checked, check_viewport, positive, refuse};
+use crate::plain::{Checked, check_viewport, finite, positive, refuse};
 use crate::{Ctx, Entity, Position3, Present, Quat, Ray3, Rect, Rotation3, Vec2, Vec3, World};
 use crate::{math, vec2, vec3};
 
@@ -27,7 +27,7 @@ pub enum Lens {
 /// Shows the world from its entity's [`Position3`], along the -z of its [`Rotation3`].
 ///
 /// With no such entity the origin is seen from (0, 3, 8). Several are drawn by their `order` and
-/// then by slot.
+/// then by slot. Of those that have the same viewport, order and mask, only the first is.
 ///
 /// ```
 /// # use engine_core::*;
@@ -41,7 +41,8 @@ pub enum Lens {
 pub struct Camera3 {
     /// By default, a perspective of 60°.
     pub lens: Lens,
-    /// Nothing nearer than this many metres is drawn: 0.1 by default.
+    /// Nothing nearer than this many metres is drawn: 0.1 under perspective. An orthographic camera
+    /// starts with -1,000, so it also shows what is behind it, and its distance does not matter.
     pub near: f32,
     /// Nor anything further: 1,000.
     pub far: f32,
@@ -51,6 +52,8 @@ pub struct Camera3 {
     pub order: i32,
     /// It shows what has any of these bits among its [`ViewLayers`](crate::ViewLayers).
     pub mask: u32,
+    /// Whether the cameras behind it show through, in place of the sky: for a held weapon.
+    pub overlay: bool,
 }
 
 impl Camera3 {
@@ -61,12 +64,12 @@ impl Camera3 {
     pub const fn perspective(fov: f32) -> Self {
         let viewport = Rect { min: Vec2::ZERO, max: Vec2::ONE };
         let lens = Lens::Perspective { fov };
-        Self { lens, near: 0.1, far: 1000.0, viewport, order: 0, mask: u32::MAX }
+        Self { lens, near: 0.1, far: 1000.0, viewport, order: 0, mask: u32::MAX, overlay: false }
     }
 
     /// With so many metres from the bottom of the picture to its top.
     pub const fn orthographic(height: f32) -> Self {
-        Self { lens: Lens::Orthographic { height }, ..Self::perspective(0.0) }
+        Self { lens: Lens::Orthographic { height }, near: -1000.0, ..Self::perspective(0.0) }
     }
 
     /// Sets [`near`](Self#structfield.near) and [`far`](Self#structfield.far).
@@ -89,16 +92,21 @@ impl Camera3 {
         Self { mask, ..self }
     }
 
+    /// Sets [`overlay`](Self#structfield.overlay).
+    pub const fn overlay(self, overlay: bool) -> Self {
+        Self { overlay, ..self }
+    }
+
     /// What is wrong with it. The world refuses such a one, but not a write through `&mut`.
     pub fn check(&self) -> Checked {
         match self.lens {
-            Lens::Perspective { fov: 0.001..=3.1 } => {}
+            Lens::Perspective { fov: 0.001..=3.1 } => positive("the near distance", self.near)?,
             Lens::Perspective { fov } => {
                 return refuse("the field of view", &fov, "from 0.001 to 3.1 radians");
             }
             Lens::Orthographic { height } => positive("the height", height)?,
         }
-        positive("the near distance", self.near)?;
+        finite("the near distance", self.near)?;
         if !(self.far > self.near && self.far.is_finite()) {
             return refuse("the far distance", &self.far, "finite and beyond the near one");
         }
@@ -141,16 +149,30 @@ impl View3 {
             let rotation = world.view().pose3(entity).rotation.normalize();
             Self { entity: Some(entity), camera, position: at.0, rotation, screen }
         });
-        let mut views = views.filter(|view| {
+        let usable = views.filter(|view| {
             let is_placed = view.position.is_finite() && view.rotation.is_finite();
             is_placed && view.camera.check().is_ok() && view.viewport().size().min_element() > 0.0
         });
-        let mut views: [_; Camera3::MAX] = std::array::from_fn(|_| views.next());
+        let mut views = [None::<Self>; Camera3::MAX];
+        let place = |it: &Camera3| (it.viewport, it.order, it.mask);
+        for view in usable {
+            let is_its = |it: &&mut Option<Self>| {
+                it.is_none_or(|it| place(&it.camera) == place(&view.camera))
+            };
+            views.iter_mut().find(is_its).map(|slot| slot.get_or_insert(view));
+        }
         views.sort_unstable_by_key(|it| {
             it.map(|it| (it.camera.order, it.entity.map(Entity::index)))
         });
-        views[0] = views[0].or_else(|| cameras.is_empty().then(|| Self::standard(screen)));
+        views[0] = views[0]
+            .or_else(|| world.read::<&Camera3>().is_empty().then(|| Self::standard(screen)));
         views.into_iter().flatten()
+    }
+
+    /// That of the camera in front at a point of the screen, overlays apart, or else of the first.
+    pub fn under(world: &World, screen: Vec2, on_screen: Vec2) -> Self {
+        let there = Self::all(world, screen).filter(|it| it.viewport().contains(on_screen));
+        there.filter(|it| !it.camera.overlay).last().unwrap_or_else(|| Self::of(world, screen))
     }
 
     fn standard(screen: Vec2) -> Self {
@@ -198,13 +220,18 @@ impl View3 {
         vec2(half * size.x / size.y, half)
     }
 
-    /// The ray through a point of the screen, from the camera's own plane.
+    fn start(&self) -> f32 {
+        if self.camera.near < 0.0 { self.camera.near } else { 0.0 }
+    }
+
+    /// The ray through a point of the screen, from the camera's own plane, or from its near plane
+    /// if that is behind it.
     pub fn ray(&self, on_screen: Vec2) -> Ray3 {
         let viewport = self.viewport();
         let across = (on_screen - viewport.min) / viewport.size() * 2.0 - 1.0;
         let at = |depth: f32| (across * vec2(1.0, -1.0) * self.half_size_at(depth)).extend(-depth);
         let direction = self.rotation * (at(1.0) - at(0.0)).normalize();
-        Ray3 { origin: self.position + self.rotation * at(0.0), direction }
+        Ray3 { origin: self.position + self.rotation * at(self.start()), direction }
     }
 
     /// Where a point is on the screen, or past its edge. One behind the camera is nowhere.
@@ -212,7 +239,7 @@ impl View3 {
         let seen = self.rotation.conjugate() * (point - self.position);
         let across = vec2(seen.x, -seen.y) / self.half_size_at(-seen.z);
         let viewport = self.viewport();
-        (seen.z < 0.0).then(|| viewport.min + (across + 1.0) * 0.5 * viewport.size())
+        (-seen.z > self.start()).then(|| viewport.min + (across + 1.0) * 0.5 * viewport.size())
     }
 }
 

@@ -164,7 +164,9 @@ pub struct Environment {
     pub tone_mapping: ToneMapping,
     /// Whether edges are smoothed, by four samples a pixel. They are by default.
     pub msaa: bool,
-    /// How far ahead of the camera there are shadows: 40 m. They are sharper if it is less.
+    /// How far ahead of the camera there are shadows: 40 m. They are sharper if it is less, and
+    /// with 0 there are none. An orthographic camera that looks down has them on all the ground in
+    /// view, taken to be at y = 0.
     pub shadow_distance: f32,
     /// The texels along a side of the shadow map: 2,048, or as many as the device allows.
     pub shadow_size: u32,
@@ -231,7 +233,7 @@ impl Environment {
     pub fn check(&self) -> Checked {
         length("the ambient intensity", self.ambient_intensity)?;
         length("the exposure", self.exposure)?;
-        positive("the shadow distance", self.shadow_distance)?;
+        length("the shadow distance", self.shadow_distance)?;
         if !(16..=8192).contains(&self.shadow_size) {
             return refuse("the shadow size", &self.shadow_size, "from 16 to 8192");
         }

@@ -63,7 +63,7 @@ fn a_bad_mesh_says_what_is_wrong() {
 
 #[test]
 fn a_ray_and_a_point_on_the_screen_are_each_others_inverse() {
-    for camera in [Camera3::perspective(PI / 2.0), Camera3::orthographic(20.0)] {
+    for camera in [Camera3::perspective(PI / 2.0), Camera3::orthographic(20.0).range(0.1, 50.0)] {
         let mut world = World::new();
         world.spawn((Position3(Vec3::Y * 10.0), Rotation3::looking(Vec3::NEG_Y), camera));
         let view = View3::of(&world, vec2(400.0, 200.0));
@@ -92,4 +92,18 @@ fn a_ray_misses_what_is_beside_or_behind_it() {
         assert_eq!(ray.hit_bounds(Bounds3::centered(center, Vec3::splat(2.0))), hit);
         assert_eq!(ray.hit_sphere(center, 1.0), hit);
     }
+}
+
+#[test]
+fn of_two_cameras_in_one_place_the_first_is_drawn_and_gives_the_rays() {
+    let (mut world, screen) = (World::new(), vec2(100.0, 100.0));
+    let right = Camera3::default().viewport(Rect { min: vec2(0.5, 0.0), max: Vec2::ONE });
+    let cameras =
+        [Camera3::default(), Camera3::default(), right, Camera3::default().order(1).overlay(true)];
+    let [first, _, right, gun] = cameras.map(|it| Some(world.spawn((Position3::default(), it))));
+    assert_eq!(Vec::from_iter(View3::all(&world, screen).map(|it| it.entity)), [first, right, gun]);
+    assert_eq!(
+        [10.0, 90.0].map(|x| View3::under(&world, screen, vec2(x, 5.0)).entity),
+        [first, right]
+    );
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 use std::fmt;
 
-use engine_core::{Position, Position3, Rotation, Rotation3, Scale, Velocity, Velocity3};
+use engine_core::{Position, Position3, Rotation, Rotation3, Scale, Scale3, Velocity, Velocity3};
 
 use crate::wire::Rounding;
 
@@ -89,7 +89,7 @@ macro_rules! vectors {
     )*};
 }
 
-vectors!(Position, Velocity, Scale, Position3, Velocity3);
+vectors!(Position, Velocity, Scale, Position3, Velocity3, Scale3);
 
 /// The shorter way round.
 impl Lerp for Rotation {

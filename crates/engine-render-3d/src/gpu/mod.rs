@@ -207,7 +207,7 @@ impl Renderer {
         self.draw_calls(&mut pass, job, shot.solid.clone(), variant);
         // After what is solid, so that it is worked out only where it shows. A camera in front of
         // another has its background drawn so too.
-        if layer.environment.sky.is_some() || place > 0 {
+        if !shot.is_overlay && (layer.environment.sky.is_some() || place > 0) {
             pass.set_pipeline(self.pipelines.screen(
                 device,
                 Screen::Sky(samples),

@@ -51,13 +51,19 @@ fn is_sound(Offset3 { position, rotation, scale }: &Offset3) -> bool {
 fn pack_3d(world: &World, present: &mut Present) {
     let Present { frame, previous, store, images, assets, faults, screen, .. } = present;
     let has_models = !(world.read::<&Model>().is_empty() && frame.canvas3.is_empty());
+    let bare = world.read::<Entity>().with::<Posture>().without::<Model>().into_iter();
+    for entity in bare.filter(|&it| world.has_presentation(it)) {
+        faults.report(format_args!(
+            "{entity:?} is animated, but has no `Model`. Add one to its prefab's presentation."
+        ));
+    }
     let mut layer: Layer = mem::take(frame.layer_mut());
     layer.clear();
     if has_models || !world.read::<&Camera3>().is_empty() {
         layer.reserve_for(world.room());
         layer.screen = screen.size();
         layer.views.extend(View3::all(world, screen.size()).map(|now| [previous.view3(now), now]));
-        check_cameras(world, faults);
+        check_cameras(world, previous.world(), faults);
         layer.environment = environment(world, faults);
         lights::pack(world, previous, &mut layer, faults);
 
@@ -74,11 +80,21 @@ fn pack_3d(world: &World, present: &mut Present) {
     *frame.layer_mut() = layer;
 }
 
-fn check_cameras(world: &World, faults: &mut Faults) {
+fn check_cameras(world: &World, before: &World, faults: &mut Faults) {
+    let is_on = |it: &&Camera3| it.viewport.size().min_element() > 0.0;
+    if world.read::<&Camera3>().into_iter().filter(is_on).count() > Camera3::MAX {
+        faults.report(format_args!(
+            "at most {} 3D cameras are drawn. Turn the others off.",
+            Camera3::MAX
+        ));
+    }
     for (entity, camera) in world.read::<(Entity, &Camera3)>() {
         let why = match camera.check() {
             Err(why) => why,
-            Ok(()) if !world.has::<Position3>(entity) => continue,
+            // A new one may be waiting for its `Orbit` to place it.
+            Ok(()) if !world.has::<Position3>(entity) && before.contains(entity) => {
+                "it needs a `Position3`, or an `Orbit` and the plugin `Anim3`.".into()
+            }
             Ok(()) if is_sound(&world.view().pose3(entity)) => continue,
             Ok(()) => UNSOUND.into(),
         };

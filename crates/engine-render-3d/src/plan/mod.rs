@@ -56,6 +56,7 @@ pub(crate) struct Shot {
     pub(crate) scene: Scene,
     /// In the target's pixels, and within it.
     pub(crate) area: Rect,
+    pub(crate) is_overlay: bool,
     /// With no sun, there is no such pass.
     pub(crate) shadows: Option<Range<usize>>,
     pub(crate) solid: Range<usize>,
@@ -103,8 +104,8 @@ impl Plan {
             let mut view: View3 = now.blend_from(*before, alpha);
             view.screen = size.as_vec2();
             let Some(sight) = Sight::new(view, shake) else { continue };
-            let sun = layer.suns.iter().position(|sun| sun.shadows);
             let distance = layer.environment.shadow_distance;
+            let sun = layer.suns.iter().position(|sun| sun.shadows && distance > 0.0);
             let toward = |sun: usize| lighting::toward(&layer.suns[sun], alpha);
             let mut shadow =
                 sun.map(|sun| Shadow::new(&view, sun, toward(sun), distance, shadow_size));
@@ -121,7 +122,14 @@ impl Plan {
             lighting::light(&mut scene, layer, &sight, alpha, &mut self.lamps);
             shadow.iter().for_each(|shadow| shadow.describe(&mut scene));
             let shadows = shadow.map(|_| shadows);
-            self.shots.push(Shot { scene, area: sight.area, shadows, solid, blended });
+            self.shots.push(Shot {
+                scene,
+                area: sight.area,
+                is_overlay: view.camera.overlay,
+                shadows,
+                solid,
+                blended,
+            });
         }
         self.joints.resize(self.joints.len().next_multiple_of(JOINTS_PER_ROW), Rows::default());
     }

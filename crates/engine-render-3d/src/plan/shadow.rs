@@ -1,6 +1,6 @@
 //! What the sun sees: one square map over the nearer part of a camera's view.
 
-use engine_core::{Mat3, Mat4, Rotation3, Vec3, View3, vec3};
+use engine_core::{Lens, Mat3, Mat4, Rotation3, Vec3, View3, vec2, vec3};
 
 use super::Scene;
 
@@ -21,12 +21,25 @@ pub(super) struct Shadow {
 
 impl Shadow {
     pub(super) fn new(view: &View3, sun: usize, toward: Vec3, distance: f32, size: u32) -> Self {
-        let (distance, size) = (distance.min(view.camera.far), size as f32);
-        // The smallest ball around the view up to that distance is as far from the near corners as
-        // from the far ones. A ball keeps its size as the camera turns.
-        let [near, far] = [0.0, distance].map(|depth| view.half_size_at(depth).length_squared());
-        let ahead = ((distance * distance + far - near) / (2.0 * distance)).min(distance);
-        let radius = (far + (distance - ahead).powi(2)).sqrt() * (1.0 + 4.0 / size);
+        let (size, slant) = (size as f32, -(view.rotation * Vec3::NEG_Z).y);
+        let (ahead, radius, distance) = match view.camera.lens {
+            // Its own distance means nothing, so the ball is around the ground that it shows, with
+            // room for what stands there.
+            Lens::Orthographic { .. } if slant > 0.2 => {
+                let footprint = view.half_size_at(0.0) / vec2(1.0, slant);
+                (view.position.y / slant, footprint.length() * 1.2, 1e30)
+            }
+            // The smallest ball around the view up to that distance is as far from the near corners
+            // as from the far ones. A ball keeps its size as the camera turns.
+            _ => {
+                let distance = distance.min(view.camera.far).max(1e-3);
+                let [near, far] =
+                    [0.0, distance].map(|depth| view.half_size_at(depth).length_squared());
+                let ahead = ((distance * distance + far - near) / (2.0 * distance)).min(distance);
+                (ahead, (far + (distance - ahead).powi(2)).sqrt(), distance)
+            }
+        };
+        let radius = radius * (1.0 + 4.0 / size);
         let turn = Mat3::from_quat(Rotation3::looking(-toward).conjugate());
         // It moves by whole texels of the world, so that edges do not crawl.
         let (eye, texel) = (turn * view.position, 2.0 * radius / size);

@@ -142,3 +142,21 @@ fn msaa_mixes_a_half_covered_pixel_in_linear_light() {
     stage.world().insert_resource(DARK.msaa(true));
     stage.picture().expect([16, 32], grey(0.5), 2);
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_overlay_is_drawn_over_the_world_however_near_that_is() {
+    let mut stage = Stage::new();
+    stage.world().insert_resource(DARK.sky(BLUE, BLUE, BLUE));
+    stage.wall(Vec3::Z * 5.0, 4.0, Material3::unlit(RED));
+    let gun = stage.wall(Vec3::ZERO, 1.0, Material3::unlit(GREEN));
+    stage.world().insert(gun, ViewLayers(2));
+    stage
+        .world()
+        .spawn((Position3(Vec3::Z), Camera3::orthographic(8.0).mask(2).order(1).overlay(true)));
+    let picture = stage.picture();
+    assert_eq!(
+        [RED, GREEN].map(|it| picture.bounds(it).unwrap()),
+        [[16, 16, 48, 48], [28, 28, 36, 36]]
+    );
+}

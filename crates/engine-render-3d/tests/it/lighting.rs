@@ -157,3 +157,28 @@ fn tone_mapping_keeps_middle_grey_and_tells_bright_lights_apart() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_isometric_camera_shows_all_of_its_ground_and_its_shadows_from_any_distance() {
+    let (mut stage, way) = (Stage::new(), vec3(0.6, -0.5, -0.6).normalize());
+    stage.world().insert_resource(DARK.ambient(BLUE, BLUE, 1.0));
+    stage.world().spawn((Light::sun(vec3(0.3, -1.0, 0.1)),));
+    stage.world().spawn((Position3::default(), Model::plane(Vec2::splat(500.0)), MATT));
+    // It shades all of the ground, from high out of view.
+    let roof = stage.world().spawn((Position3(Vec3::Y * 200.0), Model::plane(Vec2::splat(400.0))));
+    let camera = stage.camera;
+    for distance in [1.0, 30.0, 300.0] {
+        stage.world().insert_all(
+            camera,
+            (Position3(way * -distance), Rotation3::looking(way), Camera3::orthographic(40.0)),
+        );
+        stage.world().get_mut::<Model>(roof).unwrap().casts_shadow = true;
+        assert!(
+            stage.picture().pixels.iter().all(|it| it.r == 0 && it.b > 250),
+            "from {distance} m"
+        );
+        stage.world().get_mut::<Model>(roof).unwrap().casts_shadow = false;
+        assert!(stage.picture().pixels.iter().all(|it| it.r > 200), "from {distance} m");
+    }
+}

@@ -47,13 +47,12 @@ pub(crate) fn show(
     }
     let [yaw, pitch] =
         angles.map_or_else(|| Ok(best_angles(model)), parse_angles)?.map(f32::to_radians);
-    let triangles: usize = model.parts().iter().map(|part| part.mesh.indices().len() / 3).sum();
-    let caption = window::caption(file, &format!("{triangles} triangles"));
+    let caption = window::caption(file, "");
     let stage = Stage { model: AssetId::of(name), caption, backdrop: 0, fit: true, measured: None };
     let name = name.to_owned();
     let begin = move |world: &mut World, ctx: &mut Ctx| {
         let model = ctx.assets.id(&name);
-        world.spawn((Position3::default(), Animation3::new(model, Name::new(&clip))));
+        world.spawn((Position3::default(), Animation3::new(model, Name::new(&clip)).fade(0.0)));
         let orbit = Orbit::default().angles(yaw, pitch).distance_limits(0.0, f32::MAX);
         let camera = world.spawn((Position3::default(), Camera3::perspective(0.6), orbit));
         world.spawn_child(camera, (Light::directional(vec3(0.45, -0.55, -0.7)).intensity(0.75),));
@@ -108,7 +107,10 @@ fn steer(world: &mut World, ctx: &mut Ctx) {
     let Some(model) = ctx.assets.get::<ModelAsset>(stage.model) else { return };
     let step = isize::from(input.pressed(Key::Right)) - isize::from(input.pressed(Key::Left));
     if let Some(animation) = world.query::<&mut Animation3>().first()
-        && let Some(index) = model.find_clip(animation.clip()).filter(|_| step != 0)
+        && let found = model.find_clip(animation.clip())
+        // A reload may have taken its clip away.
+        && (step != 0 || found.is_none())
+        && let Some(index) = found.or(model.find_clip(""))
     {
         // The default is one more, if it plays all at once.
         let count = model.clips().len().max(model.find_clip("").map_or(0, |it| it as usize + 1));
@@ -160,5 +162,11 @@ fn annotate(world: &World, present: &mut Present) {
         "" => format!("    all clips, {:.2} s", clip.seconds()),
         name => format!("    clip {name:?}, {:.2} s", clip.seconds()),
     });
-    window::draw_caption(present, &(stage.caption.clone() + &playing), HELP);
+    let parts = model.into_iter().flat_map(ModelAsset::parts);
+    let triangles: usize = parts.map(|part| part.mesh.indices().len() / 3).sum();
+    window::draw_caption(
+        present,
+        &format!("{}{triangles} triangles{playing}", stage.caption),
+        HELP,
+    );
 }

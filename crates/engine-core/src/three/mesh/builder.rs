@@ -1,7 +1,7 @@
 //! Where a mesh is checked, and given the normals and indices that it lacks.
 
 use super::Mesh;
-use crate::{Bounds3, Color, ModelError, Vec2, Vec3, Vec4};
+use crate::{Bounds3, Color, ModelAsset, ModelError, Vec2, Vec3, Vec4};
 
 /// A mesh in the making. Each list that it is given has one entry for each position.
 #[derive(Clone, Debug)]
@@ -140,6 +140,16 @@ impl Mesh {
                 ))?;
             }
         }
+        let pairs = self
+            .joints
+            .iter()
+            .zip(&self.weights)
+            .flat_map(|(it, weights)| it.iter().zip(weights.to_array()));
+        let last =
+            pairs.filter(|&(_, weight)| weight > 0.0).map(|(&joint, _)| usize::from(joint)).max();
+        if let Some(joint @ ModelAsset::MAX_JOINTS..) = last {
+            refuse(format_args!("joint {joint} is out of range: no skin has so many."))?;
+        }
         match self.indices.iter().enumerate().find(|&(_, &index)| index as usize >= vertices) {
             Some((place, index)) => refuse(format_args!(
                 "triangle {} has the index {index}, which is out of range: there are {vertices} \
@@ -189,16 +199,13 @@ impl Mesh {
         }
     }
 
-    /// A vertex with no weight at all follows its first joint.
+    /// A vertex with no weight at all follows joint 0.
     fn balance_weights(&mut self) {
         let vertices = self.joints.iter_mut().zip(&mut self.weights).zip(&self.positions);
         for ((joints, weights), &position) in vertices {
             let balanced = *weights / weights.element_sum();
-            *weights = if balanced.element_sum() > 0.5 && balanced.is_finite() {
-                balanced
-            } else {
-                Vec4::X
-            };
+            let is_held = balanced.element_sum() > 0.5 && balanced.is_finite();
+            (*joints, *weights) = if is_held { (*joints, balanced) } else { ([0; 4], Vec4::X) };
             for (joint, weight) in joints.iter_mut().zip(weights.to_array()) {
                 if weight == 0.0 {
                     *joint = 0;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::plain::{Checked, length};
-use crate::{Affine3, ModelAsset, Offset3, Quat};
+use crate::{Affine3, ModelAsset, Offset3, Quat, Vec3, Vec4};
 
 /// One clip of a [`Posture`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -142,11 +142,26 @@ impl ModelAsset {
     }
 }
 
-/// Any skew is lost. A matrix that flattens an axis gives no rotation.
+/// Any skew is lost.
 impl From<Affine3> for Offset3 {
-    fn from(matrix: Affine3) -> Self {
-        let (scale, rotation, position) = matrix.to_scale_rotation_translation();
-        let rotation = Some(rotation.normalize()).filter(|it| it.is_finite());
-        Self { position, rotation: rotation.unwrap_or(Quat::IDENTITY), scale }
+    fn from(Affine3 { matrix3, translation }: Affine3) -> Self {
+        let columns = [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis];
+        let mut scale = Vec3::from(columns.map(Vec3::length));
+        let mut axes = columns.map(Vec3::normalize_or_zero);
+        // An axis that is flattened has no direction of its own, and takes the one that is left.
+        for axis in 0..3 {
+            axes[axis] = axes[axis].normalize_or(axes[(axis + 1) % 3].cross(axes[(axis + 2) % 3]));
+        }
+        if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {
+            (axes[0], scale.x) = (-axes[0], -scale.x);
+        }
+        let axes = axes.map(Vec3::try_normalize);
+        let rotation = match axes {
+            [Some(x), Some(y), Some(z)] => {
+                Vec4::from(Quat::from_rotation_axes(x, y, z)).normalize_or(Vec4::W)
+            }
+            _ => Vec4::W,
+        };
+        Self { position: translation, rotation: Quat::from_vec4(rotation), scale }
     }
 }

@@ -39,7 +39,8 @@ fn sunlit(surface: Surface, toward: vec3f) -> f32 {
         + textureSampleCompareLevel(shadow_map, shadow_sampler, at + aside.yx, seen.z)
         + textureSampleCompareLevel(shadow_map, shadow_sampler, at + aside.yy, seen.z);
     let faded = saturate(dot(surface.position, scene.forward.xyz) / scene.shadow.z * 5.0 - 4.0);
-    return mix(lit * 0.25, 1.0, faded);
+    let is_off_map = any(abs(seen) > vec3f(1.0));
+    return select(mix(lit * 0.25, 1.0, faded), 1.0, is_off_map);
 }
 
 // Lambert's diffuse term and a GGX highlight, times pi: a light of 1 shows a matt colour as it is.
