@@ -45,7 +45,10 @@ pub(crate) fn spawn(world: &mut World, ctx: &mut Ctx) {
     let keeper = Animation3::new(ctx.assets.id("keeper.glb"), "idle").fade(0.15);
     world.spawn_child(hero, (Offset3::at(Vec3::NEG_Y * SIZE.y / 2.0), keeper));
 
-    let orbit = Orbit::following(hero, 7.0).offset(Vec3::Y * 0.9).smoothing(0.06).angles(0.0, 0.3);
+    let mut orbit =
+        Orbit::following(hero, 7.0).offset(Vec3::Y * 0.9).smoothing(0.06).angles(0.0, 0.3);
+    // The first look for walls is made before the camera has had its turn.
+    orbit.center = START + orbit.offset;
     world.spawn((
         Camera3::perspective(0.95),
         orbit.pitch_limits(-0.15, 1.3).distance_limits(2.5, 14.0),

@@ -20,7 +20,7 @@ fn play(backend: Backend) {
     page.assert_backend(backend);
     // The keeper's coat is a texture inside the model, on a skin.
     let coat = |picture: &Picture| patch(picture, |[r, g, _]| r > 120.0 && r > 2.3 * g);
-    let mosaic = |picture: &Picture| patch(picture, |[r, _, b]| b > 110.0 && b > 2.0 * r);
+    let mosaic = |picture: &Picture| patch(picture, |[r, g, b]| b > 110.0 && g > 1.9 * r);
     let keeper = page.until("the keeper is drawn", || {
         page.step(1);
         coat(&page.picture())
