@@ -31,7 +31,7 @@ const SLOW: &[Step] =
 
 /// For a workspace that has browser tests.
 const BROWSER: &[Step] =
-    &[("web lints", browser::lint), ("browser", |workspace| browser::run(workspace, &[]))];
+    &[("web-lints", browser::lint), ("browser", |workspace| browser::run(workspace, &[]))];
 const SLOW_BROWSER: &[Step] = &[
     ("download", browser::download_size),
     ("shipped", browser::run_shipped),
@@ -49,8 +49,8 @@ const SLOW_KIT: &[Step] = &[
 /// For a workspace that has a server to load.
 const SOAK: &[Step] = &[("soak", |workspace| soak::run(workspace, "600"))];
 
-pub(crate) fn run(workspace: &Workspace, extent: Extent) -> Result {
-    setup::ensure(setup::DEVICES)?;
+/// Those of `extent` that the workspace has a use for, in order.
+fn steps(workspace: &Workspace, extent: Extent) -> Vec<Step> {
     let slow = if extent == Extent::Full { SLOW } else { &[] };
     let hashes: Step = match extent {
         Extent::Usual => ("hashes", |workspace| hashes::check(workspace, Extent::Usual)),
@@ -65,9 +65,21 @@ pub(crate) fn run(workspace: &Workspace, extent: Extent) -> Result {
     let kit = if extent == Extent::Full && has_starter { SLOW_KIT } else { &[] };
     let has_server = workspace.package(soak::SERVER).is_some();
     let soak = if extent == Extent::Full && has_server { SOAK } else { &[] };
+    [USUAL, &[hashes], &web, slow, kit, soak].concat()
+}
+
+/// Runs the steps that `only` names, or all of them if it is empty.
+pub(crate) fn run(workspace: &Workspace, extent: Extent, only: &[&str]) -> Result {
+    let mut steps = steps(workspace, extent);
+    let names: Vec<_> = steps.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = only.iter().find(|name| !names.contains(name)) {
+        let more = if extent == Extent::Usual { "; `--full` has more" } else { "" };
+        return Err(format!("no step `{unknown}`. There are: {}{more}", names.join(", ")).into());
+    }
+    steps.retain(|(name, _)| only.is_empty() || only.contains(name));
+    setup::ensure(setup::DEVICES)?;
     let (mut summary, mut failed) = (String::new(), Vec::new());
-    for (name, step) in USUAL.iter().chain([&hashes]).chain(&web).chain(slow).chain(kit).chain(soak)
-    {
+    for (name, step) in &steps {
         println!("\n== {name}");
         let start = Instant::now();
         let outcome = step(workspace);

@@ -41,7 +41,7 @@ Usage: cargo xtask COMMAND
   check-new                    Write a new game, and test, lint and build it
   hashes [--full | --pin]      Check, or pin, the hashes on x86-64, aarch64 and wasm32
   cross [PLATFORM...]          Type-check for android, ios, macos and windows
-  ci [--full]                  Format, clippy, docs, isolation, tests, demos, hashes and browser
+  ci [--full] [STEP...]        Format, clippy, docs, isolation, tests, demos, hashes and browser
   soak [SECONDS]               Have 100 bots come and go on an arena-server; for 600, or so many
   bench SUITE [--json] [ARGS]  Measure the engine beside its peers
 
@@ -78,8 +78,8 @@ fn run(args: &[&str]) -> Result<ExitCode> {
         ["hashes", "--full"] => hashes::check(&Workspace::current()?, ci::Extent::Full)?,
         ["hashes", "--pin"] => hashes::pin(&Workspace::current()?)?,
         ["cross", platforms @ ..] => cross::check(&Workspace::current()?, platforms)?,
-        ["ci"] => ci::run(&Workspace::current()?, ci::Extent::Usual)?,
-        ["ci", "--full"] => ci::run(&Workspace::current()?, ci::Extent::Full)?,
+        ["ci", "--full", only @ ..] => ci::run(&Workspace::current()?, ci::Extent::Full, only)?,
+        ["ci", only @ ..] => ci::run(&Workspace::current()?, ci::Extent::Usual, only)?,
         ["soak"] => soak::run(&Workspace::current()?, "600")?,
         ["soak", seconds] => soak::run(&Workspace::current()?, seconds)?,
         ["bench", args @ ..] => return bench::run(&Workspace::current()?, args),
