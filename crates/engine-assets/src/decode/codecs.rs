@@ -58,7 +58,7 @@ pub(super) fn webp(bytes: &[u8]) -> Result<Canvas, Failure> {
     if bytes.len() - 8 < declared as usize {
         return Err(Failure::Truncated);
     }
-    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes))?;
+    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(super::mend::webp(bytes)))?;
     decoder.set_memory_limit(bytes.len());
     let (width, height) = decoder.dimensions();
     let mut canvas = Canvas::new(width, height)?;
@@ -118,7 +118,8 @@ pub(super) fn bmp(bytes: &[u8]) -> Result<Canvas, Failure> {
 }
 
 pub(super) fn qoi(bytes: &[u8]) -> Result<Canvas, Failure> {
-    let mut decoder = qoi::Decoder::new(bytes)?;
+    let bytes = super::mend::qoi(bytes);
+    let mut decoder = qoi::Decoder::new(&bytes)?;
     let mut canvas = Canvas::new(decoder.header().width, decoder.header().height)?;
     canvas.fill(decoder.channels().as_u8().into(), |texels| decoder.decode_to_buf(texels))?;
     Ok(canvas)

@@ -8,7 +8,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::canvas::Canvas;
-use super::{Failure, ImageFormat, exif};
+use super::{Failure, ImageFormat, exif, mend};
 
 /// Once upright.
 pub(super) fn size(format: ImageFormat, bytes: &[u8]) -> Result<UVec2, Failure> {
@@ -31,7 +31,7 @@ pub(super) fn size(format: ImageFormat, bytes: &[u8]) -> Result<UVec2, Failure> 
             ((width as u32, height as u32), exif::orientation(decoder.exif().map(Vec::as_slice)))
         }
         ImageFormat::WebP => {
-            let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes))?;
+            let mut decoder = image_webp::WebPDecoder::new(Cursor::new(mend::webp(bytes)))?;
             decoder.set_memory_limit(bytes.len());
             let exif = decoder.exif_metadata().ok().flatten();
             (decoder.dimensions(), exif::orientation(exif.as_deref()))

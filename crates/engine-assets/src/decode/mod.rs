@@ -6,6 +6,7 @@ mod exif;
 mod format;
 mod header;
 mod media;
+mod mend;
 
 use std::panic::{self, UnwindSafe};
 

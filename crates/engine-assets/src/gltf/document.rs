@@ -128,6 +128,24 @@ fn mend(file: &File, json: &mut Value) {
         let list = json.get_mut(key).and_then(Value::as_array_mut);
         list.into_iter().flatten().filter(|item| item.is_object())
     }
+    // Extras may be of any type, and `3.0` is as much an integer as `3`.
+    fn simplify(json: &mut Value) {
+        match json {
+            Value::Object(members) => {
+                members.remove("extras");
+                members.values_mut().for_each(simplify);
+            }
+            Value::Array(items) => items.iter_mut().for_each(simplify),
+            Value::Number(number) if number.is_f64() => {
+                let is_whole = |it: &f64| it.fract() == 0.0 && it.abs() <= u32::MAX.into();
+                if let Some(whole) = number.as_f64().filter(is_whole) {
+                    *number = (whole as i64).into();
+                }
+            }
+            _ => {}
+        }
+    }
+    simplify(json);
     for scene in items(json, "scenes").filter(|scene| scene["nodes"].is_null()) {
         scene["nodes"] = json!([]);
     }

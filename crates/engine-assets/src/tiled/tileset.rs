@@ -234,6 +234,11 @@ impl Reader {
             for frame in frames {
                 let (number, milliseconds) = (frame.need("tileid")?, frame.need("duration")?);
                 match tileset.tile(number) {
+                    // Tiled stops at such a frame.
+                    Some(shown) if milliseconds == 0 => {
+                        self.def(tile).animation.push((shown, u32::MAX));
+                        break;
+                    }
                     Some(shown) => self.def(tile).animation.push((shown, milliseconds)),
                     None => frame.warn(format_args!(
                         "the tileset has no tile {number}, so this frame is left out. Remove it."
@@ -242,6 +247,10 @@ impl Reader {
             }
         }
         if let Some(group) = node.child("objectgroup")? {
+            // Before Tiled 1.1 the shapes' group could have properties, which it now gives the tile.
+            let (old, own) =
+                (self.properties(group)?, std::mem::take(&mut self.def(tile).properties));
+            self.def(tile).properties = self.inherit(group, &old, own)?;
             let mut origin = group.pair(["offsetx", "offsety"], Vec2::ZERO)?;
             // The diamond that the shapes are drawn on stands at the tile's bottom left.
             if let Some(grid) = isometric_grid {

@@ -134,3 +134,29 @@ fn a_gif_frame_lies_at_its_offset_on_a_clear_screen_which_grows_to_hold_it() {
         assert_eq!((size_of(&file), file.pixels()), (size, expected.as_flattened()));
     }
 }
+
+#[test]
+fn a_webp_whose_header_promises_chunks_that_it_lacks_loads() {
+    let plain = fixture("lossy.webp");
+    let image = &plain[plain.windows(4).position(|it| it == b"VP8 ").unwrap()..];
+    for flags in [0x10, 0x08, 0x04] {
+        let [width, height] = [RAMP_SIZE.0, RAMP_SIZE.1].map(|side| (side - 1).to_le_bytes());
+        let header =
+            [b"VP8X", &[10, 0, 0, 0, flags, 0, 0, 0][..], &width[..3], &height[..3]].concat();
+        let length = (4 + header.len() + image.len()) as u32;
+        let file = [b"RIFF", &length.to_le_bytes()[..], b"WEBP", &header, image].concat();
+        assert_eq!(decode(file).unwrap().pixels(), decode(plain.clone()).unwrap().pixels());
+    }
+}
+
+#[test]
+fn the_black_of_a_qois_opening_run_is_in_its_table() {
+    for run in [1, 3] {
+        // A run, a colour, and place 53 of the table, which is where opaque black goes.
+        let ops = [0xBF + run, 0xFE, 4, 5, 6, 53, 0, 0, 0, 0, 0, 0, 0, 1];
+        let file = [b"qoif", &[0, 0, 0, run + 2, 0, 0, 0, 1, 4, 0][..], &ops].concat();
+        let black = [0, 0, 0, 255];
+        let expected = [&black.repeat(run.into())[..], &[4, 5, 6, 255], &black].concat();
+        assert_eq!(decode(file).unwrap().pixels(), expected);
+    }
+}

@@ -168,3 +168,14 @@ fn a_matrix_that_flattens_an_axis_keeps_its_rotation() {
     let model = gltf.load().unwrap();
     assert!(model.bounds(model.rest()).unwrap().max.abs_diff_eq(vec3(1.0, 0.0, 1.0), 1e-6));
 }
+
+#[test]
+fn extras_may_be_of_any_type_and_an_integer_may_have_a_point() {
+    let mut gltf = Gltf::new();
+    gltf.json["nodes"][0]["extras"] = "a note".into();
+    gltf.json["accessors"][0]["extras"] = json!([1]);
+    gltf.json["accessors"][0]["count"] = 3.0.into();
+    let assets = Assets::new().with_bytes("it.glb", gltf.binary());
+    let model = assets.load::<ModelAsset>("it.glb").wait().unwrap();
+    assert_eq!(model.parts()[0].mesh.positions().len(), 3);
+}

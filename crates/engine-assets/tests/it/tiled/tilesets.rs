@@ -115,3 +115,26 @@ fn what_a_tileset_loses_is_named() {
     load(&terrain("<wangcolor/>"));
     load_with_warning(&terrain("<wangcolor><properties/></wangcolor>"), &["terrain", "properties"]);
 }
+
+#[test]
+fn an_animation_stops_at_a_frame_of_no_duration() {
+    let map = load(
+        "<tileset tilewidth='16' tileheight='16'><image source='tiles.png'/><tile id='0'><animation>
+         <frame tileid='1' duration='100'/><frame tileid='2' duration='0'/><frame tileid='3' duration='100'/>
+         </animation></tile></tileset>",
+    );
+    let shown = [50, 150, 250, 5050].map(|time| map.def_at(MapTile::new(0), time).unwrap().number);
+    assert_eq!(shown, [1, 2, 2, 2]);
+}
+
+#[test]
+fn the_properties_of_an_old_group_of_shapes_go_to_its_tile() {
+    let map = load(
+        "<tileset tilewidth='16' tileheight='16'><image source='tiles.png'/><tile id='0'>
+         <properties><property name='kind' value='own'/></properties><objectgroup><properties>
+         <property name='kind' value='group'/><property name='one_way' type='bool' value='true'/>
+         </properties></objectgroup></tile></tileset>",
+    );
+    let expected = vec![("kind".into(), "own".into()), ("one_way".into(), true.into())];
+    assert_eq!(map.tiles()[0].properties, Value::Map(expected));
+}
