@@ -95,6 +95,8 @@ impl Logger {
             _ if target.starts_with("wgpu_hal") => LevelFilter::OFF,
             // What it has to say of a broken sound comes back as a fault, with the file's name.
             _ if target.starts_with("symphonia") => LevelFilter::OFF,
+            // It warns of each connection that ends.
+            _ if target.starts_with("web_transport") => LevelFilter::ERROR,
             _ if PLATFORM_CRATES.iter().any(|name| target.starts_with(name)) => LevelFilter::ERROR,
             _ => LevelFilter::WARN,
         }

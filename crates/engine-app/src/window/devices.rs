@@ -19,6 +19,11 @@ use crate::live::{Link, Viewport};
 /// `KeyEvent.KEYCODE_BACK`, for which winit has no physical key.
 const ANDROID_BACK: u32 = 4;
 
+const MODIFIERS: [Key; 8] = {
+    use Key::*;
+    [ShiftLeft, ShiftRight, ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight]
+};
+
 /// Where a key's event came from.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
@@ -32,6 +37,9 @@ pub(super) struct Devices {
     link: Arc<Link>,
     /// Keys that went down in another window. On X11 their first repeat looks like a press.
     foreign: Vec<Key>,
+    /// Those that the game holds to be down, but for modifiers. macOS drops their releases while an
+    /// input method composes.
+    down: Vec<Key>,
     /// While a button is down, the mouse is followed outside the window too.
     dragging: Vec<MouseButton>,
     /// X11 reports some wheels as buttons, and winit then scrolls on the release too.
@@ -41,8 +49,8 @@ pub(super) struct Devices {
 
 impl Devices {
     pub(super) fn new(link: Arc<Link>) -> Self {
-        let (foreign, dragging, typing) = Default::default();
-        Self { link, foreign, dragging, wheel_released: false, typing }
+        let (foreign, down, dragging, typing) = Default::default();
+        Self { link, foreign, down, dragging, wheel_released: false, typing }
     }
 
     /// `time` is counted from the start of the game.
@@ -67,7 +75,15 @@ impl Devices {
                 self.typing.modifiers = modifiers.state();
                 None
             }
-            WindowEvent::Ime(ref event) => self.typing.input_method(event),
+            WindowEvent::Ime(ref event) => {
+                let input = self.typing.input_method(event);
+                while self.typing.is_composing()
+                    && let Some(key) = self.down.pop()
+                {
+                    self.send(Some(InputEvent::KeyUp(key)), time);
+                }
+                input
+            }
             // winit may give NaN, and its degrees go anticlockwise.
             WindowEvent::PinchGesture { delta, .. } => pinch(1.0 + delta as f32, 0.0),
             WindowEvent::RotationGesture { delta, .. } => pinch(1.0, -delta.to_radians()),
@@ -92,6 +108,7 @@ impl Devices {
     /// For when no release will come of what is down.
     pub(super) fn forget_held(&mut self) {
         self.foreign.clear();
+        self.down.clear();
         self.dragging.clear();
         self.typing.lose_focus();
     }
@@ -149,6 +166,7 @@ impl Devices {
         };
         if !state.is_pressed() {
             self.foreign.retain(|&other| Some(other) != key);
+            self.down.retain(|&other| Some(other) != key);
             return self.send(key.map(InputEvent::KeyUp), time);
         }
         let is_foreign = key.is_some_and(|key| self.foreign.contains(&key));
@@ -157,6 +175,8 @@ impl Devices {
         } else if !is_foreign && !self.typing.is_composing() {
             let press =
                 if origin == Origin::Repeat { InputEvent::KeyRepeat } else { InputEvent::KeyDown };
+            self.down
+                .extend(key.filter(|key| !MODIFIERS.contains(key) && !self.down.contains(key)));
             self.send(key.map(press), time);
             self.send(text.and_then(|text| self.typing.key(key, text)), time);
         }

@@ -8,6 +8,7 @@ use winit::dpi::LogicalSize;
 use winit::error::EventLoopError;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::monitor::MonitorHandle;
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::Notice;
@@ -65,6 +66,8 @@ pub(super) fn window(
     // Where there is no display to ask about, winit makes up one of a single pixel.
     let monitors = event_loop.available_monitors().filter(|monitor| monitor.size().width > 1);
     let share = monitors.map(share_that_fits).reduce(f32::max).map_or(1.0, |it| it.min(1.0));
+    // Wayland rounds a display's scale up to a whole number, so a window that fits would be shrunk.
+    let share = if is_wayland(event_loop) { 1.0 } else { share };
     let size = (wanted * share).max(Vec2::ONE);
     let attributes = Window::default_attributes()
         .with_title(simulation.name().replace('\0', ""))
@@ -108,4 +111,9 @@ fn plain(cause: impl Display) -> String {
     let cause = cause.to_string();
     let parts = cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
     parts.map_or(&*cause, |(_, cause)| cause).trim_end_matches('.').to_owned()
+}
+
+/// A build with the feature `wayland` still runs on X11.
+pub(super) fn is_wayland(on: &impl HasDisplayHandle) -> bool {
+    on.display_handle().is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)))
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use engine_core::{GameLoop, Leave, TextEntry};
 use winit::dpi::{LogicalPosition, LogicalSize};
-use winit::event::{Touch, TouchPhase, WindowEvent};
+use winit::event::{Ime, Touch, TouchPhase, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::Window;
 
@@ -44,6 +44,7 @@ pub(super) struct Play {
     #[cfg(feature = "gamepads")]
     pads: pads::Driver,
     started: Instant,
+    text_entry: TextEntry,
     pub(super) threads: Vec<(Side, JoinHandle<()>)>,
     /// When to check the window's size.
     pub(super) measure_at: Option<Instant>,
@@ -94,6 +95,7 @@ impl Launch {
             pads,
             started,
             threads: vec![(Side::Painter, render), (Side::Ticker, simulation)],
+            text_entry: TextEntry::Off,
             measure_at: None,
             give_up_at: None,
         })
@@ -160,6 +162,10 @@ impl Play {
                 self.recall_keyboard();
             }
             WindowEvent::Touch(Touch { phase: TouchPhase::Ended, .. }) => self.recall_keyboard(),
+            // Wayland forgets where the caret is whenever the focus comes back.
+            WindowEvent::Ime(Ime::Enabled) if open::is_wayland(event_loop) => {
+                self.set_text_entry(self.text_entry);
+            }
             _ => {}
         }
     }
@@ -201,6 +207,7 @@ impl Play {
     }
 
     fn set_text_entry(&mut self, request: TextEntry) {
+        self.text_entry = request;
         let caret = if let TextEntry::On { caret } = request { Some(caret) } else { None };
         if self.devices.set_typing(caret.is_some(), self.started.elapsed()) {
             self.window.set_ime_allowed(caret.is_some());
@@ -208,7 +215,7 @@ impl Play {
         if let Some(caret) = caret.filter(|it| it.min.is_finite() && it.max.is_finite()) {
             let (at, size) = (caret.min, (caret.max - caret.min).abs());
             // X11 ignores the size, and opens the method's window below the point that it is given.
-            let is_x11 = cfg!(all(target_os = "linux", not(feature = "wayland")));
+            let is_x11 = cfg!(target_os = "linux") && !open::is_wayland(&self.window);
             let at = LogicalPosition::new(at.x, if is_x11 { caret.max.y } else { at.y });
             self.window.set_ime_cursor_area(at, LogicalSize::new(size.x, size.y));
         }

@@ -23,8 +23,10 @@ pub(super) type SurfaceOrders = Orders<NewSurface>;
 pub(super) struct WindowSurface {
     /// `None` from when it is lost until there is another.
     surface: Option<wgpu::Surface<'static>>,
+    /// Likewise.
+    gpu: Option<Gpu>,
+    max_side: u32,
     instance: wgpu::Instance,
-    gpu: Gpu,
     /// The frames that have been begun, and those in which [`LOSE_GPU`] has the device destroyed.
     frames: u64,
     doomed: Vec<u64>,
@@ -49,30 +51,31 @@ impl WindowSurface {
             Error::new(format_args!("{LOSE_GPU} cannot be {list:?}. List frames, as in 60,120."))
         })?;
         let (instance, gpu) = (instance.clone(), Gpu::new(instance, Some(&surface))?);
-        Ok(Self { surface: Some(surface), instance, gpu, frames: 0, doomed, proxy, orders })
+        let (surface, max_side) = (Some(surface), gpu.max_side());
+        Ok(Self { surface, gpu: Some(gpu), max_side, instance, frames: 0, doomed, proxy, orders })
     }
+}
 
-    /// Catches the errors of a surface, which need not end the game as the GPU's others do.
-    fn attempt<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
-        let filters = [ErrorFilter::Validation, ErrorFilter::OutOfMemory, ErrorFilter::Internal];
-        let scopes = filters.map(|filter| self.gpu.device.push_error_scope(filter));
-        let value = work();
-        let errors = scopes.into_iter().rev().map(|scope| gpu::block_on(scope.pop()));
-        errors.fold(None, Option::or).map_or(Ok(value), |error| Err(error.to_string()))
-    }
+/// Catches the errors of a surface, which need not end the game as the GPU's others do.
+fn attempt<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> Result<T, String> {
+    let filters = [ErrorFilter::Validation, ErrorFilter::OutOfMemory, ErrorFilter::Internal];
+    let scopes = filters.map(|filter| gpu.device.push_error_scope(filter));
+    let value = work();
+    let errors = scopes.into_iter().rev().map(|scope| gpu::block_on(scope.pop()));
+    errors.fold(None, Option::or).map_or(Ok(value), |error| Err(error.to_string()))
 }
 
 impl Surface for WindowSurface {
     type Image = wgpu::SurfaceTexture;
 
     fn max_side(&self) -> u32 {
-        self.gpu.max_side()
+        self.max_side
     }
 
     fn configure(&mut self, size: UVec2) -> Result<(), String> {
-        let surface = self.surface.as_ref().ok_or("there is none")?;
-        let config = self.gpu.configuration(surface, size)?;
-        self.attempt(|| surface.configure(&self.gpu.device, &config))
+        let (surface, gpu) = self.surface.as_ref().zip(self.gpu.as_ref()).ok_or("there is none")?;
+        let config = gpu.configuration(surface, size)?;
+        attempt(gpu, || surface.configure(&gpu.device, &config))
     }
 
     fn recreate(&mut self) -> Result<(), String> {
@@ -85,8 +88,11 @@ impl Surface for WindowSurface {
     }
 
     fn release(&mut self) -> bool {
-        // iOS ends a program that has the GPU work in the background.
-        _ = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        // iOS ends a program that has the GPU work in the background. Elsewhere, dropping the surface
+        // waits too, and unlike `poll` does not panic if the device turns out to be lost.
+        if let Some(gpu) = self.gpu.as_ref().filter(|gpu| IS_IOS && gpu.loss().is_none()) {
+            _ = gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        }
         // Its view outlasts a suspension, and each new surface would leave one more layer on it.
         if !IS_IOS {
             self.surface = None;
@@ -95,19 +101,24 @@ impl Surface for WindowSurface {
     }
 
     fn device_loss(&self) -> Option<&str> {
-        self.gpu.loss()
+        self.gpu.as_ref()?.loss()
     }
 
     fn replace_device(&mut self) -> Result<(), String> {
+        // Direct3D 12 makes no new device on an adapter while the lost one is held.
+        self.gpu = None;
         // The adapter is chosen again, since the old one may have been unplugged.
-        self.gpu = Gpu::new(&self.instance, self.surface.as_ref()).map_err(|it| it.to_string())?;
+        let gpu = Gpu::new(&self.instance, self.surface.as_ref()).map_err(|it| it.to_string())?;
+        (self.max_side, self.gpu) = (gpu.max_side(), Some(gpu));
         Ok(())
     }
 
     fn acquire(&mut self) -> Result<Answer<Self::Image>, Error> {
-        let Some(surface) = &self.surface else { return Ok(Answer::Lost) };
-        let answer = self.attempt(|| surface.get_current_texture());
-        self.gpu.check()?;
+        let (Some(surface), Some(gpu)) = (&self.surface, &self.gpu) else {
+            return Ok(Answer::Lost);
+        };
+        let answer = attempt(gpu, || surface.get_current_texture());
+        gpu.check()?;
         Ok(match answer {
             Ok(CurrentSurfaceTexture::Success(image)) => Answer::Fine(image),
             Ok(CurrentSurfaceTexture::Suboptimal(image)) => Answer::Suboptimal(image),
@@ -128,14 +139,15 @@ impl Surface for WindowSurface {
         frame: &Frame,
         alpha: f32,
     ) -> Result<(), Error> {
+        let Some(gpu) = &mut self.gpu else { return Ok(()) };
         if self.doomed.contains(&self.frames) {
-            self.gpu.device.destroy();
-            _ = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+            gpu.device.destroy();
+            _ = gpu.device.poll(wgpu::PollType::wait_indefinitely());
         }
         self.frames += 1;
-        self.gpu.draw(&image.texture, logical, frame, alpha)?;
+        gpu.draw(&image.texture, logical, frame, alpha)?;
         // What went wrong here, the next image's answer says too.
-        if let Err(cause) = self.attempt(|| self.gpu.queue.present(image)) {
+        if let Err(cause) = attempt(gpu, || gpu.queue.present(image)) {
             tracing::info!("{cause}");
         }
         Ok(())

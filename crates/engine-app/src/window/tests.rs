@@ -221,6 +221,19 @@ fn keys_type_only_when_asked_to_and_not_as_shortcuts() {
 }
 
 #[test]
+fn a_draft_releases_the_keys_that_are_down_but_for_modifiers() {
+    let mut desk = Desk::new(game());
+    desk.devices.set_typing(true, desk.time);
+    for key in [KeyCode::KeyW, KeyCode::ShiftLeft] {
+        desk.devices.key(PhysicalKey::Code(key), Pressed, Origin::Finger, None, desk.time);
+    }
+    assert!(desk.tick().0.held(Key::W));
+    desk.send(WindowEvent::Ime(Ime::Preedit("に".into(), None)));
+    let input = desk.tick().0;
+    assert!(input.released(Key::W) && input.held(Key::ShiftLeft));
+}
+
+#[test]
 fn an_input_method_shows_a_draft_keeps_its_keys_and_commits_once() {
     let draft = |text: &str, cursor| WindowEvent::Ime(Ime::Preedit(text.into(), cursor));
     let mut desk = Desk::new(game());

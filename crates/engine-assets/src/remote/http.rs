@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use base64::Engine;
 use engine_core::AssetTable;
 use percent_encoding::percent_decode_str;
+use ureq::Agent;
 use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig, parse_pem};
-use ureq::{Agent, Proxy};
 use url::Url;
 
 use super::cache::{self, Record};
 use super::failure::Outlook;
+use super::proxy::{self, Exempt};
 use super::{Failure, Remote, address};
 use crate::ErrorKind;
 
@@ -23,7 +24,9 @@ type Response = ureq::http::Response<ureq::Body>;
 pub(super) struct Client {
     direct: Agent,
     /// Through the proxy that the environment names, if it names one.
-    proxied: Agent,
+    http: Agent,
+    https: Agent,
+    exempt: Exempt,
 }
 
 pub(super) struct Request<'a> {
@@ -74,7 +77,8 @@ impl Client {
                 .build()
                 .new_agent()
         };
-        Ok(Self { direct: agent(None), proxied: agent(Proxy::try_from_env()) })
+        let [http, https] = ["http", "https"].map(|scheme| agent(proxy::of(scheme)));
+        Ok(Self { direct: agent(None), http, https, exempt: Exempt::from_env() })
     }
 
     pub(super) fn get(&self, request: &Request) -> Result<Answer, Failure> {
@@ -107,7 +111,12 @@ impl Client {
     }
 
     fn send(&self, url: &Url, cached: Option<&Record>, end: Instant) -> Result<Response, Failure> {
-        let agent = if address::is_loopback(url) { &self.direct } else { &self.proxied };
+        let is_exempt = url.host_str().is_some_and(|host| self.exempt.covers(host));
+        let agent = match url.scheme() {
+            _ if is_exempt || address::is_loopback(url) => &self.direct,
+            "http" => &self.http,
+            _ => &self.https,
+        };
         let mut request = agent.get(address::on_the_wire(url));
         if !url.username().is_empty() || url.password().is_some() {
             let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());

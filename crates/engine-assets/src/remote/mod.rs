@@ -4,6 +4,7 @@ mod address;
 mod cache;
 mod failure;
 mod http;
+mod proxy;
 mod settings;
 
 use std::collections::BTreeMap;

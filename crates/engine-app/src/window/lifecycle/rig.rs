@@ -166,7 +166,7 @@ impl Platform for Screen {
         let (its_link, has_finished) = (Arc::clone(&link), Arc::clone(&self.has_finished));
         self.threads.push(thread::spawn(|| painter.run().unwrap()));
         self.threads.push(thread::spawn(move || {
-            while !clocked.lock().ticker.is_done() {
+            while !clocked.lock().ticker.is_finished() {
                 thread::sleep(Duration::from_millis(5));
                 let Clocked { ticker, now } = &mut *clocked.lock();
                 ticker.turn(*now);

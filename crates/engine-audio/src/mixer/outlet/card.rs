@@ -125,6 +125,11 @@ struct Keeper {
 struct Closed;
 
 impl Keeper {
+    #[expect(
+        clippy::disallowed_methods,
+        clippy::disallowed_types,
+        reason = "no game sees this clock"
+    )]
     fn run(mut self) -> Result<(), Closed> {
         quiet_alsa();
         let (mut was_open, mut has_warned) = (false, false);
@@ -136,7 +141,13 @@ impl Keeper {
             let cause = match self.connect() {
                 Ok(_stream) => {
                     (*self.hearing.lock(), was_open) = (Hearing::On, true);
+                    let opened = std::time::Instant::now();
                     let Some(cause) = self.play()? else { continue };
+                    // Windows and Android end the stream when headphones are plugged in. A device
+                    // that is really gone is noticed when it cannot be opened.
+                    if opened.elapsed() > RETRY {
+                        continue;
+                    }
                     cause
                 }
                 Err(cause) => cause,
@@ -194,6 +205,9 @@ impl Keeper {
                 SampleFormat::U16 => self.build::<u16>(&device, config),
                 SampleFormat::I24 => self.build::<cpal::I24>(&device, config),
                 SampleFormat::I32 => self.build::<i32>(&device, config),
+                SampleFormat::U24 => self.build::<cpal::U24>(&device, config),
+                SampleFormat::U32 => self.build::<u32>(&device, config),
+                SampleFormat::F64 => self.build::<f64>(&device, config),
                 _ => self.build::<f32>(&device, config),
             }
         };
@@ -218,7 +232,10 @@ impl Keeper {
             for block in out.chunks_mut(mix.len()) {
                 renderer.on_start_processing();
                 renderer.process(&mut mix[..block.len()], channels);
-                block.iter_mut().zip(&mix).for_each(|(out, &sample)| *out = T::from_sample(sample));
+                for (out, sample) in block.iter_mut().zip(&mix) {
+                    // As 24 bits, 1 would wrap round to -1.
+                    *out = T::from_sample(sample.min(1.0 - f32::EPSILON));
+                }
             }
         };
         // A stream that has failed says so over and over, until it is dropped.
