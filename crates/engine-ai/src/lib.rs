@@ -26,6 +26,8 @@
 //! # Ok::<(), GameError>(())
 //! ```
 
+#![warn(missing_debug_implementations)]
+
 mod check;
 mod error;
 mod grid;

@@ -27,6 +27,9 @@
 //! # Ok::<(), GameError>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
+
 mod clip;
 mod feel;
 mod follow;
@@ -44,7 +47,7 @@ pub use particles::{Emitter, Particles};
 pub use plugin::Anim;
 #[cfg(feature = "3d")]
 pub use three::{Anim3, Animation3, Orbit};
-pub use tween::{Ease, Lerp, Tween, TweenFinished, Tweened, Tweens};
+pub use tween::{Ease, Tween, TweenFinished, Tweened, Tweens};
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

@@ -44,6 +44,7 @@ pub struct App {
     args: Option<Args>,
     usage: String,
     fullscreen: bool,
+    has_fresh_seed: bool,
     setups: Vec<Setup>,
     #[cfg(feature = "inspector")]
     inspector: crate::Inspector,
@@ -69,6 +70,7 @@ impl App {
             args: None,
             usage: String::new(),
             fullscreen: false,
+            has_fresh_seed: false,
             setups,
             #[cfg(feature = "inspector")]
             inspector: crate::Inspector::new(),
@@ -95,6 +97,12 @@ impl App {
     /// Sets whether the window starts in fullscreen. See [`Fullscreen`](crate::Fullscreen).
     pub fn fullscreen(self, fullscreen: bool) -> Self {
         Self { fullscreen, ..self }
+    }
+
+    /// Gives each run in a window or a page another seed, so that no two deal the same cards. A
+    /// recording holds it. `--seed`, a headless run and a connected game keep to their own.
+    pub fn fresh_seed(self) -> Self {
+        Self { has_fresh_seed: true, ..self }
     }
 
     /// Changes the inspector's settings. A game has the inspector without this.
@@ -192,7 +200,10 @@ impl App {
 
     /// Brings the game to just before its first tick.
     pub(crate) fn start(self, flags: &mut Flags) -> Result<Run, Error> {
-        let Self { game, setups, .. } = self;
+        let Self { mut game, setups, has_fresh_seed, .. } = self;
+        if has_fresh_seed && !flags.headless && !game.is_connected() {
+            game = game.seed(any_seed());
+        }
         let sound = Sound::open(flags)?;
         // It comes first, so that it sees a start system panic.
         let (session, game) = Session::open(flags, flags.apply(game)?)?;
@@ -221,6 +232,13 @@ impl App {
     }
 }
 
+fn any_seed() -> u64 {
+    #[cfg(target_family = "wasm")]
+    return js_sys::Math::random().to_bits();
+    #[cfg(not(target_family = "wasm"))]
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())
+}
+
 fn load_from(source: impl AssetSource + 'static) -> Setup {
     Box::new(|game_loop| game_loop.set_asset_source(source))
 }
@@ -247,5 +265,26 @@ fn draw(_: Run, _: &Flags, _fullscreen: bool) -> Result<(), Error> {
 impl fmt::Debug for App {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("App").field("game", &self.game).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fresh_seed_is_for_a_window_with_no_seed_flag() {
+        let data = std::env::temp_dir().join(format!("engine-app-seed-{}", std::process::id()));
+        let seed = |more: &[&str]| {
+            let folder = ["--data", data.to_str().unwrap()];
+            let folder = if cfg!(feature = "save") { &folder[..] } else { &[] };
+            let mut flags =
+                Flags::parse([&["--mute"], folder, more].concat().iter().collect()).unwrap();
+            let run = App::new(Game::new("Dice").seed(5)).fresh_seed().start(&mut flags).unwrap();
+            run.game_loop.simulation().identity().seed
+        };
+        assert_ne!(seed(&[]), seed(&[]));
+        assert_eq!([seed(&["--headless"]), seed(&["--seed", "9"])], [5, 9]);
+        _ = std::fs::remove_dir_all(&data);
     }
 }

@@ -7,7 +7,7 @@ use engine_core::GameError;
 /// Why a game could not run, in words for its player.
 ///
 /// Its `Debug` form is that message too, so returning it from `main` prints plain text and exits
-/// with status 1.
+/// with status 1. Any other error becomes one by `.map_err(Error::new)?`.
 pub struct Error(String);
 
 impl Error {
@@ -19,6 +19,19 @@ impl Error {
 
 impl From<GameError> for Error {
     fn from(error: GameError) -> Self {
+        Self::new(error)
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+#[cfg(feature = "save")]
+impl From<engine_save::Error> for Error {
+    fn from(error: engine_save::Error) -> Self {
         Self::new(error)
     }
 }

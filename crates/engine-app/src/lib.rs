@@ -27,6 +27,9 @@
 //! | start on Android | `entry_point!` |
 //! | show a frame counter | [`FrameRate`] |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
+
 mod allocations;
 #[cfg(all(target_os = "android", feature = "render-2d"))]
 #[doc(hidden)]
@@ -82,6 +85,7 @@ pub use seam::{FrameRate, Fullscreen};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/guide.md")]
+#[cfg_attr(all(feature = "audio", feature = "inspector"), doc = include_str!("../../../docs/cheat-sheet.md"))]
 #[doc = include_str!("../../../docs/input.md")]
 #[doc = include_str!("../../../docs/world.md")]
 #[cfg_attr(all(feature = "render-2d", feature = "save"), doc = include_str!("../../../docs/phones.md"))]

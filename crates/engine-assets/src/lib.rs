@@ -21,7 +21,9 @@
 //! Images, sounds and fonts always load. The features `atlases`, `tiled`, `ldtk`, `gltf` and `prefabs`
 //! add formats, `remote` adds URLs, and `reload` has changed files reload into a running game.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations)]
 
 mod assets;
 #[cfg(feature = "atlases")]

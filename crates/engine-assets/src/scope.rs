@@ -23,7 +23,7 @@ use crate::{Assets, Error, Loaded, Loading, Source};
 /// # use engine_assets::Assets;
 /// # use engine_core::Image;
 /// let menu = Assets::new().scope(["swatch.png", "absent.png"]);
-/// while !menu.progress().is_done() {
+/// while !menu.progress().is_finished() {
 ///     println!("{:.0}%", 100.0 * menu.progress().fraction());
 /// #   std::thread::yield_now();
 /// }
@@ -80,7 +80,7 @@ impl Scope {
     /// Blocks until each asset has loaded or failed, and gives the first of the errors. In a
     /// browser it can no more block than [`Loading::wait`] can.
     pub fn wait(&self) -> Result<(), Error> {
-        while !self.progress().is_done() {
+        while !self.progress().is_finished() {
             let holds: Vec<_> = self.members.lock().values().map(|it| it.hold.clone()).collect();
             holds.iter().try_for_each(|hold| hold.wait().map(drop))?;
         }
@@ -141,8 +141,8 @@ impl Future for &Scope {
     type Output = Result<(), Error>;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let is_done = self.survey(Some(context.waker())).is_done();
-        if is_done { Poll::Ready(self.verdict()) } else { Poll::Pending }
+        let is_finished = self.survey(Some(context.waker())).is_finished();
+        if is_finished { Poll::Ready(self.verdict()) } else { Poll::Pending }
     }
 }
 

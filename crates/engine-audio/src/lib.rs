@@ -19,11 +19,14 @@
 //! |---|---|
 //! | play effects and music | [`Sounds`], [`Play`], [`Music`] |
 //! | set volumes, mute or pause | [`Bus`] |
-//! | hear from elsewhere, or with more voices | [`Listener`], [`Audio`] |
+//! | hear from elsewhere, or with more voices | [`SoundListener`], [`Audio`] |
 //! | ask for a tap while a browser holds sound back | [`Audio::is_locked`] |
 //! | make sounds with no files | [`Synth`], [`Tune`] |
 //! | check a file | [`SoundInfo`] |
 //! | test what is heard, or write a host | `Mixer`, with the feature `mixer` |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
 
 #[cfg_attr(
     not(any(feature = "wav", feature = "ogg", feature = "flac", feature = "mp3")),
@@ -45,7 +48,7 @@ pub use info::SoundInfo;
 #[cfg(feature = "mixer")]
 pub use mixer::Mixer;
 pub use plugin::Audio;
-pub use request::{Bus, Listener, Music, Play, SoundSource, Sounds};
+pub use request::{Bus, Music, Play, SoundListener, SoundSource, Sounds};
 pub use synth::{Synth, Tune, Wave};
 pub use waveform::Waveform;
 

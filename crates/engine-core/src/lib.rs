@@ -36,6 +36,9 @@
 //! | rewind or serve it | [`Simulation`], [`Snapshot`], [`InputQueue`] |
 //! | write a host or a renderer | [`GameLoop`], [`LoopHandle`], [`Tape`], [`Network`], [`Frame`], [`AssetSource`] |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
+
 #[macro_use]
 mod tuples;
 
@@ -74,30 +77,29 @@ pub use input::{
     Pointer, PointerAction, PointerEvent, PointerId, Pressable, Rebind, SavedBindings, Stick,
     Swipe, TextEntry, TickInput,
 };
-pub use plain::{Align, Phrase};
 pub use plain::{
-    Atlas, AtlasError, AtlasFrame, Camera, Clip, ClipDirection, Color, Filter, Font, FontFormat,
-    Geometry, GridSheet, Image, ImageError, Offset, OnScreen, PixelGrid, Position, Position3, Rect,
-    Region, Rotation, Rotation3, Scale, Screen, ScreenView, Shape, Slice, SliceKey, Sound,
-    SoundFormat, Sprite, Stroke, Teleported, Text, Trim, Velocity, Velocity3,
+    Align, Atlas, AtlasError, AtlasFrame, Blend, Bloom, Camera, Clip, ClipDirection, Color,
+    Effects, Filter, Font, FontFormat, Geometry, Grade, GridSheet, Image, ImageError, Lerp,
+    Material, Offset, Offset3, OnScreen, Phrase, PixelGrid, Position, Position3, PostPass, Rect,
+    Region, Rotation, Rotation3, Scale, Scale3, Screen, ScreenView, ScreenViews, Shader, Shape,
+    Slice, SliceKey, Sound, SoundFormat, Sprite, Stroke, Teleported, Text, Trim, Velocity,
+    Velocity3, ViewLayers, Vignette,
 };
-pub use plain::{Blend, Material, ScreenViews, ViewLayers};
-pub use plain::{Bloom, Effects, Grade, PostPass, Shader, Vignette};
-pub use plain::{Offset3, Scale3};
 pub use pool::{Lease, Pool, PoolCounts, PoolError};
 pub use prefab::{PackNode, Prefab, PrefabError, PrefabMistake, PrefabPack, Spawn};
-pub use present::Typesetter;
 pub use present::{
-    CameraPose, Drawable, Drawing, Frame, ImageEntry, Images, Insets, Monitor, Present, Previous,
+    CameraPose, CameraTrack, DrawSpace, Drawable, Drawing, Frame, ImageEntry, Images, Insets,
+    Instance, Monitor, Present, Previous, Typesetter,
 };
-pub use present::{CameraTrack, DrawSpace, Instance};
 pub use query::{Iter, Query, ReadOnly, Terms, View, With, Without};
-pub use record::{EntityRecord, EventRecord, Load, Loaded, Problem, Record, RecordError, SaveId};
+pub use record::{
+    EntityRecord, EventRecord, Load, LoadReport, Problem, Record, RecordError, SaveId,
+};
 pub use reserve::Reserve;
 pub use rng::{RandomRange, Rng};
 pub use run::{
     Advance, Cue, DeterminismError, GameLoop, Harness, Intercept, Lap, Leave, LoopHandle,
-    LoopState, LoopStatus, Network, Relay, Simulation, Snapshot, Subscription, Tape,
+    LoopState, LoopStatus, Network, Relay, Service, Simulation, Snapshot, Subscription, Tape,
 };
 pub use schedule::{
     Commands, Counters, Ctx, DebugView, EventLog, Events, Fault, Faults, Game, GameError, Identity,

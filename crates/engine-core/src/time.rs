@@ -225,6 +225,21 @@ impl Timer {
         Self { repeats: true, ..Self::once(seconds) }
     }
 
+    /// Like [`Timer::once`], but it has finished until it is first [restarted](Timer::restart).
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let (mut reload, time) = (Timer::cooldown(0.05), *Simulation::new(Game::new("Gun"))?.time());
+    /// assert!(reload.is_finished() && !reload.tick(&time) && reload.remaining() == 0.0);
+    /// reload.restart();
+    /// assert!(!reload.is_finished() && reload.remaining() == 0.05);
+    /// # Ok::<(), GameError>(())
+    /// ```
+    #[track_caller]
+    pub fn cooldown(seconds: f32) -> Self {
+        Self { elapsed: unset_period(), ..Self::once(seconds) }
+    }
+
     /// [`Timer::once`], for a period that comes from outside the program.
     pub fn try_once(seconds: f32) -> Result<Self, TimerError> {
         let period = unset_period();
@@ -246,7 +261,7 @@ impl Timer {
     /// Counts the current tick, and returns whether the timer fired in it. Call it once a tick.
     pub fn tick(&mut self, time: &Time) -> bool {
         self.fired = 0;
-        if self.finished() {
+        if self.is_finished() {
             return false;
         }
         self.period = period(self.seconds, time.rate);
@@ -255,7 +270,7 @@ impl Timer {
             self.fired = (self.elapsed / self.period) as u32;
             self.elapsed %= self.period;
         } else {
-            self.fired = self.finished().into();
+            self.fired = self.is_finished().into();
         }
         self.fired > 0
     }
@@ -266,7 +281,7 @@ impl Timer {
     }
 
     /// Whether a one-shot timer has fired. A repeating one never finishes.
-    pub fn finished(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         !self.repeats && self.elapsed >= self.period
     }
 
@@ -281,7 +296,7 @@ impl Timer {
     }
 
     /// Starts the period again.
-    pub fn reset(&mut self) {
+    pub fn restart(&mut self) {
         (self.elapsed, self.fired) = (0, 0);
     }
 }

@@ -48,9 +48,9 @@ fn main() {
         ] {
             let viewport = Viewport::contain(vec2(1920.0, 1080.0));
             let hud = Hud::new(viewport, move |_, ui| declare(ui, nodes, change));
-            let mut harness = HudHarness::new(Game::new("Squads").plugin(hud)).unwrap();
+            let mut harness = HudHarness::new(Game::new("Squads").plugin(hud));
             let name = format!("hud_{nodes}_{name}");
-            criterion.bench_function(&name, |bencher| bencher.iter(|| harness.run(1)));
+            criterion.bench_function(&name, |bencher| bencher.iter(|| _ = harness.run(1)));
 
             let before = harness.laid_out();
             harness.run(1);

@@ -23,7 +23,7 @@
 //! let game = Game::new("Mine").resource(Gold(0)).system(Phase::Update, dig);
 //! let game = game.plugin(Hud::new(Viewport::contain(vec2(1280.0, 720.0)), hud));
 //!
-//! let mut test = HudHarness::new(game)?;
+//! let mut test = HudHarness::new(game);
 //! test.click("Dig");
 //! assert!(test.shows("1 gold"));
 //! # Ok::<(), GameError>(())
@@ -37,6 +37,9 @@
 //! | change the look | [`Theme`], [`Style`], [`NineSlice`] |
 //! | write a widget | [`Node::on`], [`Event`], [`Node::paint`], [`Canvas`] |
 //! | test and debug it | [`HudHarness`], [`HudDebug`] |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
 
 mod debug;
 mod declare;

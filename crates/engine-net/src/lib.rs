@@ -11,7 +11,9 @@
 //! | join over a network | `Dialer`, with the features `webtransport` and `websocket` |
 //! | host it | `Listener`, and `Rooms` with the feature `hosting` |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(not(target_family = "wasm"), forbid(unsafe_code))]
+#![warn(missing_debug_implementations)]
 
 mod bucket;
 mod channel;
@@ -44,7 +46,7 @@ pub use hosting::{Host, Rooms, Tokens};
 #[cfg(feature = "local")]
 pub use local::{Conditions, Impairments, Link, Match};
 pub use plugin::{
-    Avatar, Delivery, Joined, Kick, Left, Lerp, Net, Owner, Player, Players, Received, Replicated,
+    Avatar, Delivery, Joined, Kick, Left, Net, Owner, Player, Players, Received, Replicated,
     Rewound, Role, Sent, Step, To,
 };
 pub use server::{Applicant, Guest, Limits, Server, ServerCounts};

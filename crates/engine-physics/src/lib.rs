@@ -22,6 +22,9 @@
 //! # Ok::<(), GameError>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
+
 #[macro_use]
 mod in_place;
 
@@ -55,14 +58,14 @@ mod terrain;
 
 pub use body::Body;
 pub use character::{
-    Block, Character, Character3, CharacterError, Obstacle, Platformer, TopDown, Touching,
+    Barrier, Block, Character, Character3, CharacterError, Platformer, TopDown, Touching,
     Touching3, predict_character, step_character,
 };
 pub use collider::Collider;
 pub use contacts::{Contact, ContactBegan, ContactEnded, Contacts};
 pub use debug::PhysicsDebug;
 pub use plugin::{Gravity, Physics};
-pub use space::{Hit, Hits, Probe, QueryError, Space};
+pub use space::{Hit, Hits, Probe, ProbeError, Space};
 pub use terrain::{Terrain, TerrainError, Tile, TileGrid};
 
 /// Runs the examples of the manual.

@@ -24,6 +24,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations)]
 
 mod gpu;
 mod layer;
@@ -34,3 +35,6 @@ mod plan;
 pub use gpu::{RenderStats, Renderer, Target};
 pub use layer::has_scene;
 pub use pack::connect;
+/// The version of wgpu whose types a [`Renderer`] takes.
+#[doc(no_inline)]
+pub use wgpu;

@@ -23,6 +23,9 @@
 //! }
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
+
 mod atlas;
 mod font;
 mod gpu;
@@ -36,6 +39,9 @@ pub use font::{FontError, FontInfo};
 pub use gpu::{RenderStats, Renderer};
 pub use pack::connect;
 pub use target::Target;
+/// The version of wgpu whose types a [`Renderer`] takes.
+#[doc(no_inline)]
+pub use wgpu;
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

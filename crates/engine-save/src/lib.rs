@@ -25,7 +25,9 @@
 //! The feature `json` adds the readable form of a save. The feature `browser` adds
 //! `DocumentStore::in_browser` to a build for WebAssembly.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations)]
 
 #[cfg(any(test, all(feature = "browser", target_family = "wasm")))]
 mod browser;
@@ -41,7 +43,7 @@ pub use error::{Error, ErrorKind};
 pub use replay::{Bookmark, Ending, Playback, Recorder, Replay};
 pub use save::{Migrations, Save};
 pub use scores::{Score, ScoreTable, Standings};
-pub use service::{Autosave, Document, KeepBindings, Slot, Storage};
+pub use service::{Autosave, Document, Keep, KeepBindings, Slot, Storage};
 pub use store::{DocumentStore, Found, SetAside};
 
 #[cfg(doctest)]

@@ -172,7 +172,7 @@ impl ChunkGrid {
     }
 
     /// The corner of a chunk with the least coordinates, which is in it.
-    pub fn corner(self, chunk: Chunk) -> Vec3 {
+    pub fn corner_of(self, chunk: Chunk) -> Vec3 {
         let numbers: [i32; 3] = chunk.into();
         let edge = |axis: usize| {
             let exact = f64::from(numbers[axis]) * f64::from(self.size);
@@ -182,20 +182,20 @@ impl ChunkGrid {
     }
 
     /// The middle of a chunk.
-    pub fn center(self, chunk: Chunk) -> Vec3 {
-        self.corner(chunk).midpoint(self.corner(chunk.offset(IVec3::ONE)))
+    pub fn center_of(self, chunk: Chunk) -> Vec3 {
+        self.corner_of(chunk).midpoint(self.corner_of(chunk.offset(IVec3::ONE)))
     }
 
     /// What a chunk covers of x and y, or for columns of x and z.
     pub fn rect(self, chunk: Chunk) -> Rect {
         let flatten = |it: Vec3| vec2(it.x, if self.cut == Cut::Columns { it.z } else { it.y });
-        let [min, max] = [chunk, chunk.offset(IVec3::ONE)].map(|it| flatten(self.corner(it)));
+        let [min, max] = [chunk, chunk.offset(IVec3::ONE)].map(|it| flatten(self.corner_of(it)));
         Rect { min, max }
     }
 
     /// A point, from the corner of its chunk.
     pub fn local<P: Point>(self, point: P) -> P {
-        P::of(point.solid() - self.corner(self.chunk_at(point)))
+        P::of(point.solid() - self.corner_of(self.chunk_at(point)))
     }
 
     /// From a point to the nearest part of a chunk, which is 0 inside it.

@@ -24,6 +24,8 @@
 //! | shape terrain | [`Noise`] |
 //! | drive players together | [`Zone`] |
 
+#![warn(missing_debug_implementations)]
+
 mod chunk;
 mod error;
 mod noise;

@@ -57,7 +57,7 @@ fn refuse_rest(args: Args) -> Result<(), Error> {
 }
 
 fn in_process(count: usize, ticks: u64) -> Result<(), Error> {
-    let mut bots = Match::new(arena_rules::game(), Conditions::round_trip(100).loss(0.02), 0)?;
+    let mut bots = Match::new(arena_rules::game(), Conditions::round_trip_ms(100).loss(0.02), 0)?;
     for number in 1..=count {
         bots.join(arena_rules::game(), &format!("Bot {number}"))?.enable_bot();
     }

@@ -35,7 +35,7 @@ pub(crate) fn step(world: &mut World, step: &mut Step) {
     let fighter = step.entity;
     world.get_mut::<TopDown>(fighter).into_iter().for_each(|it| it.run(step.input.stick("move")));
     if let Err(error) = predict_character(world, fighter, step.dt) {
-        return step.ctx.iter_mut().for_each(|ctx| ctx.faults.report(&error));
+        return step.ctx.iter_mut().for_each(|ctx| ctx.faults.report(error));
     }
     let Some(&Position(at)) = world.get(fighter) else { return };
     let aim = step.input.stick("aim").normalize_or((step.input.mouse() - at).normalize_or(Vec2::X));

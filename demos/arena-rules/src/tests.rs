@@ -12,7 +12,7 @@ fn scores(game_loop: &GameLoop) -> Vec<Score> {
 
 #[test]
 fn the_character_controller_is_predicted_bit_for_bit_along_walls() {
-    let mut test = Match::new(game(), Conditions::round_trip(150), 0).unwrap();
+    let mut test = Match::new(game(), Conditions::round_trip_ms(150), 0).unwrap();
     // It would send the fighter elsewhere, which nobody can predict.
     test.server.simulation_mut().systems_mut().set_enabled(ZONE, false);
     let roam = |_: &World, bot: &mut Bot| {
@@ -35,7 +35,7 @@ fn the_character_controller_is_predicted_bit_for_bit_along_walls() {
 #[test]
 fn bots_fight_over_a_bad_link_and_all_see_one_scoreboard() {
     let mut test =
-        Match::new(game(), Conditions::round_trip(150).loss(0.05).reordering(0.05), 0).unwrap();
+        Match::new(game(), Conditions::round_trip_ms(150).loss(0.05).reordering(0.05), 0).unwrap();
     (0..6).for_each(|_| test.join(game(), "Bot").unwrap().enable_bot());
     test.run(1500);
     let mut watcher = test.clients.remove(0);
@@ -60,7 +60,7 @@ fn alone_it_is_deterministic_and_all_of_its_state_is_named() {
 
 #[test]
 fn the_zone_closes_on_a_player_who_stays_away_and_then_opens_again() {
-    let mut test = Match::new(game(), Conditions::round_trip(100), 0).unwrap();
+    let mut test = Match::new(game(), Conditions::round_trip_ms(100), 0).unwrap();
     test.join(game(), "Idle").unwrap();
     test.run(30);
     let world = test.server.simulation_mut().world_mut();

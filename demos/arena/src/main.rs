@@ -47,8 +47,11 @@ fn bots(args: &mut Args, seed: u64) -> Result<Match, Error> {
         return Err(Error::new("--lag goes up to 2000, --loss to 100 and --bots to 63."));
     }
     let game = || arena_rules::game().seed(seed);
-    let mut bots =
-        Match::new(game(), Conditions::round_trip(lag).jitter(lag / 8).loss(loss / 100.0), seed)?;
+    let mut bots = Match::new(
+        game(),
+        Conditions::round_trip_ms(lag).jitter_ms(lag / 8).loss(loss / 100.0),
+        seed,
+    )?;
     for name in BOTS.iter().cycle().take(count.into()) {
         bots.join(game(), name)?.enable_bot();
     }

@@ -113,7 +113,7 @@ fn drag(world: &mut World, ctx: &mut Ctx) {
     }
 }
 
-fn ask(world: &World, space: &Space, at: Vec2, question: Question) -> Result<Vec<Hit>, QueryError> {
+fn ask(world: &World, space: &Space, at: Vec2, question: Question) -> Result<Vec<Hit>, ProbeError> {
     let towards = |end| position(world, end) - at;
     let probe = match question {
         Question::Ray(end) => space.ray(at, towards(end)),

@@ -75,10 +75,10 @@ pub(crate) fn walk(world: &mut World, ctx: &mut Ctx) {
     hero.goal.take_if(|_| stick != Vec3::ZERO || to_goal.length() < 0.4 || is_stuck);
     let heading = if hero.goal.is_some() { to_goal.normalize_or_zero() } else { stick };
 
-    hero.motor.run_3d(heading);
+    hero.motor.run3(heading);
     hero.motor.jump(ctx.input.held("jump") || ctx.input.pressed("jump"));
     let mut next = at.0;
-    let driven = hero.motor.drive_3d(&mut hero.character, &mut hero.velocity, dt);
+    let driven = hero.motor.drive3(&mut hero.character, &mut hero.velocity, dt);
     if let Err(error) =
         driven.and_then(|()| hero.character.step(&mut next, &mut hero.velocity, &solids.0, dt))
     {

@@ -29,7 +29,7 @@ pub(crate) fn draw(world: &World, present: &mut Present) {
     let brick = Shape::rect(Vec2::splat(CELL)).fill(Color::hex(0xc8d0e8)).z(1.0);
     present.add_instances(
         Drawing::new(brick, Vec2::ZERO),
-        walls.map(|it| Instance::new(grid.center(it))),
+        walls.map(|it| Instance::new(grid.center_of(it))),
     );
 
     present.draw(Shape::circle(9.0).stroke(3.0, Color::WHITE).z(2.0), world.resource::<Lure>().0);

@@ -58,7 +58,7 @@ fn hud(_: &World, ui: &mut Ui) {
 
 #[test]
 fn its_controls_change_the_view_and_the_layout() {
-    let mut test = HudHarness::new(game()).unwrap();
+    let mut test = HudHarness::new(game());
     let is_labelled = |test: &HudHarness| {
         let mut drawn = test.frame().canvas.iter();
         drawn.any(|it| matches!(&it.what, Drawable::Text(text) if text.content == "tray"))

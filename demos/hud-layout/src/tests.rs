@@ -6,7 +6,7 @@ use engine_hud::HudHarness;
 use super::*;
 
 fn on_screen(width: f32, height: f32) -> HudHarness {
-    let mut test = HudHarness::new(game()).unwrap();
+    let mut test = HudHarness::new(game());
     test.resize(vec2(width, height));
     test
 }

@@ -121,7 +121,7 @@ fn test_card(canvas: &mut Canvas) {
 #[test]
 fn each_fit_places_the_design_and_converts_the_pointer() {
     let rect = |x, y, right, bottom| Rect { min: vec2(x, y), max: vec2(right, bottom) };
-    let mut test = HudHarness::new(game()).unwrap();
+    let mut test = HudHarness::new(game());
     // The notch leaves 1280 by 1080, which is 2 by 3 designs.
     test.resize(vec2(1360.0, 1110.0));
     test.input(InputEvent::MouseMove(vec2(260.0, 300.0)));

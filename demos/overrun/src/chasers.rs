@@ -143,7 +143,8 @@ pub(crate) fn open_gates(world: &mut World, ctx: &mut Ctx) {
     }
     loop {
         let mut gates = world.read::<(Entity, &Gate, &Position)>().into_iter();
-        let Some((gate, &Gate { kind, .. }, &at)) = gates.find(|it| it.1.timer.finished()) else {
+        let Some((gate, &Gate { kind, .. }, &at)) = gates.find(|it| it.1.timer.is_finished())
+        else {
             return;
         };
         world.despawn(gate);

@@ -51,7 +51,7 @@ pub(crate) fn animate(world: &mut World, ctx: &mut Ctx) {
         look.play_once("flip");
     } else if body.is_grounded() {
         look.play("run");
-    } else if look.clip() != "flip" || look.is_done() {
+    } else if look.clip() != "flip" || look.is_finished() {
         look.play(if velocity.y < 0.0 { "rise" } else { "fall" });
     }
     look.speed = 2.0;

@@ -114,7 +114,7 @@ fn referee(world: &mut World, ctx: &mut Ctx) {
             ctx.time.set_scale(1.0);
             BEST.write(ctx, &best);
         }
-        Stage::Over(pause) if !pause.finished() => _ = pause.tick(ctx.time),
+        Stage::Over(pause) if !pause.is_finished() => _ = pause.tick(ctx.time),
         Stage::Over(_) if pressed(ctx.input) => line_up(world, ctx, Stage::Running, best),
         Stage::Over(_) => {}
     }

@@ -61,7 +61,7 @@ pub(crate) fn show_status(world: &World, present: &mut Present) {
         Stage::Running => {}
         Stage::Over(pause) => {
             show(if run.score() > run.best { "record" } else { "over" }, 160.0, 52.0);
-            if pause.finished() {
+            if pause.is_finished() {
                 show("again", 160.0, 78.5);
             }
         }

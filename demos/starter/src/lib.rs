@@ -19,7 +19,7 @@ engine_app::entry_point!(main);
 
 /// Plays the game, in a window unless the flags say otherwise. `--help` lists them.
 pub fn main() -> Result<(), engine_app::Error> {
-    engine_app::App::new(game()).run()
+    engine_app::App::new(game()).fresh_seed().run()
 }
 
 /// The whole game, for the host and for the tests.

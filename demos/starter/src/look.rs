@@ -65,7 +65,7 @@ pub(crate) fn draw_status(world: &World, present: &mut Present) {
     } else {
         present.draw(Text::new(format_args!("{score}")).size(84.0), Vec2::ZERO);
     }
-    if matches!(stage, Stage::Crashed(pause) if pause.finished()) {
+    if matches!(stage, Stage::Crashed(pause) if pause.is_finished()) {
         present.draw(hint("Tap to fly again"), vec2(0.0, 58.0));
     } else if present.time.scale() == 0.0 {
         present.draw(hint("Tap to go on"), vec2(0.0, 58.0));

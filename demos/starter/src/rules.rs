@@ -125,7 +125,7 @@ pub(crate) fn obey(world: &mut World, ctx: &mut Ctx) {
         }
         Stage::Crashed(pause) => {
             pause.tick(ctx.time);
-            if pressed && pause.finished() {
+            if pressed && pause.is_finished() {
                 restart(world, ctx);
             }
         }

@@ -48,7 +48,7 @@ fn a_crash_ends_the_round_and_the_best_score_outlasts_it() {
 fn the_round_waits_for_a_player_who_was_called_away() {
     let mut test = start(1);
     let place = |test: &Harness| *test.world().read::<&Position>().with::<Ship>().first().unwrap();
-    test.press("hop").run(SECOND).input().push(InputEvent::FocusLost).unwrap();
+    test.press("hop").run(SECOND).input(InputEvent::FocusLost);
     let left_at = place(test.run(1));
     assert_eq!(place(test.run(10 * SECOND)), left_at);
     assert_ne!(place(test.press("hop").run(2)), left_at);

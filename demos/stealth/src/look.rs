@@ -36,7 +36,7 @@ pub(crate) fn build(world: &mut World) {
     for cell in (0..size.y).flat_map(|y| (0..size.x).map(move |x| ivec2(x, y))) {
         if grid.cost(cell) == CostGrid::WALL {
             let wall = Shape::rect(Vec2::splat(CELL + 1.0)).fill(Color::hex(0x6a6480));
-            world.spawn((Position(grid.center(cell)), wall.z(2.0)));
+            world.spawn((Position(grid.center_of(cell)), wall.z(2.0)));
         }
     }
     world.spawn((

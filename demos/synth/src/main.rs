@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_click_on_a_preset_and_one_on_a_slider_change_the_line() {
-        let mut test = HudHarness::new(game()).unwrap();
+        let mut test = HudHarness::new(game());
         test.click("laser");
         assert_eq!(test.text("line"), "Synth::laser()");
         let slider = test.rect("drive");

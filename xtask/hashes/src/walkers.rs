@@ -166,14 +166,14 @@ fn walk_the_hall(world: &mut World, ctx: &mut Ctx) {
         type Walker<'a> = (&'a mut Pad, &'a mut Platformer, &'a mut Character3, &'a mut Pose);
         for (pad, motor, it, Pose { position, velocity }) in world.query::<Walker>() {
             pad.fiddle(ctx.rng);
-            motor.run_3d(vec3(pad.run.x, 0.0, pad.run.y));
+            motor.run3(vec3(pad.run.x, 0.0, pad.run.y));
             motor.jump(pad.jump);
             if it.ground().is_some_and(|ground| ground.one_way) && ctx.rng.chance(0.03) {
                 it.drop_through();
                 tally.drops += 1;
             }
             let (height, was_grounded) = (position.y, it.is_grounded());
-            motor.drive_3d(it, velocity, dt).unwrap();
+            motor.drive3(it, velocity, dt).unwrap();
             it.step(position, velocity, blocks, dt).unwrap();
             tally.jumps += u32::from(motor.jumped());
             tally.rides += u32::from(it.ground().is_some_and(|on| on.velocity != Vec3::ZERO));

@@ -110,7 +110,7 @@ impl CostGrid {
 
     /// The middle of a cell.
     #[inline]
-    pub fn center(&self, cell: IVec2) -> Vec2 {
+    pub fn center_of(&self, cell: IVec2) -> Vec2 {
         self.origin + (cell.as_vec2() + 0.5) * self.cell_size
     }
 
@@ -173,7 +173,7 @@ impl CostGrid {
                 }
             }
         }
-        Some(self.center(best.1))
+        Some(self.center_of(best.1))
     }
 
     /// A point in cells from the corner.

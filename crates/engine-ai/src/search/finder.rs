@@ -81,7 +81,7 @@ impl PathFinder {
         let (mut points, mut place, mut last) = (vec![to], goal, None);
         loop {
             let step = self.reached.back(place);
-            points.extend((step != last).then(|| grid.center(grid.cell_of(place))));
+            points.extend((step != last).then(|| grid.center_of(grid.cell_of(place))));
             let Some(step) = step else { break };
             (place, last) = (beside(place, step, grid.stride()), Some(step));
         }

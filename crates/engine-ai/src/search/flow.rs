@@ -131,7 +131,7 @@ impl FlowField {
         let total = |step: IVec2| reached.totals[beside(place, step, stride)];
         if total(IVec2::ZERO) == UNREACHED {
             let exits = STEPS.into_iter().filter(|&step| total(step) != UNREACHED);
-            let away = |step: IVec2| grid.center(cell + step) - point;
+            let away = |step: IVec2| grid.center_of(cell + step) - point;
             let nearest =
                 exits.map(away).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
             return nearest.filter(|_| grid.costs()[place] == CostGrid::WALL)?.try_normalize();

@@ -40,7 +40,7 @@ pub(crate) fn point_in(grid: &CostGrid, rng: &mut Rng) -> Vec2 {
 pub(crate) fn meets_wall(grid: &CostGrid, from: Vec2, to: Vec2, grown: f32) -> bool {
     cells(grid).filter(|&cell| grid.cost(cell) == 0).any(|cell| {
         let half = grid.cell_size() * (0.5 + grown);
-        let [a, b] = [-half, half].map(|it| (grid.center(cell) + it - from) / (to - from));
+        let [a, b] = [-half, half].map(|it| (grid.center_of(cell) + it - from) / (to - from));
         a.min(b).max_element().max(0.0) <= a.max(b).min_element().min(1.0)
     })
 }
@@ -65,7 +65,7 @@ proptest! {
     fn the_nearest_open_cell_is_that_of_brute_force(grid in any_grid(), seed: u64) {
         let point = point_in(&grid, &mut Rng::new(seed));
         let open = cells(&grid).filter(|&cell| grid.cost(cell) > 0);
-        let least = open.map(|cell| grid.center(cell).distance(point)).min_by(f32::total_cmp);
+        let least = open.map(|cell| grid.center_of(cell).distance(point)).min_by(f32::total_cmp);
         let found = grid.nearest_open(point);
         prop_assert_eq!(found.is_some(), least.is_some());
         prop_assert!(found.zip(least).is_none_or(|(at, least)| grid.is_open(at) && at.distance(point) <= least + 1e-3));

@@ -57,7 +57,7 @@ proptest! {
         let calls = (1..).find(|_| sliced.update(&grid, goals.clone(), budget).unwrap()).unwrap();
         prop_assert!((truth.len() as u32 / budget..=(truth.len() as u32 + 8) / budget + 1).contains(&calls));
         for cell in cells(&grid) {
-            let at = grid.center(cell) + 0.2 * grid.cell_size();
+            let at = grid.center_of(cell) + 0.2 * grid.cell_size();
             prop_assert_eq!(whole.cost(at).map(|it| tenths(&grid, it)), truth.get(&cell.to_array()).copied());
             prop_assert_eq!((sliced.cost(at), sliced.direction(at)), (whole.cost(at), whole.direction(at)));
         }
@@ -98,7 +98,7 @@ proptest! {
             let (rough_cost, smooth_cost) = (walked_cost(grid, path.points()), walked_cost(grid, smooth.points()));
             prop_assert!(smooth_cost <= rough_cost * 1.03, "{smooth_cost} against {rough_cost}");
             // The points are the path that was costed, but for the ways to and from the cells' middles.
-            let ends = [from, to].map(|it| walked_cost(grid, &[it, grid.center(grid.cell_at(it))]));
+            let ends = [from, to].map(|it| walked_cost(grid, &[it, grid.center_of(grid.cell_at(it))]));
             prop_assert!(path.cost() == 0.0 || (rough_cost - ends[0] - ends[1] - path.cost()).abs() <= 0.04 * rough_cost);
         }
     }

@@ -173,7 +173,7 @@ impl Animation {
     }
 
     /// Whether it has played to its end.
-    pub fn is_done(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.done
     }
 

@@ -174,7 +174,7 @@ impl Animation3 {
     }
 
     /// Whether it has played to its end.
-    pub fn is_done(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.done
     }
 

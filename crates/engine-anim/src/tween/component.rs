@@ -84,7 +84,7 @@ impl Tweens {
     }
 
     /// Whether none is left.
-    pub fn is_done(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         *self == Self { then_despawn: self.then_despawn, ..Self::default() }
     }
 

@@ -2,12 +2,10 @@
 
 mod component;
 mod ease;
-mod lerp;
 mod system;
 mod value;
 
 pub use component::{TweenFinished, Tweened, Tweens};
 pub use ease::Ease;
-pub use lerp::Lerp;
 pub(crate) use system::run;
 pub use value::Tween;

@@ -1,11 +1,11 @@
 //! The system that ticks every entity's tweens, and writes their values.
 
 use engine_core::{
-    Camera, Color, Component, Ctx, Entity, Offset, Position, Rotation, Scale, Shape, Sprite,
+    Camera, Color, Component, Ctx, Entity, Lerp, Offset, Position, Rotation, Scale, Shape, Sprite,
     Teleported, Text, Vec2, World,
 };
 
-use super::{Lerp, Tween, TweenFinished, Tweened, Tweens};
+use super::{Tween, TweenFinished, Tweened, Tweens};
 
 /// Scratch.
 #[derive(Default)]
@@ -19,7 +19,7 @@ const NOT_FINITE: &str = "its value is not finite. Give it ends that are, and ne
 pub(crate) fn run(world: &mut World, ctx: &mut Ctx) {
     world.with_scratch(|world, Running(running)| {
         for (entity, tweens) in world.read::<(Entity, &Tweens)>() {
-            if !tweens.is_done() {
+            if !tweens.is_finished() {
                 running.push(entity);
             } else if tweens.then_despawn {
                 ctx.commands.despawn(entity);
@@ -75,7 +75,7 @@ impl Subject<'_, '_> {
             // Or it would be drawn sliding back to the start.
             self.world.insert(entity, Teleported);
         }
-        if tween.is_done() {
+        if tween.is_finished() {
             *slot = None;
             self.ctx.events.send(TweenFinished { entity, what });
         }

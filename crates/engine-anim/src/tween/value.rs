@@ -1,9 +1,10 @@
 //! A tween as a plain value.
 
+use engine_core::Lerp;
 use engine_core::Time;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Ease, Lerp};
+use super::Ease;
 use crate::ticks::{self, TICK, amount};
 
 /// A value on its way from one to another. Like a `Timer`, it lives in a component or resource,
@@ -140,12 +141,12 @@ impl<T: Lerp> Tween<T> {
 
     /// Counts the current tick, and returns whether the tween finished in it. Call it once a tick.
     pub fn tick(&mut self, time: &Time) -> bool {
-        if self.is_done() {
+        if self.is_finished() {
             return false;
         }
         self.rate = time.tick_rate();
         self.elapsed = self.elapsed.saturating_add(ticks::step(time, self.real));
-        self.is_done()
+        self.is_finished()
     }
 
     /// Where it is. At either end that is exactly `from` or `to`.
@@ -161,7 +162,7 @@ impl<T: Lerp> Tween<T> {
     }
 
     /// Whether it has played to its end.
-    pub fn is_done(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         let (leg, legs_done, into) = self.place();
         legs_done + 1 == self.legs() && into == leg
     }

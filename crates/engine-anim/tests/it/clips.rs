@@ -87,7 +87,7 @@ fn a_repeat_counts_passes_and_the_clip_finishes_once() {
         assert_eq!(stage.spans(20), [(frames[frames.len() - 1], 20)]);
         assert_eq!(stage.finishes(), [frames.len() as u64]);
         assert_eq!(stage.log().looped.len(), loops);
-        assert!(stage.animation().is_done() && !stage.animation().is_playing());
+        assert!(stage.animation().is_finished() && !stage.animation().is_playing());
     }
 }
 
@@ -150,7 +150,7 @@ fn another_clip_starts_afresh_in_the_tick_after_the_first_has_finished() {
 fn a_stopped_clip_holds_and_goes_on_from_the_middle_of_its_frame() {
     let mut stage = Stage::playing([timed(&[TENTH; 3])]);
     stage.run(8).animation().stop();
-    assert!(!stage.animation().is_playing() && !stage.animation().is_done());
+    assert!(!stage.animation().is_playing() && !stage.animation().is_finished());
     assert_eq!(stage.spans(30), [(1, 30)]);
     assert!(stage.animation().play("a").is_playing());
     assert_eq!(stage.spans(10), [(1, 4), (2, 6)]);

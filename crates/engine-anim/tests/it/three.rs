@@ -71,7 +71,7 @@ fn a_clip_advances_by_ticks_and_loops_with_no_drift() {
 fn a_clip_that_plays_once_holds_its_end_and_says_so_once() {
     let mut stage = Stage::new(Animation3::new(RIG, "a").once().speed(2.0));
     assert_eq!([14, 1, 50].map(|ticks| stage.after(ticks)), [28.0, 30.0, 30.0]);
-    assert!(stage.events() == [(15, 0)] && stage.animation().is_done());
+    assert!(stage.events() == [(15, 0)] && stage.animation().is_finished());
     stage.animation().restart();
     assert_eq!(stage.after(1), 2.0);
 }
@@ -144,7 +144,7 @@ fn an_orbit_looks_at_its_centre_and_is_steered_within_its_limits() {
     assert!(orbit.along_ground(Vec2::NEG_Y).abs_diff_eq(Vec3::NEG_X, 1e-6));
 
     harness.point_at(Vec2::ZERO).hold(MouseButton::Left).run(1).point_at(vec2(100.0, 500.0));
-    harness.input().push(InputEvent::Wheel(Vec2::Y * 20.0)).unwrap();
+    harness.input(InputEvent::Wheel(Vec2::Y * 20.0));
     let orbit = *harness.run(1).world().get::<Orbit>(entity).unwrap();
     assert!(
         (orbit.yaw - (FRAC_PI_2 - 0.6)).abs() < 1e-5 && (orbit.pitch, orbit.distance) == (1.0, 1.5),

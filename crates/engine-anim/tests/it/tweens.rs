@@ -44,7 +44,7 @@ fn a_tween_waits_repeats_comes_back_and_finishes_once_in_its_last_tick() {
     for (tween, expected) in cases {
         let (mut stage, last) = (dial(tween), expected.len() - 1);
         let expected = Vec::from_iter(expected.iter().map(|&it| f32::from(it)));
-        assert_eq!((tween.value(), tween.is_done()), (0.0, false));
+        assert_eq!((tween.value(), tween.is_finished()), (0.0, false));
         assert_eq!(values(&mut stage, last as u64), expected[..last]);
         assert_eq!(stage.get::<Dial>().1, 0);
         assert_eq!((values(&mut stage, 1)[0], stage.get::<Dial>().1), (expected[last], 1));
@@ -112,7 +112,7 @@ fn several_run_at_once_and_each_sends_its_event_and_leaves_its_value() {
     use Tweened as T;
     let events = [(4, T::Position), (4, T::Tint), (4, T::Zoom), (5, T::Rotation), (8, T::Scale)];
     assert_eq!(stage.run(20).log().tweened, events);
-    assert!(stage.get::<Tweens>().is_done());
+    assert!(stage.get::<Tweens>().is_finished());
     assert_eq!(stage.get::<Scale>().0, vec2(3.0, 5.0));
     stage.edit::<Position>().x = 9.0;
     assert_eq!((stage.run(1).get::<Position>().x, stage.faults()), (9.0, vec![]));

@@ -70,7 +70,7 @@ fn with_host(work: impl FnOnce(&mut Host) -> Result<(), Error>) -> bool {
     // It is taken out, so that an event which the work itself sets off finds none.
     let Some(mut host) = HOST.take().filter(|_| !page::has_panicked()) else { return false };
     let outcome = work(&mut host);
-    if outcome.is_err() || host.ticker.is_done() {
+    if outcome.is_err() || host.ticker.is_finished() {
         host.end(outcome);
         return false;
     }

@@ -57,7 +57,12 @@ impl Renderers {
             renderer.render(device, queue, &mut encoder, &target, frame, alpha)
         });
         #[cfg(feature = "render-3d")]
-        let target = if scene.is_some() { target.overlay() } else { target };
+        let target = if scene.is_some() {
+            target.overlay()
+        } else {
+            self.scene.as_mut().map(engine_render_3d::Renderer::idle);
+            target
+        };
         let flat = self.flat.render(device, queue, &mut encoder, &target, frame, alpha);
         queue.submit([encoder.finish()]);
         Stats {

@@ -49,7 +49,7 @@ impl Ticker {
         loop {
             let deadline = self.turn(Instant::now());
             serve(&mut self.run.game_loop);
-            if self.is_done() {
+            if self.is_finished() {
                 return self.run;
             }
             self.link.ticker.wait(deadline);
@@ -68,7 +68,7 @@ impl Ticker {
     }
 
     /// Whether the loop has stopped, the ticks are used up or the window is closing.
-    pub(crate) fn is_done(&self) -> bool {
+    pub(crate) fn is_finished(&self) -> bool {
         let stopped = self.run.game_loop.state() == LoopState::Stopped;
         stopped || self.ticks_left == 0 || self.link.window().closing
     }

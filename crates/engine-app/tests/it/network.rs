@@ -51,7 +51,7 @@ fn game() -> Game {
 
 #[test]
 fn a_character_is_predicted_on_a_map_whose_replicated_objects_are_there_once() {
-    let mut test = Match::new(game(), Conditions::round_trip(150), 0).unwrap();
+    let mut test = Match::new(game(), Conditions::round_trip_ms(150), 0).unwrap();
     test.join(game(), "Ada").unwrap();
     test.run(600);
     let world = test.clients[0].simulation().world();
@@ -65,7 +65,7 @@ fn a_character_is_predicted_on_a_map_whose_replicated_objects_are_there_once() {
 #[cfg(feature = "save")]
 fn a_client_runs_headless_against_its_own_server_and_is_neither_recorded_nor_loaded() {
     let client = crate::program::program(|args| {
-        let server = Match::new(game(), Conditions::round_trip(50), 0)?;
+        let server = Match::new(game(), Conditions::round_trip_ms(50), 0)?;
         engine_app::App::new(game().connect(Client::new(server.into_transport()))).args(args).run()
     });
     assert!(client.run("--headless --ticks 90").last_line().starts_with("tick=90 "));

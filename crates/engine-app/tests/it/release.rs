@@ -61,7 +61,7 @@ fn cave(scope: &'static str) -> Game {
     };
     let hall = Scene::new("hall").system(Phase::Update, move |world, ctx| {
         ctx.assets.hold(scope, files(world));
-        if ctx.assets.progress(scope).is_done() {
+        if ctx.assets.progress(scope).is_finished() {
             ctx.scenes.replace("room");
         }
     });

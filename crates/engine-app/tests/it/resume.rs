@@ -140,7 +140,7 @@ fn a_file_that_was_added_to_a_loading_screen_since_does_not_hold_the_game_there(
         let files = if args.flag("--more") { vec!["map", "music"] } else { vec!["map"] };
         let game = Game::new("Loader").system(Phase::Update, move |world, ctx| {
             ctx.assets.hold("level", &files);
-            if ctx.assets.progress("level").is_done() {
+            if ctx.assets.progress("level").is_finished() {
                 world.spawn((Position::default(),));
             }
         });

@@ -11,7 +11,7 @@ use super::ears::Ears;
 use super::jukebox::Jukebox;
 use super::output::Endings;
 use super::voices::Voices;
-use crate::{Audio, Bus, Listener, Music, Play};
+use crate::{Audio, Bus, Music, Play, SoundListener};
 
 /// Whether anything takes the output's samples.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub(super) struct Requests {
     pub(super) plays: Vec<Play>,
     pub(super) buses: Vec<Bus>,
     pub(super) music: Option<Music>,
-    pub(super) listener: Option<Listener>,
+    pub(super) listener: Option<SoundListener>,
 }
 
 pub(super) struct Console {
@@ -48,7 +48,7 @@ pub(super) struct Console {
     pub(super) buses: Buses,
     pub(super) endings: Arc<Endings>,
     jukebox: Jukebox,
-    listener: Listener,
+    listener: SoundListener,
     /// The game's name and tick, as of the last turn.
     game: String,
     tick: Option<u64>,
@@ -68,7 +68,7 @@ impl Console {
             buses: Buses::default(),
             endings,
             jukebox: Jukebox::new(),
-            listener: Listener::Camera,
+            listener: SoundListener::Camera,
             game: String::new(),
             tick: None,
             is_outbox_stale: false,
@@ -95,7 +95,7 @@ impl Console {
             simulation.name().clone_into(&mut self.game);
             self.jukebox.ask(Music::stop(), 0);
             self.buses.reset();
-            self.listener = Listener::Camera;
+            self.listener = SoundListener::Camera;
         }
         self.voices.now += ticks as f64 / f64::from(time.tick_rate());
         self.voices.sweep();
@@ -104,7 +104,7 @@ impl Console {
         self.buses.change_all(&self.requests.buses, &mut self.bad_requests);
         self.requests.buses.clear();
         match self.requests.listener.take() {
-            Some(Listener::At(at)) if !at.is_finite() => self.bad_requests.push(format!(
+            Some(SoundListener::At(at)) if !at.is_finite() => self.bad_requests.push(format!(
                 "the listener was not moved: its position is {at}. Give a finite one."
             )),
             listener => self.listener = listener.unwrap_or(self.listener),

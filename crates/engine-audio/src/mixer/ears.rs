@@ -3,7 +3,7 @@
 use engine_core::{Position, ScreenView, Simulation, Vec2, World};
 
 use crate::waveform::pan_gains;
-use crate::{Listener, Play};
+use crate::{Play, SoundListener};
 
 /// The pan at the edge of the view and beyond. A sound in one ear alone is tiring.
 const WIDEST: f32 = 0.8;
@@ -20,13 +20,15 @@ pub(super) struct Ears<'a> {
 }
 
 impl<'a> Ears<'a> {
-    pub(super) fn new(listener: Listener, simulation: &'a Simulation) -> Self {
+    pub(super) fn new(listener: SoundListener, simulation: &'a Simulation) -> Self {
         let world = simulation.world();
         let view = ScreenView::of(world, simulation.screen().size());
         let at = match listener {
-            Listener::Camera => view.center,
-            Listener::On(entity) => world.get::<Position>(entity).map_or(view.center, |it| it.0),
-            Listener::At(at) => at,
+            SoundListener::Camera => view.center,
+            SoundListener::On(entity) => {
+                world.get::<Position>(entity).map_or(view.center, |it| it.0)
+            }
+            SoundListener::At(at) => at,
         };
         let (right, half) = (Vec2::from_angle(view.rotation), view.size / view.zoom / 2.0);
         Self { world, at, right, half }

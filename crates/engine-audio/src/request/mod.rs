@@ -32,13 +32,21 @@ pub(crate) const MAX_FADE: f32 = 3600.0;
 ///     }
 /// }
 /// ```
-pub trait Sounds {
+pub trait Sounds: sealed::Sealed {
     /// Plays an effect: a name, an id, or a [`Play`]. An invalid one is a fault.
     fn play(&mut self, effect: impl Into<Play>);
 
     /// Has this be the music: a name, an id, or a [`Music`]. Asking for what plays already changes
     /// nothing, so ask in every tick, and the music is right after a load or a rewind too.
     fn music(&mut self, music: impl Into<Music>);
+}
+
+mod sealed {
+    /// Keeps [`Sounds`](super::Sounds) free to gain methods.
+    pub trait Sealed {}
+
+    impl Sealed for engine_core::Ctx<'_> {}
+    impl Sealed for engine_core::Present<'_> {}
 }
 
 impl Sounds for Ctx<'_> {
@@ -84,12 +92,12 @@ fn set_music(music: Music, assets: &mut AssetTable, outbox: &mut Outbox, faults:
 /// # use engine_core::*;
 /// fn spawn_hero(world: &mut World, ctx: &mut Ctx) {
 ///     let hero = world.spawn((Position(vec2(40.0, 90.0)),));
-///     ctx.outbox.send(Listener::On(hero));
+///     ctx.outbox.send(SoundListener::On(hero));
 /// }
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Listener {
+pub enum SoundListener {
     /// The middle of what the camera shows, or of the screen if there is no camera.
     #[default]
     Camera,

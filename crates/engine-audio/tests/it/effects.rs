@@ -80,10 +80,14 @@ fn the_camera_listens_with_its_zoom_and_turn_until_something_else_does() {
     });
     has_levels(&mut stage, 1.0, 0.4);
     stage.once(|world, ctx| {
-        ctx.outbox.send(Listener::On(world.spawn((Position(vec2(5000.0, 600.0)),))));
+        ctx.outbox.send(SoundListener::On(world.spawn((Position(vec2(5000.0, 600.0)),))));
     });
     has_levels(&mut stage, 0.25, -0.8);
-    has_levels(stage.once(|_, ctx| ctx.outbox.send(Listener::At(vec2(5000.0, 100.0)))), 1.0, 0.0);
+    has_levels(
+        stage.once(|_, ctx| ctx.outbox.send(SoundListener::At(vec2(5000.0, 100.0)))),
+        1.0,
+        0.0,
+    );
 }
 
 #[test]

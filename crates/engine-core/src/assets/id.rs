@@ -19,6 +19,7 @@ pub struct AssetId(u64);
 
 impl AssetId {
     /// As [`Entity::SERDE_NAME`](crate::Entity::SERDE_NAME).
+    #[doc(hidden)]
     pub const SERDE_NAME: &str = ASSET;
 
     /// The id of a name. This loads nothing; [`AssetTable::id`](crate::AssetTable::id) does.

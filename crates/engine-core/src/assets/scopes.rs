@@ -28,11 +28,11 @@ impl Progress {
 
     /// The share that has loaded or failed, from 0 to 1.
     pub fn fraction(self) -> f32 {
-        if self.is_done() { 1.0 } else { (self.ready + self.failed) as f32 / self.total as f32 }
+        if self.is_finished() { 1.0 } else { (self.ready + self.failed) as f32 / self.total as f32 }
     }
 
     /// Whether each has loaded or failed.
-    pub fn is_done(self) -> bool {
+    pub fn is_finished(self) -> bool {
         self.ready + self.failed >= self.total
     }
 
@@ -55,7 +55,7 @@ impl AssetTable {
     /// # use engine_core::*;
     /// fn wait_for_the_cave(_: &mut World, ctx: &mut Ctx) {
     ///     ctx.assets.hold("cave", ["cave.tmx", "bat.json", "drip.ogg"]);
-    ///     if ctx.assets.progress("cave").is_done() {
+    ///     if ctx.assets.progress("cave").is_finished() {
     ///         ctx.scenes.replace("cave");
     ///     }
     /// }

@@ -42,7 +42,7 @@ impl Bot {
     }
 
     /// Does anything that a device can.
-    pub fn send(&mut self, event: InputEvent) {
+    pub fn input(&mut self, event: InputEvent) {
         self.events.push(event);
     }
 
@@ -63,7 +63,7 @@ impl Bot {
             Pressable::Action(name) => return self.set_value(name, down.into()),
             Pressable::Button(button) => button,
         };
-        self.send(match (button, down) {
+        self.input(match (button, down) {
             (Button::Key(key), true) => InputEvent::KeyDown(key),
             (Button::Key(key), false) => InputEvent::KeyUp(key),
             (Button::Mouse(button), true) => InputEvent::MouseDown(button),
@@ -91,12 +91,12 @@ impl Bot {
             self.names.extend((self.names.len() < Bindings::MAX_NAMES).then(|| name.clone()));
             name
         });
-        self.send(InputEvent::Control { name, value: direction });
+        self.input(InputEvent::Control { name, value: direction });
     }
 
     /// Moves the mouse over a point of the world.
     pub fn point_at(&mut self, in_world: Vec2) {
-        self.send(InputEvent::MouseMove(self.views.to_screen(in_world)));
+        self.input(InputEvent::MouseMove(self.views.to_screen(in_world)));
     }
 
     /// Clicks on a point of the world.

@@ -18,6 +18,7 @@ mod rebind;
 mod remote;
 mod state;
 mod stored;
+mod typed;
 
 use std::fmt;
 use std::sync::Arc;

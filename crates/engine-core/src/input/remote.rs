@@ -8,6 +8,7 @@ use crate::{Bindings, Input, InputError, InputQueue, Message, Name, PlayerId, Ti
 
 /// An action, an axis or a stick in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct ActionState {
     /// As [`Input::held`].
     pub held: bool,
@@ -28,6 +29,7 @@ impl Bindings {
 
 impl Input {
     /// The state of each of [`Bindings::names`].
+    #[doc(hidden)]
     pub fn actions(&self, bindings: &Bindings) -> impl Iterator<Item = ActionState> {
         bindings.declared.iter().map(|declared| {
             let found = self.actions.iter().find(|it| it.id == declared.id);
@@ -38,6 +40,7 @@ impl Input {
 
     /// Becomes the input of a player who has only a [mouse](Input::mouse) in the world and these
     /// [actions](Input::actions). Each is cut to its range, and what is not finite counts as 0.
+    #[doc(hidden)]
     pub fn set_remote(
         &mut self,
         player: PlayerId,

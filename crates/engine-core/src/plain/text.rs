@@ -126,6 +126,7 @@ impl Text {
 
     /// How much of the room that a line leaves is on its left, by its paragraph's direction.
     #[inline]
+    #[doc(hidden)]
     pub fn alignment(&self, right_to_left: bool) -> f32 {
         match (self.align, right_to_left) {
             (None, _) => self.anchor.x.clamp(0.0, 1.0),

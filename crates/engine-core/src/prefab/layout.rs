@@ -16,6 +16,7 @@ const SECTIONS: [&str; 7] =
 impl PrefabPack {
     /// The pack that a file holds, from the tree that a parser made of it. What is wrong with it is
     /// listed when the game starts, together with all that only the game can find.
+    #[doc(hidden)]
     pub fn from_tree(file: &str, tree: PackNode) -> Self {
         let pack = Self::new(Name::new(file));
         let file = At { file: pack.name.clone(), line: tree.line };

@@ -19,6 +19,7 @@ use crate::{Name, PathStep, Value, ValueError};
 /// # Ok::<(), GameError>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct PackNode {
     pub(super) line: u32,
     pub(super) kind: Kind,

@@ -62,6 +62,7 @@ impl Default for Frame {
 
 impl Frame {
     /// How many instances a frame keeps for each entity of the world's [room](crate::World::room).
+    #[doc(hidden)]
     pub const INSTANCES_PER_ENTITY: usize = 8;
 
     /// Drops what present systems drew.

@@ -131,3 +131,9 @@ impl Present<'_> {
         }
     }
 }
+
+impl std::fmt::Debug for Present<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Present").field("time", &self.time).finish_non_exhaustive()
+    }
+}

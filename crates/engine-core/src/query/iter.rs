@@ -146,3 +146,9 @@ impl<'w, Q: Terms> Iterator for Iter<'w, Q> {
 }
 
 impl<Q: Terms> FusedIterator for Iter<'_, Q> {}
+
+impl<Q: Terms> std::fmt::Debug for Iter<'_, Q> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Iter").finish_non_exhaustive()
+    }
+}

@@ -87,6 +87,30 @@ impl World {
         Query::new(self)
     }
 
+    /// Several components of one entity, to read or write, if it is alive and has them all. As with
+    /// [`World::get`], it may be disabled.
+    ///
+    /// ```
+    /// # use engine_core::*;
+    /// let mut world = World::new();
+    /// let ball = world.spawn_disabled((Position(Vec2::X), Velocity(Vec2::Y)));
+    /// if let Some((at, speed)) = world.get_all::<(&mut Position, &Velocity)>(ball) {
+    ///     at.0 += speed.0;
+    /// }
+    /// assert_eq!(world.get(ball), Some(&Position(Vec2::ONE)));
+    /// assert!(world.get_all::<(&Position, &Rotation)>(ball).is_none());
+    /// ```
+    ///
+    /// # Panics
+    /// As [`World::query`] does.
+    #[inline]
+    #[track_caller]
+    pub fn get_all<Q: Terms>(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        let Query { world, columns, .. } = self.query::<Q>();
+        // SAFETY: `query` has checked the terms, and the item borrows the world exclusively.
+        unsafe { fetch::<Q>(world, columns, &[], entity) }
+    }
+
     /// A query that only reads, so that several can be open at once.
     ///
     /// ```compile_fail,E0277
@@ -213,5 +237,11 @@ impl<'w, Q: Terms> IntoIterator for Query<'w, Q> {
         // SAFETY: the query is consumed. One that writes came from `World::query`, which checked
         // its terms and holds the world exclusively, and a view beside it hides what it writes.
         unsafe { Iter::new(self.world, self.columns, self.skipped) }
+    }
+}
+
+impl<Q: Terms> std::fmt::Debug for Query<'_, Q> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Query").field("terms", &std::any::type_name::<Q>()).finish_non_exhaustive()
     }
 }

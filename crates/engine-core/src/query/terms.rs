@@ -34,7 +34,7 @@ impl<Q: Fetch + WritesNothing> ReadOnly for Q {}
 pub trait WritesNothing {}
 
 /// One component that a query touches.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Access {
     pub(super) id: TypeId,
     pub(super) name: fn() -> &'static str,

@@ -1,6 +1,6 @@
 //! Read-only access to the part of the world that a query does not write.
 
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
 
 use super::{Access, Query, ReadOnly, Terms};
 use crate::{Component, Entity, ScratchLoan, World};
@@ -8,7 +8,8 @@ use crate::{Component, Entity, ScratchLoan, World};
 /// A read-only view of a world, which can be used while a query writes to it.
 ///
 /// It does not see the components that its query writes: for those `get` gives `None` and `read`
-/// matches nothing, so no use of it can panic on a borrow. [`View::hides`] tells the two apart.
+/// matches nothing, so no use of it can panic on a borrow. A system that asks for one is reported as
+/// a [`Fault`](crate::Fault). Code that may be handed any view can ask [`View::hides`] first.
 ///
 /// ```
 /// # use engine_core::*;
@@ -84,13 +85,22 @@ impl<'w> View<'w> {
 
     /// The entity's `T`, unless it has none or `T` is hidden.
     pub fn get<T: Component>(self, entity: Entity) -> Option<&'w T> {
-        if self.hides::<T>() { None } else { self.world.get(entity) }
+        if self.hides::<T>() {
+            self.world.misread.get_or_init(type_name::<T>);
+            return None;
+        }
+        self.world.get(entity)
     }
 
     /// A read-only query, which is empty if it names a hidden component.
     pub fn read<Q: ReadOnly>(self) -> Query<'w, Q> {
         let mut hidden = false;
-        Q::access(&mut |access: Access| hidden |= (self.hidden)(access.id));
+        Q::access(&mut |access: Access| {
+            if (self.hidden)(access.id) {
+                self.world.misread.get_or_init(access.name);
+                hidden = true;
+            }
+        });
         let world = if hidden { World::nothing() } else { self.world };
         Query { hidden: Some(self.hidden), ..Query::new(world) }
     }
@@ -119,5 +129,11 @@ impl<'w> View<'w> {
     /// See [`World::get_resource`].
     pub fn get_resource<R: Component>(self) -> Option<&'w R> {
         self.world.get_resource()
+    }
+}
+
+impl std::fmt::Debug for View<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("View").finish_non_exhaustive()
     }
 }

@@ -228,6 +228,7 @@ impl World {
         }
         capture.problems.check()?;
 
+        let lost_references = left_out.len();
         let mut unnamed = self.unnamed_components(Some(&members));
         sort(&mut unnamed);
         left_out.extend(unnamed.iter().map(ToString::to_string));
@@ -240,6 +241,6 @@ impl World {
         let assets = StoredAssets { states, ..StoredAssets::default() };
         sort(&mut outside);
         outside.dedup();
-        Ok(Record { entities, assets, outside, left_out, ..Record::default() })
+        Ok(Record { entities, assets, outside, left_out, lost_references, ..Record::default() })
     }
 }

@@ -78,6 +78,7 @@ impl Record {
 
     /// Takes out what prefabs present, so that a drawn game's record equals a headless one's. A
     /// drawn game that loads it gets those components from the prefabs again.
+    #[doc(hidden)]
     pub fn strip_presentation(&mut self) {
         for entity in &mut self.entities {
             let Some(mark) = entity.get_mut(Presented::NAME) else { continue };

@@ -2,7 +2,7 @@
 
 use super::problems::Place;
 use super::stage::Stage;
-use super::{Load, Loaded, Record};
+use super::{Load, LoadReport, Record};
 use crate::sort::sort;
 use crate::value::quoted;
 use crate::{AssetTable, Entity, RecordError, SaveId, Value, World, WorldError};
@@ -15,7 +15,7 @@ impl World {
         record: &Record,
         assets: &mut AssetTable,
         options: &Load,
-    ) -> Result<Loaded, RecordError> {
+    ) -> Result<LoadReport, RecordError> {
         if !record.is_subtree() {
             let reason = "this is a whole world, not a subtree. Load it with `Simulation::load`.";
             return Err(RecordError::general(reason));
@@ -71,7 +71,7 @@ impl World {
         }
         listed.into_iter().chain(&named).for_each(|name| _ = assets.id(name));
         shown.iter().for_each(|name| assets.show(name));
-        Ok(Loaded { roots, notes })
+        Ok(LoadReport { roots, notes })
     }
 
     /// Gives the entities that are to be replaced, sorted.

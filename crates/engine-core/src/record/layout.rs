@@ -11,7 +11,16 @@ type Entries = Vec<(Name, Value)>;
 impl Record {
     /// The record as one value. Empty parts are left out.
     pub fn into_value(self) -> Value {
-        let Self { entities, resources, events, assets, outside, run, left_out: _ } = self;
+        let Self {
+            entities,
+            resources,
+            events,
+            assets,
+            outside,
+            run,
+            left_out: _,
+            lost_references: _,
+        } = self;
         let events = events.into_iter().map(|EventRecord { name, value, sender, scene }| {
             let entries = [("name", name.into()), ("sender", sender.into()), ("value", value)];
             map(entries.into_iter().chain(scene.map(|scene| ("scene", scene.into()))))

@@ -3,7 +3,7 @@
 use super::problems::Place;
 use super::schedule::load_schedule;
 use super::stage::Stage;
-use super::{Load, Loaded, Record, Run};
+use super::{Load, LoadReport, Record, Run};
 use crate::assets::label;
 use crate::input::is_screen_size;
 use crate::run::State;
@@ -37,7 +37,7 @@ impl Simulation {
     /// assert_eq!(first.state_hash(), second.state_hash());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn load(&mut self, record: &Record, options: &Load) -> Result<Loaded, RecordError> {
+    pub fn load(&mut self, record: &Record, options: &Load) -> Result<LoadReport, RecordError> {
         let Some(run) = &record.run else {
             self.desk.edits += 1;
             return self.state.world.graft(record, &mut self.state.assets, options);
@@ -53,6 +53,7 @@ impl Simulation {
 
     /// Whether the record is of a whole world that [`Simulation::load`] would take. Finding out
     /// costs as much as loading it.
+    #[doc(hidden)]
     pub fn would_load(&self, record: &Record, options: &Load) -> bool {
         record.run.as_ref().is_some_and(|run| self.build(record, run, options).is_ok())
     }
@@ -62,7 +63,7 @@ impl Simulation {
         record: &Record,
         run: &Run,
         options: &Load,
-    ) -> Result<(State, Loaded), RecordError> {
+    ) -> Result<(State, LoadReport), RecordError> {
         let mut stage = Stage::new(&self.state.world, options);
         if options.parent.or(options.replaced).is_some() {
             let reason = "a whole world cannot go under an entity or replace one. Save a subtree.";
@@ -94,7 +95,7 @@ impl Simulation {
         }
         // The record's events already say what was added and removed.
         world.forget_changes();
-        Ok((state, Loaded { roots, notes: stage.notes.into_list() }))
+        Ok((state, LoadReport { roots, notes: stage.notes.into_list() }))
     }
 
     /// A state with the run's clocks, random numbers, screen and scene stack.

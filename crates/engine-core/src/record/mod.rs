@@ -11,7 +11,7 @@ mod save_id;
 mod schedule;
 mod stage;
 
-pub use options::{Load, Loaded};
+pub use options::{Load, LoadReport};
 pub use problems::{Problem, RecordError};
 pub use save_id::SaveId;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,8 @@ pub struct Record {
     outside: Vec<(Entity, Name)>,
     run: Option<Run>,
     left_out: Vec<String>,
+    /// How many of those, at the front, are about references.
+    lost_references: usize,
 }
 
 /// One entity of a [`Record`].
@@ -108,5 +110,11 @@ impl Record {
     /// a component whose type has no name. This list is not stored.
     pub fn left_out(&self) -> &[String] {
         &self.left_out
+    }
+
+    /// Those of [`Record::left_out`] that are about a type with no name, and not about a reference to
+    /// an entity outside a subtree.
+    pub fn unnamed(&self) -> &[String] {
+        &self.left_out[self.lost_references..]
     }
 }

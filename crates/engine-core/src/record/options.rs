@@ -20,7 +20,7 @@ impl Load {
         Self::default()
     }
 
-    /// Passes over those, and lists them in [`Loaded::notes`]. What is broken is still refused.
+    /// Passes over those, and lists them in [`LoadReport::notes`]. What is broken is still refused.
     pub fn lenient() -> Self {
         Self { lenient: true, ..Self::default() }
     }
@@ -31,7 +31,7 @@ impl Load {
         Self { allows_absent: true, ..self }
     }
 
-    /// Leaves the [roots](Loaded::roots) disabled, for the caller to enable.
+    /// Leaves the [roots](LoadReport::roots) disabled, for the caller to enable.
     pub fn disabled(self) -> Self {
         Self { disabled: true, ..self }
     }
@@ -52,19 +52,19 @@ impl Load {
 
 /// A [`Record`](crate::Record) has been loaded.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Loaded {
+pub struct LoadReport {
     pub(super) roots: Vec<Entity>,
     pub(super) notes: Vec<Problem>,
 }
 
-impl Loaded {
+impl LoadReport {
     /// The roots that were extracted. Of a whole world, the entities that have no parent and were recorded
     /// enabled: those to enable after [`Load::disabled`].
     pub fn roots(&self) -> &[Entity] {
         &self.roots
     }
 
-    /// The first of the [roots](Loaded::roots). A subtree always has one.
+    /// The first of the [roots](LoadReport::roots). A subtree always has one.
     pub fn root(&self) -> Option<Entity> {
         self.roots.first().copied()
     }

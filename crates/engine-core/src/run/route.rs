@@ -72,7 +72,7 @@ impl Relay {
     }
 
     /// Does anything that a player's device can.
-    pub fn send(&mut self, player: PlayerId, event: InputEvent) {
+    pub fn input(&mut self, player: PlayerId, event: InputEvent) {
         self.events.push((player, event));
     }
 
@@ -208,5 +208,11 @@ impl Router {
             }
         }
         handle.heed(&mut desk.outbox, true);
+    }
+}
+
+impl std::fmt::Debug for Intercept<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Intercept").field("event", self.event).finish_non_exhaustive()
     }
 }

@@ -152,7 +152,15 @@ impl Turns<'_> {
             code,
         };
         state.world.spawning_for = system.scene;
+        state.world.misread.take();
         (system.run)(&mut state.world, &mut ctx);
+        if let Some(component) = state.world.misread.take() {
+            desk.faults.report(format_args!(
+                "`{}` looked for `{component}` in the rest of a query that writes it, and so found \
+                 none. Collect what it needs with `world.read` before that query.",
+                system.name
+            ));
+        }
         for inbox in state.inboxes.iter_mut().filter(|inbox| inbox.listens()) {
             desk.unsent.copy_to(&mut inbox.log);
         }

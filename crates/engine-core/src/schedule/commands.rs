@@ -90,6 +90,16 @@ impl Commands {
         self.run(move |world| _ = world.detach(child));
     }
 
+    /// Queues [`World::teleport`].
+    pub fn teleport(&mut self, entity: Entity, to: crate::Vec2) {
+        self.run(move |world| _ = world.teleport(entity, to));
+    }
+
+    /// Queues [`World::teleport3`].
+    pub fn teleport3(&mut self, entity: Entity, to: crate::Vec3) {
+        self.run(move |world| _ = world.teleport3(entity, to));
+    }
+
     /// Queues [`World::disable`].
     pub fn disable(&mut self, entity: Entity) {
         self.run(move |world| _ = world.disable(entity));

@@ -142,3 +142,9 @@ impl<'a> Ctx<'a> {
         *self.stop = true;
     }
 }
+
+impl std::fmt::Debug for Ctx<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ctx").field("time", &self.time).finish_non_exhaustive()
+    }
+}

@@ -264,3 +264,9 @@ impl<'a> Events<'a> {
         self.unsent.track::<E>().reserve(count);
     }
 }
+
+impl std::fmt::Debug for Events<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Events").finish_non_exhaustive()
+    }
+}

@@ -190,6 +190,20 @@ impl Scenes {
         self.waiting.push_back(Transition { pop: true, push: Some(self.find(name)) });
     }
 
+    /// Leaves every scene, from the top, and enters this one afresh.
+    ///
+    /// # Panics
+    /// If the game has no scene of that name.
+    #[track_caller]
+    pub fn reset(&mut self, name: &str) {
+        let name = self.find(name);
+        let depth = self.waiting.iter().fold(self.stack.len(), |depth, it| {
+            depth.saturating_sub(it.pop.into()) + usize::from(it.push.is_some())
+        });
+        (1..depth).for_each(|_| self.pop());
+        self.replace(name);
+    }
+
     #[track_caller]
     fn find(&self, name: &str) -> &'static str {
         match self.try_find(name) {

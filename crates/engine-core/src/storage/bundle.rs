@@ -22,6 +22,7 @@ pub trait Sealed: Sized {
 
 /// A living entity, or else a new one for which there is room. Only this crate can make one, so
 /// only it can call [`Sealed::store`].
+#[derive(Debug)]
 pub struct Target(pub(crate) Option<Entity>);
 
 #[cold]

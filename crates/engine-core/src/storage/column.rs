@@ -44,6 +44,11 @@ impl Column {
             "the tuple `{name}` was given as one component, where no query for its parts would \
              find it. Use `insert_all` to add several components, and do not nest tuples."
         );
+        assert!(
+            !name.starts_with("core::option::Option<"),
+            "`{name}` was given as a component, where no query for what it holds would find it. \
+             `insert` that if there is one, or wrap the option in a type of your own."
+        );
         let page_layout = Layout::array::<T>(PAGE).and_then(|layout| layout.align_to(64));
         let kind = Kind {
             id: TypeId::of::<T>(),

@@ -21,6 +21,7 @@ pub struct Entity {
 impl Entity {
     /// The name of the newtype, around [`Entity::to_bits`], as which serde sees an id. By it a
     /// format can find the ids in any value.
+    #[doc(hidden)]
     pub const SERDE_NAME: &str = ENTITY;
 
     /// Stale in every world: none has this slot.

@@ -21,6 +21,11 @@ pub(crate) use pages::{Page, Pages};
 /// What a component, a resource or an event must be. Every such type is one, with no declaration.
 ///
 /// It must not have interior mutability (`Mutex`, atomics), or a snapshot could not hold it still.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a component, a resource or an event",
+    note = "it must be `Clone + Send + Sync + 'static`; most often `#[derive(Clone)]` is missing"
+)]
 pub trait Component: Clone + Send + Sync + 'static {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Clone + Send + Sync + 'static> Component for T {}

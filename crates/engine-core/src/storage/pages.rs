@@ -39,6 +39,7 @@ impl Data {
 /// The pages of a column. A value is initialised exactly where its bit is set, and the three
 /// slices are of one length. Public only because query terms name it.
 #[derive(Clone, Copy, Default)]
+#[expect(missing_debug_implementations, reason = "no other crate can name it")]
 pub struct Pages<'w> {
     words: &'w [Words],
     summaries: &'w [u32],
@@ -47,6 +48,7 @@ pub struct Pages<'w> {
 
 /// One of those pages. The copy of `data` stays in a register while a loop writes through it.
 #[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "no other crate can name it")]
 pub struct Page<'w> {
     pub(crate) words: &'w Words,
     pub(crate) summary: u32,

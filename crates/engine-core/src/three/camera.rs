@@ -98,6 +98,7 @@ impl Camera3 {
     }
 
     /// What is wrong with it. The world refuses such a one, but not a write through `&mut`.
+    #[doc(hidden)]
     pub fn check(&self) -> Checked {
         match self.lens {
             Lens::Perspective { fov: 0.001..=3.1 } => positive("the near distance", self.near)?,

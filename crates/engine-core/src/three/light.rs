@@ -84,6 +84,7 @@ impl Light {
     }
 
     /// What is wrong with it. The world refuses such a one, but not a write through `&mut`.
+    #[doc(hidden)]
     pub fn check(&self) -> Checked {
         match self.kind {
             LightKind::Directional { direction } if direction.try_normalize().is_none() => {
@@ -230,6 +231,7 @@ impl Environment {
     }
 
     /// What is wrong with it. A renderer reports that, and uses the default.
+    #[doc(hidden)]
     pub fn check(&self) -> Checked {
         length("the ambient intensity", self.ambient_intensity)?;
         length("the exposure", self.exposure)?;

@@ -108,6 +108,7 @@ impl Model {
 
     /// What is wrong with it. The world refuses such a one, but not a write through `&mut`.
     #[inline]
+    #[doc(hidden)]
     pub fn check(&self) -> Checked {
         match self.form {
             Form::Asset(_) => Ok(()),

@@ -157,6 +157,7 @@ impl Material3 {
     }
 
     /// What is wrong with it. The world refuses such a one, but not a write through `&mut`.
+    #[doc(hidden)]
     pub fn check(&self) -> Checked {
         let fraction = |what, value: f32| match value {
             0.0..=1.0 => Ok(()),

@@ -91,6 +91,7 @@ impl Value {
     }
 
     /// Like [`Value::to`], but a field that `T` does not have is an error.
+    #[doc(hidden)]
     pub fn to_exactly<T: DeserializeOwned>(&self) -> Result<T, ValueError> {
         let mut reading = Reading::default();
         let outcome = reading.read(self);
@@ -206,12 +207,18 @@ macro_rules! conversions {
 
 conversions! {
     Bool: bool;
-    Int: i32, u32, i64, u64;
+    Int: i8, u8, i16, u16, i32, u32, i64, u64;
     Float: f64;
     Single: f32;
     Text: String, Name;
     List: Vec<Value>;
     Entity: Entity;
+}
+
+impl From<usize> for Value {
+    fn from(value: usize) -> Self {
+        Self::Int(value as i128)
+    }
 }
 
 impl From<&str> for Value {

@@ -39,6 +39,7 @@ impl Name {
     /// # use engine_core::Name;
     /// assert_eq!(Name::from("rnu").suggest(["idle", "run"]), "Did you mean \"run\"?");
     /// ```
+    #[doc(hidden)]
     pub fn suggest<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> String {
         suggest(self, known)
     }

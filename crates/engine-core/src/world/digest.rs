@@ -96,6 +96,7 @@ pub(super) fn is_structure(id: TypeId) -> bool {
 impl World {
     /// Whether an entity's prefab has a presentation section. The answer is the same headless, where
     /// the entity lacks those components, so a system can tell that one may be missing on purpose.
+    #[doc(hidden)]
     pub fn has_presentation(&self, entity: Entity) -> bool {
         self.has::<Presented>(entity)
     }

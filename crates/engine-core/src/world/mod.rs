@@ -15,7 +15,7 @@ mod visit;
 
 use std::any::TypeId;
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 pub(crate) use digest::{Part, Presented, Unnamed};
 pub use error::WorldError;
@@ -58,6 +58,8 @@ pub struct World {
     pub(crate) resources: Resources,
     /// Locked only to make a loan, which a shared world can do.
     scratch: Mutex<Store>,
+    /// The first component that a [`View`](crate::View) was asked for and hides. It is not state.
+    pub(crate) misread: OnceLock<&'static str>,
     capacity: Option<usize>,
     /// The scene stack, from the bottom.
     scenes: Vec<OpenScene>,
@@ -108,6 +110,7 @@ impl World {
             registry: Arc::default(),
             resources: Resources::default(),
             scratch: Mutex::default(),
+            misread: OnceLock::new(),
             capacity: None,
             scenes: Vec::new(),
             visits: 0,

@@ -91,6 +91,9 @@ impl Named {
                 if type_name::<T>().starts_with('(') {
                     return Err("its type is a tuple, so it cannot be a component.".into());
                 }
+                if type_name::<T>().starts_with("core::option::Option<") {
+                    return Err("its type is an option, so it cannot be a component.".into());
+                }
                 world.columns.check(cast::<T>(value))
             },
             get: |world, slot| Some(world.columns.get::<T>(slot)?),

@@ -141,6 +141,11 @@ impl World {
         });
     }
 
+    /// The scene on top of the stack, for a HUD, a bot or a test. A system has [`Ctx::scenes`](crate::Ctx::scenes).
+    pub fn current_scene(&self) -> Option<&'static str> {
+        self.scenes.last().map(|scene| scene.name)
+    }
+
     pub(crate) fn open_scene(&self, name: &str) -> Option<OpenScene> {
         self.scenes.iter().copied().find(|scene| scene.name == name)
     }

@@ -164,7 +164,7 @@ fn a_scene_takes_its_scope_with_it_and_a_restart_loads_nothing_again() {
 fn a_scene_that_restarts_keeps_what_its_loading_screen_held_and_still_frees_it_later() {
     let loading = Scene::new("loading").system(Phase::Update, |_, ctx| {
         ctx.assets.hold("cave", ["cave", "speed"]);
-        if ctx.assets.progress("cave").is_done() {
+        if ctx.assets.progress("cave").is_finished() {
             ctx.scenes.replace("cave");
         }
     });
@@ -206,12 +206,15 @@ fn progress_waits_for_an_assets_images_and_a_headless_game_loads_none() {
     };
     let mut game_loop = disk.serve(game());
     let early = progress(&mut game_loop);
-    assert_eq!((early, early.fraction(), early.is_done()), (Progress::new(2, 1, 4), 0.75, false));
+    assert_eq!(
+        (early, early.fraction(), early.is_finished()),
+        (Progress::new(2, 1, 4), 0.75, false)
+    );
     disk.files().slow.clear();
     assert_eq!(progress(&mut game_loop), Progress::new(3, 1, 4));
 
     let disk = Disk::stocked();
-    assert!(progress(&mut disk.serve(game().headless(true))).is_done());
+    assert!(progress(&mut disk.serve(game().headless(true))).is_finished());
     assert!(!disk.files().asked.iter().any(|name| name.ends_with(".png")));
 }
 

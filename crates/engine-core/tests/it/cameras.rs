@@ -29,7 +29,7 @@ fn inputs<const N: usize>(ticks: [Vec<InputEvent>; N]) -> [Input; N] {
         game.system(Phase::Update, |world, ctx| world.insert_resource(Seen(ctx.input.clone()))),
     );
     ticks.map(|events| {
-        events.into_iter().for_each(|event| test.input().push(event).unwrap());
+        events.into_iter().for_each(|event| test.queue().push(event).unwrap());
         test.run(1).world().resource::<Seen>().0.clone()
     })
 }

@@ -168,7 +168,7 @@ fn a_present_system_waits_for_every_image_and_learns_of_those_that_failed() {
 fn a_game_that_waits_for_a_scoped_pack_replays_and_resumes_to_the_same_hashes() {
     let loading = Scene::new("loading").system(Phase::Update, |_, ctx| {
         ctx.assets.hold("speed", NONE);
-        if ctx.assets.progress("speed").is_done() {
+        if ctx.assets.progress("speed").is_finished() {
             ctx.scenes.replace("speed");
         }
     });

@@ -162,7 +162,7 @@ fn a_flood_is_cut_off_and_leaves_nothing_held() {
 #[test]
 fn a_present_system_speaks_to_the_next_tick() {
     let press = |_: &World, present: &mut Present| {
-        present.relay.send(PlayerId(0), InputEvent::KeyDown(Key::A));
+        present.relay.input(PlayerId(0), InputEvent::KeyDown(Key::A));
         present.relay.dispatch(Message::new("choose"));
     };
     let mut game_loop = start(game().intercept(menu).present(press), true);

@@ -228,3 +228,22 @@ fn a_scene_that_is_entered_hears_its_own_hook_and_not_the_teardown_before_it() {
     let heard = notes::<(u64, (usize, usize))>(simulation);
     assert_eq!(heard, [(1, (1, 0)), (2, (1, 0)), (3, (1, 1)), (4, (0, 0))]);
 }
+
+#[test]
+fn a_reset_leaves_every_scene_even_one_that_is_about_to_be_entered() {
+    let script = |_: &mut World, ctx: &mut Ctx| match ctx.time.tick() {
+        1 => ctx.scenes.push("over"),
+        2 => {
+            ctx.scenes.push("help");
+            ctx.scenes.reset("play");
+        }
+        _ => {}
+    };
+    let scene = |name| Scene::new(name).on_enter(|world, _| _ = world.spawn(()));
+    let game = Game::new("Again").scene(scene("play")).scene(scene("over")).scene(scene("help"));
+    let mut test = Harness::new(game.system(Phase::Update, script));
+    let first = test.world().read::<Entity>().first().unwrap();
+    assert_eq!(test.run(1).world().current_scene(), Some("over"));
+    assert_eq!(test.run(1).simulation().scenes().stack(), ["play"]);
+    assert_eq!((test.world().len(), test.world().contains(first)), (1, false));
+}

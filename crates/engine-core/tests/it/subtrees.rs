@@ -82,6 +82,7 @@ fn a_reference_to_the_outside_is_reported_and_never_reaches_a_stranger() {
     let record = world.extract(lever, &assets).unwrap();
     says(&record.left_out()[0], &["\"wires\"", "outside the subtree", "SaveId"]);
     says(&record.left_out()[1], &["`u8`", "no name"]);
+    assert_eq!(record.unnamed(), &record.left_out()[1..]);
 
     let (mut other, _) = empty();
     assert_eq!(other.spawn(()), outsider);

@@ -92,6 +92,30 @@ fn commands_of_different_kinds_run_in_the_order_queued() {
 }
 
 #[test]
+fn asking_the_rest_for_what_it_hides_is_a_fault_that_names_the_system_and_the_component() {
+    fn by_id(world: &mut World, _: &mut Ctx) {
+        let (all, rest) = world.query::<(Entity, &mut Hp)>().with_rest();
+        all.for_each(|(entity, _)| assert_eq!(rest.get::<Hp>(entity), None));
+    }
+    fn careful(world: &mut World, _: &mut Ctx) {
+        let (_, rest) = world.query::<&mut Hp>().with_rest();
+        assert!(rest.hides::<Hp>() && rest.read::<&Position>().with::<Hp>().count() == 1);
+    }
+    fn by_query(world: &mut World, _: &mut Ctx) {
+        let (_, rest) = world.query::<&mut Position>().with_rest();
+        assert!(rest.read::<(&Hp, &Position)>().is_empty());
+    }
+    let game = Game::new("Rest").system(Phase::Update, by_id).system(Phase::Update, careful);
+    let mut simulation = Simulation::new(game.system(Phase::Update, by_query)).unwrap();
+    simulation.world_mut().spawn((Hp(1), Position(Vec2::X)));
+    simulation.run(2);
+    let faults: Vec<_> = simulation.take_faults().iter().map(Fault::to_string).collect();
+    let [first, second] = &faults[..] else { panic!("{faults:?}") };
+    assert!(first.contains("`by_id`") && first.contains("Hp`"), "{first}");
+    assert!(second.contains("`by_query`") && second.contains("Position`"), "{second}");
+}
+
+#[test]
 fn the_rest_hides_only_what_the_query_writes() {
     let mut world = World::new();
     let entity = world.spawn((Hp(1), Position(Vec2::X)));
@@ -176,4 +200,10 @@ fn loans_of_scratch_are_apart_while_out_and_come_back_to_their_own_world() {
     let outlives = world.lend_scratch::<Vec<u8>>();
     drop(world);
     assert_eq!(*outlives, [1]);
+}
+
+#[test]
+#[should_panic = "no query for what it holds"]
+fn an_option_is_no_component() {
+    World::new().spawn((Position::default(), Some(Velocity::default())));
 }

@@ -18,6 +18,16 @@ impl Node<'_, '_> {
         self.edit(|item| item.message = Some(Message::new(name).with(value))).clickable()
     }
 
+    /// Likewise, [a variant of an enum](Message::of), which a system reads with
+    /// [`Ctx::messages_of`](engine_core::Ctx::messages_of). A toggle, a slider or a text field puts its
+    /// new value in place of the variant's one field.
+    #[track_caller]
+    pub fn sends_variant(self, variant: &impl serde::Serialize) -> Self {
+        let Message { name, value, .. } = Message::of(variant);
+        let is_control = self.ui.tree.items[self.ui.index].role == Role::Control;
+        self.sends_with(name, if is_control { Value::None } else { value })
+    }
+
     /// Has a key or a pad's button click it, wherever the focus is. It can have several.
     pub fn shortcut(self, button: impl Into<Button>) -> Self {
         self.extra(Extra::Shortcut(button.into())).clickable()

@@ -202,3 +202,15 @@ impl<'p> Node<'_, 'p> {
         if number.is_nan() { least.max(0.0) } else { number.clamp(least, MAX_LENGTH) }
     }
 }
+
+impl std::fmt::Debug for Ui<'_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ui").finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for Node<'_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Node").finish_non_exhaustive()
+    }
+}

@@ -123,3 +123,9 @@ impl Canvas<'_, '_> {
         Rect { min: snap(rect.min), max: snap(rect.max) }
     }
 }
+
+impl std::fmt::Debug for Canvas<'_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Canvas").finish_non_exhaustive()
+    }
+}

@@ -121,8 +121,8 @@ impl Event<'_> {
     }
 
     /// Gives the game input, as a device of the event's player would.
-    pub fn send_input(&mut self, input: InputEvent) {
-        self.relay.send(self.player, input);
+    pub fn input(&mut self, input: InputEvent) {
+        self.relay.input(self.player, input);
     }
 
     /// Takes the pointer of a `Down` or a `Drag` from the child that has it, which hears a
@@ -165,5 +165,11 @@ impl Event<'_> {
             kept.scroll = (before + distance).min(kept.solved.overflow).max(Vec2::ZERO);
         }
         kept.scroll - before
+    }
+}
+
+impl std::fmt::Debug for Event<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Event").field("kind", &self.kind).finish_non_exhaustive()
     }
 }

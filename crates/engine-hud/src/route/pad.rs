@@ -60,7 +60,7 @@ impl Route<'_> {
         for Tilt { player, axis, value, told, .. } in &mut self.router.tilts {
             let seen = if self.tree.modal.is_some() { 0.0 } else { *value };
             if std::mem::replace(told, seen) != seen {
-                self.relay.send(*player, InputEvent::PadAxis(*axis, seen));
+                self.relay.input(*player, InputEvent::PadAxis(*axis, seen));
             }
         }
     }

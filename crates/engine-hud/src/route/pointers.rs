@@ -76,7 +76,7 @@ impl Route<'_> {
         if !self.hides_mouse()
             && let Some((player, at)) = self.router.hidden_move.take().zip(self.router.mouse)
         {
-            self.relay.send(player, InputEvent::MouseMove(at));
+            self.relay.input(player, InputEvent::MouseMove(at));
         }
     }
 

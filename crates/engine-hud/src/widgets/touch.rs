@@ -132,7 +132,7 @@ impl Node<'_, '_> {
 }
 
 fn drive(event: &mut Event<'_>, name: Name, value: Vec2) {
-    event.send_input(InputEvent::Control { name, value });
+    event.input(InputEvent::Control { name, value });
 }
 
 fn hold(event: &mut Event<'_>, action: &Name) {

@@ -62,7 +62,7 @@ fn left_and_right_move_a_slider_and_a_press_on_its_text_does_not() {
     let text = stage.rect("volume").min + 20.0;
     stage.down_at(text.x, text.y);
     stage.up();
-    [Key::Right, Key::Left, Key::Enter, Key::Down].into_iter().for_each(|key| stage.press(key));
+    [Key::Right, Key::Left, Key::Enter, Key::Down].into_iter().for_each(|key| _ = stage.press(key));
     assert_eq!(values(&mut stage), [55.0, 45.0]);
     assert!(stage.is_focused("Back"));
 }
@@ -85,7 +85,7 @@ fn a_hud_keeps_state_of_its_own_while_the_loop_is_paused_and_until_its_node_goes
         }
     });
     stage.game_loop().pause();
-    ["More", "More", "zoom"].into_iter().for_each(|name| stage.click(name));
+    ["More", "More", "zoom"].into_iter().for_each(|name| _ = stage.click(name));
     assert_eq!(stage.text("count"), "2");
     assert_eq!(stage.game_loop().store().get(), Some(&4.0_f32));
     stage.act(1);

@@ -55,10 +55,10 @@ fn busy(_: &World, ui: &mut Ui) {
 fn no_frame_allocates_while_texts_change_menus_open_and_the_player_clicks() {
     let game =
         Game::new("Busy").screen_size(800, 600).plugin(Hud::new(Viewport::contain(SMALL), busy));
-    let mut harness = HudHarness::new(game).unwrap();
+    let mut harness = HudHarness::new(game);
     let mut play = || {
         for _ in 0..20 {
-            [Key::Right, Key::Down, Key::Enter].into_iter().for_each(|key| harness.press(key));
+            [Key::Right, Key::Down, Key::Enter].into_iter().for_each(|key| _ = harness.press(key));
             harness.input(InputEvent::MouseMove(SMALL / 2.0));
             harness.press(MouseButton::Left);
         }

@@ -53,7 +53,7 @@ fn its_key_turns_it_on_and_off_and_the_mouse_shows_a_nodes_size_and_line() {
     assert!(!stage.seen().held(Key::F2));
     let last = &stage.frame().canvas.last().unwrap().what;
     assert!(matches!(last, Drawable::Text(it) if it.content == "100.0 × 50.0  debugging.rs:7"));
-    assert_eq!(allocation_counter::measure(|| stage.run(5)).count_total, 0);
+    assert_eq!(allocation_counter::measure(|| _ = stage.run(5)).count_total, 0);
     stage.input(InputEvent::KeyUp(Key::F2));
     stage.press(Key::F2);
     assert!(stage.frame().canvas.is_empty());

@@ -26,9 +26,9 @@ fn write(stage: &mut Stage, text: &'static str) {
 }
 
 fn chord(stage: &mut Stage, modifiers: &[Key], key: Key) {
-    modifiers.iter().for_each(|&key| stage.input(KeyDown(key)));
+    modifiers.iter().for_each(|&key| _ = stage.input(KeyDown(key)));
     stage.press(key);
-    modifiers.iter().for_each(|&key| stage.input(KeyUp(key)));
+    modifiers.iter().for_each(|&key| _ = stage.input(KeyUp(key)));
 }
 
 fn drag(stage: &mut Stage, from: f32, to: f32) {
@@ -204,7 +204,7 @@ fn the_limit_counts_graphemes_and_bounds_the_bytes() {
     write(&mut stage, "\u{301}");
     write(&mut stage, "?");
     assert_eq!(stage.text("Name"), "12345678901234567890123456789e\u{301}");
-    (0..3).for_each(|_| stage.input(InputEvent::Text("\u{301}".repeat(1000).into())));
+    (0..3).for_each(|_| _ = stage.input(InputEvent::Text("\u{301}".repeat(1000).into())));
     assert_eq!(stage.text("Name").len(), 32 + 2 * 2000);
 }
 
@@ -249,7 +249,7 @@ fn a_hud_reads_its_own_draft() {
 fn a_field_whose_caret_blinks_allocates_nothing() {
     let mut stage = typing("ではこれは四十六バイトより長い文章です");
     stage.run(90);
-    assert_eq!(allocation_counter::measure(|| stage.run(90)).count_total, 0);
+    assert_eq!(allocation_counter::measure(|| _ = stage.run(90)).count_total, 0);
 }
 
 #[test]
@@ -261,7 +261,7 @@ fn no_run_of_edits_panics_or_passes_the_limit() {
     let mut pick = |count: usize| rng.range(0..count as i32) as usize;
     for _ in 0..1500 {
         match pick(7) {
-            0 => stage.input(Compose { text: PIECES[pick(8)].into(), cursor: 0 }),
+            0 => _ = stage.input(Compose { text: PIECES[pick(8)].into(), cursor: 0 }),
             1 => drag(&mut stage, pick(220) as f32, pick(300) as f32),
             2 | 3 => chord(&mut stage, &[Key::ShiftLeft, Key::AltLeft][pick(3)..], KEYS[pick(6)]),
             _ => write(&mut stage, PIECES[pick(8)]),
@@ -334,4 +334,17 @@ fn a_masked_field_shows_a_dot_for_each_grapheme_and_nothing_of_its_words() {
     drag(stage, 150.0, 150.0);
     chord(stage, &[Key::ControlLeft], Key::Backspace);
     assert_eq!(stage.text("Name"), "");
+}
+
+#[test]
+fn escape_closes_a_dialog_without_undoing_what_the_game_has_taken() {
+    let mut stage = stage(|ui, _| {
+        ui.dialog().with(|ui| {
+            ui.text_field(Field::new("Player").changes("edit"));
+            ui.button("Back").sends("back").shortcut(Key::Escape);
+        });
+    });
+    write(&mut stage, "A");
+    stage.press(Key::Escape);
+    assert_eq!(stage.sent(), ["edit", "back"]);
 }

@@ -48,9 +48,9 @@ fn a_shortcut_is_kept_from_the_game_and_only_those_in_a_modal_node_work() {
 fn a_key_held_when_a_menu_opens_does_nothing_there_and_is_released_in_the_game() {
     let mut stage = stage(pausable);
     let keys = [Key::Down, Key::Space];
-    keys.into_iter().for_each(|key| stage.input(KeyDown(key)));
+    keys.into_iter().for_each(|key| _ = stage.input(KeyDown(key)));
     stage.act(1);
-    keys.into_iter().for_each(|key| stage.input(KeyRepeat(key)));
+    keys.into_iter().for_each(|key| _ = stage.input(KeyRepeat(key)));
     stage.run(60);
     for key in keys {
         stage.input(KeyUp(key));

@@ -29,7 +29,7 @@ fn scrolled(stage: &mut Stage) -> f32 {
 fn swipe(stage: &mut Stage, step: f32, frames: u8) -> Vec2 {
     let at = |frame: u8| vec2(100.0, 290.0 - step * f32::from(frame));
     stage.input(TouchStart { id: 1, at: at(0) });
-    (1..=frames).for_each(|frame| stage.input(TouchMove { id: 1, at: at(frame) }));
+    (1..=frames).for_each(|frame| _ = stage.input(TouchMove { id: 1, at: at(frame) }));
     at(frames)
 }
 
@@ -125,7 +125,7 @@ fn the_focus_and_the_page_keys_scroll_it() {
     let mut stage = stage(|ui, act| {
         ui.modal().padding(0.0).deck().align(Anchor::TopLeft).with(|ui| rows(ui, act))
     });
-    (0..5).for_each(|_| stage.press(Key::Down));
+    (0..5).for_each(|_| _ = stage.press(Key::Down));
     assert!(stage.is_focused("5"));
     assert_eq!(scrolled(&mut stage), 100.0);
     stage.press(Key::PageDown);
@@ -174,7 +174,7 @@ fn of_a_hundred_thousand_rows_only_those_in_view_are_declared() {
 #[test]
 fn arrows_walk_through_rows_that_were_not_declared_and_the_wheel_leaves_the_focus_be() {
     let mut stage = stage(|ui, act| ui.modal().with(|ui| many(ui, act)));
-    (0..40).for_each(|_| stage.press(Key::Down));
+    (0..40).for_each(|_| _ = stage.press(Key::Down));
     assert!(stage.is_focused("40"));
     let list = stage.rect("list");
     assert_eq!(stage.rect("40").max.y, list.max.y);
@@ -203,7 +203,7 @@ fn a_list_goes_where_it_is_told_from_its_first_frame() {
 fn scrolling_through_rows_allocates_nothing_once_warm() {
     let mut stage = stage(many);
     stage.move_to(100.0, 100.0);
-    let mut turn = || (0..20).for_each(|_| stage.input(Wheel(vec2(0.0, -3.3))));
+    let mut turn = || (0..20).for_each(|_| _ = stage.input(Wheel(vec2(0.0, -3.3))));
     turn();
     assert_eq!(allocation_counter::measure(turn).count_total, 0);
 }

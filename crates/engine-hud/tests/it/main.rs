@@ -7,6 +7,7 @@ mod debugging;
 #[cfg(feature = "text-field")]
 mod fields;
 mod focus;
+mod harness;
 mod keys;
 mod layout;
 mod lists;

@@ -49,7 +49,7 @@ fn two_nodes_with_one_key_are_a_fault_and_both_still_work() {
         ui.row()
             .with(|ui| ["a", "b"].into_iter().for_each(|it| _ = ui.button(it).key(1).sends(it)));
     });
-    ["b", "a"].into_iter().for_each(|name| stage.click(name));
+    ["b", "a"].into_iter().for_each(|name| _ = stage.click(name));
     assert_eq!(stage.sent(), ["b", "a"]);
     let [fault] = &stage.faults()[..] else { panic!() };
     assert!(fault.contains("have the same key"), "{fault}");

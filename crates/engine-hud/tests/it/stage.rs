@@ -63,7 +63,9 @@ pub(crate) fn rect(x: f32, y: f32, width: f32, height: f32) -> Rect {
 
 impl Stage {
     pub(crate) fn of(game: Game) -> Self {
-        Self(HudHarness::new(game).unwrap())
+        let mut harness = HudHarness::new(game);
+        harness.allow_faults();
+        Self(harness)
     }
 
     pub(crate) fn act(&mut self, act: u32) {

@@ -112,7 +112,7 @@ fn a_second_finger_dashes_while_the_first_steers_and_takes_over_when_that_lifts(
 #[test]
 fn a_stick_comes_to_rest_under_a_menu_and_when_the_window_is_left() {
     let ends: [fn(&mut Stage); 2] =
-        [|stage| stage.game_loop().store().insert(true), |stage| stage.input(FocusLost)];
+        [|stage| stage.game_loop().store().insert(true), |stage| _ = stage.input(FocusLost)];
     for end in ends {
         let stage = &mut one_thumb();
         stage.input(TouchStart { id: 1, at: vec2(200.0, 300.0) });
@@ -155,7 +155,7 @@ fn steering_and_tapping_allocate_nothing_once_warm() {
         stage.input(TouchStart { id: 1, at: vec2(200.0, 300.0) });
         stage.input(TouchMove { id: 1, at: vec2(350.0, 300.0) });
         stage.input(TouchStart { id: 2, at: vec2(600.0, 300.0) });
-        [1, 2].into_iter().for_each(|id| stage.input(TouchEnd { id, at: vec2(600.0, 300.0) }));
+        [1, 2].into_iter().for_each(|id| _ = stage.input(TouchEnd { id, at: vec2(600.0, 300.0) }));
     };
     (0..4).for_each(|_| round());
     assert_eq!(allocation_counter::measure(round).count_total, 0);

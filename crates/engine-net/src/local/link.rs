@@ -27,12 +27,12 @@ pub struct Conditions {
 
 impl Conditions {
     /// Each way takes half of so many milliseconds.
-    pub fn round_trip(milliseconds: u64) -> Self {
+    pub fn round_trip_ms(milliseconds: u64) -> Self {
         Self { latency: Duration::from_millis(milliseconds) / 2, ..Self::default() }
     }
 
     /// Each packet takes up to so many milliseconds longer.
-    pub fn jitter(self, milliseconds: u64) -> Self {
+    pub fn jitter_ms(self, milliseconds: u64) -> Self {
         Self { jitter: Duration::from_millis(milliseconds), ..self }
     }
 

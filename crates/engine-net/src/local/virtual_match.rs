@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use engine_core::{Game, GameError, GameLoop};
+use engine_core::{Game, GameError, GameLoop, World};
 
 use super::{Conditions, Link};
 use crate::{Client, Peer, Server, Transport, TransportEvent};
@@ -19,10 +19,10 @@ use crate::{Client, Peer, Server, Transport, TransportEvent};
 ///     Game::new("Beacon").on_start(launch).plugin(Net::new().replicate::<Position>(Sent::exact()))
 /// }
 ///
-/// let mut test = Match::new(game(), Conditions::round_trip(150).loss(0.05), 7)?;
+/// let mut test = Match::new(game(), Conditions::round_trip_ms(150).loss(0.05), 7)?;
 /// test.join(game(), "Ada")?;
 /// test.run(120);
-/// let seen = test.clients[0].simulation().world().read::<&Position>().first();
+/// let seen = test.world_of(0).read::<&Position>().first();
 /// assert_eq!(seen, Some(&Position(vec2(3.0, 4.0))));
 /// # Ok::<(), GameError>(())
 /// ```
@@ -35,6 +35,7 @@ pub struct Match {
     pub server: GameLoop,
     /// Take one out to have it stall, as a hidden tab does, and drop it to have it leave.
     pub clients: Vec<GameLoop>,
+    allows_faults: bool,
 }
 
 impl Match {
@@ -50,7 +51,7 @@ impl Match {
         set: impl FnOnce(Server) -> Server,
     ) -> Result<Self, GameError> {
         let server = started(game.connect(set(Server::new(link.server()))))?;
-        Ok(Self { link, server, clients: Vec::new() })
+        Ok(Self { link, server, clients: Vec::new(), allows_faults: false })
     }
 
     /// Adds a client. [`GameLoop::enable_bot`] has it play by itself.
@@ -71,10 +72,56 @@ impl Match {
     }
 
     /// Runs so many of the server's ticks, in four advances each.
-    pub fn run(&mut self, ticks: u64) {
+    ///
+    /// # Panics
+    /// If the server or a client has a fault, unless [`Match::allow_faults`] expects some.
+    #[track_caller]
+    pub fn run(&mut self, ticks: u64) -> &mut Self {
         for _ in 0..ticks {
             (1..=4).rev().for_each(|parts| self.advance(self.server.until_next_tick() / parts));
         }
+        let clients = self.clients.iter_mut().enumerate().map(|(place, it)| (Some(place), it));
+        let all = [(None, &mut self.server)].into_iter().chain(clients);
+        for (place, game_loop) in all.filter(|_| !self.allows_faults) {
+            if let Some(fault) = game_loop.take_faults().first() {
+                let who = place.map_or("the server".into(), |place| format!("client {place}"));
+                let hint = "If the test expects this, call `Match::allow_faults`.";
+                panic!("fault on {who} at tick {}: {fault}\n{hint}", fault.tick());
+            }
+        }
+        self
+    }
+
+    /// Runs until the condition holds, which it may already, and returns the ticks that it took.
+    ///
+    /// # Panics
+    /// If it does not hold within `most` ticks, and as [`Match::run`] does.
+    #[track_caller]
+    pub fn run_until(&mut self, most: u64, mut condition: impl FnMut(&Self) -> bool) -> u64 {
+        let mut ticks = 0;
+        while !condition(self) {
+            assert!(ticks < most, "the condition did not hold within {most} ticks.");
+            self.run(1);
+            ticks += 1;
+        }
+        ticks
+    }
+
+    /// Leaves faults for the test to take from the loops.
+    pub fn allow_faults(&mut self) -> &mut Self {
+        self.allows_faults = true;
+        self
+    }
+
+    /// The server's world.
+    pub fn world(&self) -> &World {
+        self.server.simulation().world()
+    }
+
+    /// The world that the client at this place in `clients` sees.
+    #[track_caller]
+    pub fn world_of(&self, client: usize) -> &World {
+        self.clients[client].simulation().world()
     }
 
     /// A transport for one more client, whose own loop then advances the whole match.

@@ -28,7 +28,7 @@ pub(crate) use self::place::{place_of, put};
 pub use self::players::{Joined, Kick, Left, Player, Players, Role};
 pub(crate) use self::players::{News, SERVE};
 pub use self::rewind::Rewound;
-pub use self::sent::{Lerp, Sent};
+pub use self::sent::Sent;
 pub use self::step::Step;
 pub(crate) use self::step::{Existing, StepFn, Turn};
 use crate::wire::{Intent, Manifest};

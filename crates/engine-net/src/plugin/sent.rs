@@ -1,9 +1,8 @@
 //! How a component is sent.
 
-use std::f32::consts::{PI, TAU};
 use std::fmt;
 
-use engine_core::{Position, Position3, Rotation, Rotation3, Scale, Scale3, Velocity, Velocity3};
+use engine_core::Lerp;
 
 use crate::wire::Rounding;
 
@@ -52,7 +51,7 @@ impl<T> Sent<T> {
     where
         T: Lerp,
     {
-        Self { lerp: Some(T::lerp), ..self }
+        Self { lerp: Some(T::between), ..self }
     }
 
     /// Says that [steps](crate::Net::predict) change it. Its owner gets it exact, and runs ahead.
@@ -69,39 +68,5 @@ impl<T> Sent<T> {
 impl<T> fmt::Debug for Sent<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sent").field("step", &self.rounding.step).finish_non_exhaustive()
-    }
-}
-
-/// A value that clients can [blend](Sent::blended).
-pub trait Lerp {
-    /// `self` at 0 and `next` at 1. Beyond 1 it goes on.
-    #[must_use]
-    fn lerp(&self, next: &Self, amount: f32) -> Self;
-}
-
-macro_rules! vectors {
-    ($($Type:ty),*) => {$(
-        impl Lerp for $Type {
-            fn lerp(&self, next: &Self, amount: f32) -> Self {
-                Self(next.0 + (next.0 - self.0) * (amount - 1.0))
-            }
-        }
-    )*};
-}
-
-vectors!(Position, Velocity, Scale, Position3, Velocity3, Scale3);
-
-/// The shorter way round.
-impl Lerp for Rotation {
-    fn lerp(&self, next: &Self, amount: f32) -> Self {
-        let turn = (next.0 - self.0 + PI).rem_euclid(TAU) - PI;
-        Self(next.0 + turn * (amount - 1.0))
-    }
-}
-
-impl Lerp for Rotation3 {
-    fn lerp(&self, next: &Self, amount: f32) -> Self {
-        // This also makes a unit of one that was rounded.
-        Self(self.0.lerp(next.0, amount))
     }
 }

@@ -142,6 +142,12 @@ pub(super) fn take_all(world: &mut World, ctx: &mut Ctx, net: &Net) {
         });
         let (players, tick) = (ctx.players, ctx.time.tick());
         for &(entity, player, launched) in due.iter() {
+            if world.contains(entity) && !world.has::<Replicated>(entity) {
+                ctx.faults.report(
+                    "an `Avatar` is not `Replicated`, so its player cannot see or move it. Give it \
+                     `Replicated::near()`, or `Replicated::owner_only()` for a spectator.",
+                );
+            }
             let found = players.binary_search_by_key(&player, Input::player).ok();
             let input = match found.map(|place| &players[place]) {
                 Some(remote) if player != PlayerId(0) => remote,

@@ -133,7 +133,7 @@ impl Line {
             self.bytes.level -= packet.len() as f32;
             counts.bytes_sent += packet.len() as u64;
             counts.packets_sent += 1;
-            if plan.is_done()
+            if plan.is_finished()
                 && !(self.parcel_bytes.level > 0.0 && self.channel.has_parcels_due(now))
             {
                 break;

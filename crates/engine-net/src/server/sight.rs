@@ -91,7 +91,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn is_done(&self) -> bool {
+    pub(super) fn is_finished(&self) -> bool {
         self.written >= self.due.len()
     }
 

@@ -47,7 +47,7 @@ fn staleness<T: Component>(test: &Match) -> f64 {
 #[test]
 fn sixty_players_and_500_bullets_fit_the_path_and_each_player_is_refreshed_within_ten_ticks() {
     let mut test =
-        crowd(Conditions::round_trip(100).loss(0.05).max_packet(1200), Some(32_000), 60, 500);
+        crowd(Conditions::round_trip_ms(100).loss(0.05).max_packet(1200), Some(32_000), 60, 500);
     test.clients.iter_mut().for_each(GameLoop::enable_bot);
     test.run(45);
     let before = server(&mut test).counts().bytes_sent;
@@ -97,7 +97,7 @@ fn each_packet_of_a_tick_is_of_use_without_the_others() {
 
 #[test]
 fn under_a_tight_budget_nothing_starves_and_priority_sets_the_share() {
-    let mut test = crowd(Conditions::round_trip(100), Some(3000), 1, 300);
+    let mut test = crowd(Conditions::round_trip_ms(100), Some(3000), 1, 300);
     let urgent = (Replicated::near().priority(10.0), Health(0), note("urgent"));
     edit(&mut test.server).spawn(urgent);
     test.run(120);
@@ -115,7 +115,7 @@ fn under_a_tight_budget_nothing_starves_and_priority_sets_the_share() {
 #[test]
 fn clients_with_one_baseline_share_one_encoding() {
     let encodings = |players| {
-        let mut test = crowd(Conditions::round_trip(100), None, players, 200);
+        let mut test = crowd(Conditions::round_trip_ms(100), None, players, 200);
         test.run(60);
         let before = server(&mut test).counts().encodings;
         test.run(10);
@@ -128,7 +128,7 @@ fn clients_with_one_baseline_share_one_encoding() {
 #[test]
 fn what_stands_still_costs_nothing_and_what_moves_evenly_under_two_bytes() {
     let rate = |count, speed: f32| {
-        let mut test = start(game, Conditions::round_trip(150), 0, 1);
+        let mut test = start(game, Conditions::round_trip_ms(150), 0, 1);
         for number in 0..count {
             let velocity = Velocity(Vec2::from_angle(number as f32) * speed);
             edit(&mut test.server).spawn((
@@ -149,7 +149,7 @@ fn what_stands_still_costs_nothing_and_what_moves_evenly_under_two_bytes() {
 
 #[test]
 fn a_servers_tick_allocates_nothing_of_its_own_once_it_is_warm() {
-    let link = Link::new(Conditions::round_trip(100), 0);
+    let link = Link::new(Conditions::round_trip_ms(100), 0);
     let mut test = fill(tapped(game(), link, Uncounted), game, 4);
     for number in 0..2000 {
         let velocity = Velocity(Vec2::from_angle(number as f32) * 50.0);
@@ -187,7 +187,7 @@ impl Transport for Uncounted {
 
 #[test]
 fn an_avatar_that_fills_the_budget_starves_nothing() {
-    let mut test = crowd(Conditions::round_trip(60), Some(2200), 1, 0);
+    let mut test = crowd(Conditions::round_trip_ms(60), Some(2200), 1, 0);
     let (me, mut rng) = (avatar(world(&test.server), PlayerId(1)).unwrap(), Rng::new(0));
     let before = server(&mut test).counts().bytes_sent;
     for tick in 0..150 {

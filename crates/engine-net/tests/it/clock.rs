@@ -8,7 +8,7 @@ use crate::game::*;
 #[test]
 fn a_clock_that_is_off_keeps_its_lead_for_an_hour_and_regains_it_after_a_stall() {
     for drift in [1.0002, 0.9998] {
-        let mut test = start(game, Conditions::round_trip(100), 0, 1);
+        let mut test = start(game, Conditions::round_trip_ms(100), 0, 1);
         test.run(90);
         let (frame, stall) = (Duration::from_millis(20), 90_000..90_100);
         for number in 0..180_000 {
@@ -47,7 +47,7 @@ fn at_zero_latency_no_input_is_late() {
 
 #[test]
 fn slack_and_delay_grow_with_jitter_and_shrink_again() {
-    let mut test = start(game, Conditions::round_trip(100), 0, 1);
+    let mut test = start(game, Conditions::round_trip_ms(100), 0, 1);
     let mut settle = |conditions| {
         test.link.set_conditions(conditions);
         test.run(900);
@@ -57,9 +57,9 @@ fn slack_and_delay_grow_with_jitter_and_shrink_again() {
         });
         sums.map(|sum| sum / 300.0)
     };
-    let calm = settle(Conditions::round_trip(100));
-    let wild = settle(Conditions::round_trip(100).jitter(120));
-    let again = settle(Conditions::round_trip(100));
+    let calm = settle(Conditions::round_trip_ms(100));
+    let wild = settle(Conditions::round_trip_ms(100).jitter_ms(120));
+    let again = settle(Conditions::round_trip_ms(100));
     for part in 0..2 {
         assert!(calm[part] < 2.0 && wild[part] > calm[part] + 1.0, "{calm:?} {wild:?}");
         assert!((again[part] - calm[part]).abs() < 0.5, "{calm:?} {again:?}");

@@ -40,7 +40,7 @@ fn two_clients_converge_over_a_slow_lossy_link_that_reorders() {
 
 #[test]
 fn they_converge_with_a_fifth_lost_and_jitter_and_repeats_too() {
-    let done = play(rough().loss(0.2).jitter(30).duplication(0.1), 99);
+    let done = play(rough().loss(0.2).jitter_ms(30).duplication(0.1), 99);
     assert!((0.18..0.22).contains(&share(done.lost, done)), "{done:?}");
     assert!(done.duplicated > 700 && done.reordered > 300, "{done:?}");
 }

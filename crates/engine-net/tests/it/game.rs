@@ -117,7 +117,7 @@ fn roam(world: &World, bot: &mut Bot) {
 }
 
 pub(crate) fn rough() -> Conditions {
-    Conditions::round_trip(150).loss(0.05).reordering(0.05)
+    Conditions::round_trip_ms(150).loss(0.05).reordering(0.05)
 }
 
 /// A match whose clients have joined and see their avatars.

@@ -40,7 +40,7 @@ fn chatter(sender: &mut GameLoop, to: To) {
 fn damaged_packets_from_clients_neither_panic_the_server_nor_touch_the_others() {
     let set = |server: Server| server.limits(|it| it.players = 1000);
     let mut test = fill(
-        Match::with_server(postal(), Link::new(Conditions::round_trip(60), 0), set).unwrap(),
+        Match::with_server(postal(), Link::new(Conditions::round_trip_ms(60), 0), set).unwrap(),
         postal,
         1,
     );
@@ -73,7 +73,7 @@ fn damaged_packets_from_clients_neither_panic_the_server_nor_touch_the_others() 
 fn damaged_packets_from_a_server_never_panic_a_client() {
     let mut endings = 0;
     for seed in 0..150 {
-        let link = Link::new(Conditions::round_trip(60), 0);
+        let link = Link::new(Conditions::round_trip_ms(60), 0);
         let mut test = tapped(postal(), link, |end| mutating(end, seed, 0.1));
         (0..2).for_each(|_| test.join(postal(), "Bot").unwrap().enable_bot());
         let thing = edit(&mut test.server).spawn((
@@ -97,7 +97,7 @@ fn damaged_packets_from_a_server_never_panic_a_client() {
 
 #[test]
 fn a_client_with_a_fast_clock_gets_one_input_a_tick_and_its_flood_is_dropped() {
-    let mut test = start(game, Conditions::round_trip(60), 0, 2);
+    let mut test = start(game, Conditions::round_trip_ms(60), 0, 2);
     test.clients.iter().for_each(|client| hold(client, Key::D, true));
     test.run(30);
     let before = [1, 2].map(|id| place(&test.server, PlayerId(id)).x);
@@ -112,7 +112,7 @@ fn a_client_with_a_fast_clock_gets_one_input_a_tick_and_its_flood_is_dropped() {
 
 #[test]
 fn what_a_client_does_to_its_own_world_never_reaches_the_server() {
-    let mut test = start(game, Conditions::round_trip(60), 0, 2);
+    let mut test = start(game, Conditions::round_trip_ms(60), 0, 2);
     test.run(10);
     let before = [1, 2].map(|id| place(&test.server, PlayerId(id)));
     edit(&mut test.clients[0])
@@ -126,7 +126,7 @@ fn what_a_client_does_to_its_own_world_never_reaches_the_server() {
 
 #[test]
 fn a_flood_of_messages_ends_its_sender_and_nan_reaches_no_system() {
-    let mut test = start(postal, Conditions::round_trip(60), 0, 2);
+    let mut test = start(postal, Conditions::round_trip_ms(60), 0, 2);
     desk(&mut test.clients[0])
         .shouts
         .extend([f32::NAN, 1.0, f32::INFINITY].map(|it| (To::Server, Shout(vec![], it))));
@@ -141,7 +141,7 @@ fn a_flood_of_messages_ends_its_sender_and_nan_reaches_no_system() {
 fn a_client_that_takes_nothing_is_hung_up_on_before_its_backlog_grows_far() {
     let set = |server: Server| server.limits(|it| it.backlog = 20_000);
     let mut test = fill(
-        Match::with_server(postal(), Link::new(Conditions::round_trip(60), 0), set).unwrap(),
+        Match::with_server(postal(), Link::new(Conditions::round_trip_ms(60), 0), set).unwrap(),
         postal,
         1,
     );

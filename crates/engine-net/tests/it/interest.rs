@@ -83,7 +83,7 @@ fn not_one_bit_of_what_a_player_may_not_see_is_sent() {
             )
         };
         let (link, bytes) =
-            (Link::new(Conditions::round_trip(100), 0), Arc::new(AtomicUsize::new(0)));
+            (Link::new(Conditions::round_trip_ms(100), 0), Arc::new(AtomicUsize::new(0)));
         let counter = Arc::clone(&bytes);
         let count = move |packet: &[u8]| {
             counter.fetch_add(packet.len(), Ordering::Relaxed);

@@ -108,7 +108,7 @@ fn names_tokens_and_room_decide_who_is_let_in() {
 
 #[test]
 fn one_who_leaves_goes_at_once_and_one_who_vanishes_after_the_grace() {
-    let mut test = start(game, Conditions::round_trip(100), 0, 3);
+    let mut test = start(game, Conditions::round_trip_ms(100), 0, 3);
     drop(test.clients.remove(0));
     let _vanished = test.clients.remove(0);
     test.run(15);
@@ -187,7 +187,7 @@ fn limits_that_cannot_work_are_refused() {
 
 #[test]
 fn a_match_can_live_inside_its_players_transport() {
-    let mut bots = Match::new(game(), Conditions::round_trip(80), 0).unwrap();
+    let mut bots = Match::new(game(), Conditions::round_trip_ms(80), 0).unwrap();
     bots.join(game(), "Bot").unwrap().enable_bot();
     let mut mine = GameLoop::new(game().connect(Client::new(bots.into_transport()))).unwrap();
     mine.start();
@@ -197,11 +197,11 @@ fn a_match_can_live_inside_its_players_transport() {
 
 #[test]
 fn each_comes_back_to_their_own_place_and_one_who_has_none_is_told_so() {
-    let mut test = start(game, Conditions::round_trip(60), 0, 3);
+    let mut test = start(game, Conditions::round_trip_ms(60), 0, 3);
     test.link.set_conditions(rough().loss(1.0));
     server(&mut test).kick(PlayerId(3), "unheard");
     test.run(12 * 30);
-    test.link.set_conditions(Conditions::round_trip(60));
+    test.link.set_conditions(Conditions::round_trip_ms(60));
     assert_eq!(ending(&mut test), Reason::Lapsed);
     test.run(90);
     assert_eq!(players(&test), [(1, "Player 0", true), (2, "Player 1", true)]);
@@ -211,7 +211,7 @@ fn each_comes_back_to_their_own_place_and_one_who_has_none_is_told_so() {
 
 #[test]
 fn a_game_that_is_held_up_after_dialling_still_joins() {
-    let mut test = Match::new(game(), Conditions::round_trip(60), 0).unwrap();
+    let mut test = Match::new(game(), Conditions::round_trip_ms(60), 0).unwrap();
     test.join(game(), "Ada").unwrap();
     test.advance(Duration::from_millis(5));
     let stalled = test.clients.remove(0);
@@ -249,7 +249,7 @@ fn a_client_whose_welcome_was_lost_finds_its_place_and_no_namesake_with_its_toke
             false => Ok(it.name.into()),
         };
         let (link, is_heard) =
-            (Link::new(Conditions::round_trip(200), 0), Arc::new(AtomicBool::new(false)));
+            (Link::new(Conditions::round_trip_ms(200), 0), Arc::new(AtomicBool::new(false)));
         let host = Server::new(Muffled(link.server(), Arc::clone(&is_heard))).admit(once);
         let mut test = Match::with_server(game(), link, |_| host).unwrap();
         let apply = |test: &mut Match| {
@@ -279,7 +279,7 @@ fn a_client_whose_welcome_was_lost_finds_its_place_and_no_namesake_with_its_toke
 
 #[test]
 fn a_second_connection_with_the_secret_takes_over_from_the_first() {
-    let mut test = Match::new(game(), Conditions::round_trip(60), 0).unwrap();
+    let mut test = Match::new(game(), Conditions::round_trip_ms(60), 0).unwrap();
     let (send, sent) = mpsc::channel();
     let copy = move |packet: &[u8]| {
         _ = send.send(packet.to_vec());
@@ -287,7 +287,7 @@ fn a_second_connection_with_the_secret_takes_over_from_the_first() {
     };
     test.join_as(game(), Client::new(Tap(test.link.client(), copy))).unwrap();
     for (loss, seconds) in [(0.0, 1), (1.0, 6), (0.0, 3)] {
-        test.link.set_conditions(Conditions::round_trip(60).loss(loss));
+        test.link.set_conditions(Conditions::round_trip_ms(60).loss(loss));
         test.run(seconds * 30);
     }
     assert_eq!(session(&test.clients[0]).status, Status::Playing);
@@ -300,4 +300,17 @@ fn a_second_connection_with_the_secret_takes_over_from_the_first() {
     double.send(peer, &greeting);
     assert_eq!(ending(&mut test), Reason::Replaced);
     assert_eq!(players(&test), [(1, "Player", true)]);
+}
+
+#[test]
+#[should_panic = "fault on the server at tick"]
+fn an_avatar_that_is_not_replicated_is_a_fault_which_fails_a_test() {
+    let welcome = |world: &mut World, ctx: &mut Ctx| {
+        ctx.events.read().iter().for_each(|&Joined(player)| _ = world.spawn((Avatar(player),)));
+    };
+    let game = || Game::new("Unseen").system(Phase::Update, welcome).plugin(Net::new());
+    let mut test = Match::new(game(), Conditions::default(), 0).unwrap();
+    test.join(game(), "Ada").unwrap();
+    test.run_until(60, |test| !test.world().read::<&Avatar>().is_empty());
+    test.run(1);
 }

@@ -100,7 +100,7 @@ fn one_of_73_kb_arrives_whole_if_it_is_reliable_and_is_an_error_if_it_is_not() {
 
 #[test]
 fn a_message_goes_only_to_those_it_is_for_and_its_entity_is_each_sides_own() {
-    let mut test = start(postal, Conditions::round_trip(100), 0, 2);
+    let mut test = start(postal, Conditions::round_trip_ms(100), 0, 2);
     let ids = [0, 1].map(|it| player(&test.clients[it]));
     let world = edit(&mut test.server);
     // Takes up a slot, so that the ids differ.
@@ -180,10 +180,10 @@ fn more_than_a_tick_can_take_wait_for_the_next_and_none_is_lost() {
 
 #[test]
 fn what_an_outage_has_held_up_all_arrives_and_its_sender_stays() {
-    let mut test = start(postal, Conditions::round_trip(60), 0, 1);
+    let mut test = start(postal, Conditions::round_trip_ms(60), 0, 1);
     for tick in 0..270 {
         let loss = if (120..240).contains(&tick) { 1.0 } else { 0.0 };
-        test.link.set_conditions(Conditions::round_trip(60).loss(loss));
+        test.link.set_conditions(Conditions::round_trip_ms(60).loss(loss));
         desk(&mut test.clients[0]).letters.extend(vec![(To::Server, Letter(Vec::new(), None)); 6]);
         test.run(1);
     }
@@ -207,7 +207,7 @@ fn nobody_waits_behind_the_messages_of_others() {
 
 #[test]
 fn unreliable_ones_that_cannot_go_soon_are_dropped() {
-    let mut test = start(postal, Conditions::round_trip(60), 0, 1);
+    let mut test = start(postal, Conditions::round_trip_ms(60), 0, 1);
     for tick in 0..150 {
         let shout = Shout(vec![200; 150], tick as f32);
         desk(&mut test.server).shouts = vec![(To::Everyone, shout); 6];
@@ -219,7 +219,7 @@ fn unreliable_ones_that_cannot_go_soon_are_dropped() {
 
 #[test]
 fn watchers_hear_of_an_entitys_end_but_not_of_what_they_cannot_see() {
-    let mut test = start(postal, Conditions::round_trip(60), 0, 1);
+    let mut test = start(postal, Conditions::round_trip_ms(60), 0, 1);
     let spawn = |test: &mut Match, x| {
         edit(&mut test.server).spawn((Replicated::near(), Position(vec2(x, 0.0))))
     };

@@ -19,7 +19,7 @@ fn shove(test: &mut Match, by: Vec2) -> Entity {
 #[test]
 fn on_a_clean_link_with_no_outside_force_nothing_is_corrected_or_run_again() {
     for round_trip in [0, 60, 150, 400] {
-        let mut test = Match::new(game(), Conditions::round_trip(round_trip), 0).unwrap();
+        let mut test = Match::new(game(), Conditions::round_trip_ms(round_trip), 0).unwrap();
         (0..2).for_each(|_| test.join(game(), "Bot").unwrap().enable_bot());
         test.run(900);
         for client in &test.clients {
@@ -36,7 +36,7 @@ fn on_a_clean_link_with_no_outside_force_nothing_is_corrected_or_run_again() {
 
 #[test]
 fn a_key_moves_the_avatar_in_the_very_next_tick() {
-    let mut test = start(game, Conditions::round_trip(300), 0, 1);
+    let mut test = start(game, Conditions::round_trip_ms(300), 0, 1);
     let me = player(&test.clients[0]);
     let before = place(&test.clients[0], me);
     hold(&test.clients[0], Key::D, true);
@@ -76,7 +76,7 @@ fn a_forced_move_is_taken_up_within_a_second_even_from_a_state_ahead_of_the_clie
 
 #[test]
 fn a_correction_is_shown_in_even_steps_and_a_teleport_at_once() {
-    let mut test = start(game, Conditions::round_trip(150), 0, 1);
+    let mut test = start(game, Conditions::round_trip_ms(150), 0, 1);
     let (me, mut moves) = (player(&test.clients[0]), Vec::new());
     test.run(60);
     let mut watch = |test: &mut Match| {
@@ -99,7 +99,7 @@ fn a_correction_is_shown_in_even_steps_and_a_teleport_at_once() {
     };
     let mut test = start(
         || rules().system(Phase::Late, jump).plugin(net()),
-        Conditions::round_trip(150),
+        Conditions::round_trip_ms(150),
         0,
         1,
     );
@@ -134,13 +134,13 @@ fn a_shot_appears_at_once_is_the_servers_own_and_is_never_doubled() {
 
 #[test]
 fn a_shot_that_the_server_did_not_fire_is_taken_back() {
-    let mut test = start(game, Conditions::round_trip(60), 0, 1);
+    let mut test = start(game, Conditions::round_trip_ms(60), 0, 1);
     test.run(30);
-    test.link.set_conditions(Conditions::round_trip(60).loss(1.0));
+    test.link.set_conditions(Conditions::round_trip_ms(60).loss(1.0));
     hold(&test.clients[0], Key::Space, true);
     test.run(9);
     assert_eq!(shots(&test.clients[0]).len(), 1);
-    test.link.set_conditions(Conditions::round_trip(60));
+    test.link.set_conditions(Conditions::round_trip_ms(60));
     // Left alone, it would fly for 11 more.
     until(&mut test, 7, |test| shots(&test.clients[0]).is_empty());
     test.run(30);
@@ -150,7 +150,7 @@ fn a_shot_that_the_server_did_not_fire_is_taken_back() {
 
 #[test]
 fn a_shot_that_the_server_ends_early_goes_on_its_owners_client_too() {
-    let mut test = start(game, Conditions::round_trip(100), 0, 1);
+    let mut test = start(game, Conditions::round_trip_ms(100), 0, 1);
     hold(&test.clients[0], Key::Space, true);
     until(&mut test, 10, |test| !shots(&test.server).is_empty());
     test.run(2);
@@ -166,12 +166,12 @@ fn a_shot_that_the_server_ends_early_goes_on_its_owners_client_too() {
 
 #[test]
 fn a_press_that_comes_late_still_counts_once() {
-    let mut test = start(game, Conditions::round_trip(60), 0, 1);
+    let mut test = start(game, Conditions::round_trip_ms(60), 0, 1);
     test.run(30);
-    test.link.set_conditions(Conditions::round_trip(60).loss(1.0));
+    test.link.set_conditions(Conditions::round_trip_ms(60).loss(1.0));
     hold(&test.clients[0], Key::Space, true);
     test.run(6);
-    test.link.set_conditions(Conditions::round_trip(60).duplication(1.0));
+    test.link.set_conditions(Conditions::round_trip_ms(60).duplication(1.0));
     test.run(60);
     assert!(server(&mut test).counts().late_inputs > 0);
     assert_eq!(world(&test.server).read::<&Gun>().first(), Some(&Gun(1)));

@@ -100,7 +100,7 @@ fn drifter_x(test: &Match) -> f32 {
 
 #[test]
 fn what_moves_evenly_is_shown_where_it_was_and_stops_without_overshooting() {
-    let mut test = start(game, rough().jitter(20), 4, 1);
+    let mut test = start(game, rough().jitter_ms(20), 4, 1);
     test.run(120);
     let (entity, began) = (drifter(&mut test), test.server.simulation().time().tick());
     test.run(20);
@@ -109,7 +109,7 @@ fn what_moves_evenly_is_shown_where_it_was_and_stops_without_overshooting() {
         let expected = (session(&test.clients[0]).shown_tick - began as f64) as f32 * 3.0;
         assert!((drifter_x(&test) - expected).abs() < 0.1, "{} for {expected}", drifter_x(&test));
     }
-    test.link.set_conditions(Conditions::round_trip(150));
+    test.link.set_conditions(Conditions::round_trip_ms(150));
     test.run(10);
     edit(&mut test.server).remove::<Drifts>(entity);
     let end = world(&test.server).get::<Position>(entity).unwrap().x;
@@ -147,7 +147,7 @@ fn what_jumps_or_starts_after_a_rest_is_not_shown_sliding_there() {
     };
     let mut test = start(
         || rules().system(Phase::Late, jump).plugin(net()),
-        Conditions::round_trip(100).jitter(25),
+        Conditions::round_trip_ms(100).jitter_ms(25),
         0,
         1,
     );
@@ -229,7 +229,7 @@ fn the_engines_looks_arrive_and_only_the_games_own_assets_are_asked_for() {
 fn a_component_too_large_for_a_packet_is_reported_and_the_rest_arrives() {
     let mut test = start(game, Conditions::default(), 0, 1);
     edit(&mut test.server).spawn((Replicated::near(), Health(41), Note("n".repeat(2000))));
-    test.run(10);
+    test.allow_faults().run(10);
     assert!(world(&test.clients[0]).read::<&Health>().into_iter().any(|it| it.0 == 41));
     let faults = test.server.take_faults();
     assert!(

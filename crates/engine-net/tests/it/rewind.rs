@@ -29,7 +29,7 @@ fn misses(round_trip: u64, max_rewind: f32) -> Vec<[f32; 2]> {
             .bot(aim)
             .plugin(net().max_rewind(max_rewind))
     };
-    let mut test = start(range, Conditions::round_trip(round_trip).jitter(20), 0, 1);
+    let mut test = start(range, Conditions::round_trip_ms(round_trip).jitter_ms(20), 0, 1);
     let target = (Position::default(), Velocity(vec2(300.0, 0.0)));
     edit(&mut test.server).spawn((
         Replicated::near(),

@@ -5,10 +5,10 @@ use std::fmt;
 use crate::limits::OutOfRange;
 
 /// A step was refused, and has changed nothing.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CharacterError(pub(super) Cause);
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cause {
     Value(OutOfRange),
     /// One of a slice, by its kind and its index.

@@ -23,7 +23,7 @@ mod walk;
 
 pub use self::blocks::Block;
 pub use self::error::CharacterError;
-pub use self::pieces::Obstacle;
+pub use self::pieces::Barrier;
 pub use self::planar::Character;
 pub use self::platformer::Platformer;
 pub use self::predicted::predict_character;

@@ -17,7 +17,7 @@ use crate::{Collider, Space, Terrain};
 /// # use engine_core::*;
 /// # use engine_physics::*;
 /// let floor = Collider::rect(vec2(400.0, 20.0));
-/// let level = [Obstacle::collider(vec2(0.0, 110.0), &floor)];
+/// let level = [Barrier::collider(vec2(0.0, 110.0), &floor)];
 /// let (mut hero, outline) = (Character::default(), Collider::circle(8.0));
 /// let (mut position, mut velocity) = (Vec2::ZERO, vec2(0.0, 1e6));
 /// hero.step_among(&mut position, &mut velocity, &outline, &level, 1.0 / 60.0)?;
@@ -26,7 +26,7 @@ use crate::{Collider, Space, Terrain};
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Obstacle<'a> {
+pub struct Barrier<'a> {
     form: Form<'a>,
     position: Vec2,
     velocity: Vec2,
@@ -39,7 +39,7 @@ enum Form<'a> {
     Terrain(&'a Terrain),
 }
 
-impl<'a> Obstacle<'a> {
+impl<'a> Barrier<'a> {
     /// A collider, where it is at the start of the step.
     pub const fn collider(position: Vec2, collider: &'a Collider) -> Self {
         Self { form: Form::Collider(collider), position, velocity: Vec2::ZERO, entity: None }
@@ -101,7 +101,7 @@ impl<'a> Obstacle<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Level<'a> {
     Space(&'a Space),
-    Obstacles(&'a [Obstacle<'a>]),
+    Barriers(&'a [Barrier<'a>]),
 }
 
 /// What of a level is solid to one character.
@@ -154,11 +154,11 @@ impl Solids for Pieces<'_> {
                     });
                 }
             }
-            Level::Obstacles(obstacles) => {
-                for obstacle in obstacles.iter().filter(|it| collide(self.surface, it.surface())) {
-                    let (velocity, one_way) = (obstacle.velocity, obstacle.surface().one_way);
-                    let id = obstacle.id();
-                    obstacle
+            Level::Barriers(barriers) => {
+                for barrier in barriers.iter().filter(|it| collide(self.surface, it.surface())) {
+                    let (velocity, one_way) = (barrier.velocity, barrier.surface().one_way);
+                    let id = barrier.id();
+                    barrier
                         .pieces(area, self.dt, &mut |it| offer(it, velocity, one_way, false, id));
                 }
             }

@@ -9,7 +9,7 @@ use super::pieces::{Level, Pieces};
 use super::solids::{Hull, Vector};
 use super::state::{Rules, State, character_methods, check_each};
 use super::walk::{self, Motion, Outline};
-use super::{CharacterError, Obstacle, Touching};
+use super::{Barrier, CharacterError, Touching};
 use crate::limits::{self, OutOfRange};
 use crate::{Collider, Space};
 
@@ -121,7 +121,7 @@ impl Character {
         self.step_in(Level::Space(space), collider, Motion { position, velocity, dt })
     }
 
-    /// The same [`step`](Self::step) with no world. Every [`Obstacle`] is looked at.
+    /// The same [`step`](Self::step) with no world. Every [`Barrier`] is looked at.
     ///
     /// # Errors
     /// If a number is out of range or NaN.
@@ -130,14 +130,14 @@ impl Character {
         position: &mut Vec2,
         velocity: &mut Vec2,
         collider: &Collider,
-        obstacles: &[Obstacle],
+        barriers: &[Barrier],
         dt: f32,
     ) -> Result<(), CharacterError> {
-        for (index, obstacle) in obstacles.iter().enumerate() {
-            let refuse = |error| CharacterError(Cause::Solid("obstacle", index, error));
-            obstacle.check().map_err(refuse)?;
+        for (index, barrier) in barriers.iter().enumerate() {
+            let refuse = |error| CharacterError(Cause::Solid("barrier", index, error));
+            barrier.check().map_err(refuse)?;
         }
-        self.step_in(Level::Obstacles(obstacles), collider, Motion { position, velocity, dt })
+        self.step_in(Level::Barriers(barriers), collider, Motion { position, velocity, dt })
     }
 
     fn step_in(

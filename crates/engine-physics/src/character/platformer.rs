@@ -135,7 +135,7 @@ impl Platformer {
     }
 
     /// Input in 3D: the way to run, of a length up to 1. Its y is ignored.
-    pub fn run_3d(&mut self, direction: Vec3) {
+    pub fn run3(&mut self, direction: Vec3) {
         self.state.run = within_reach(vec2(direction.x, direction.z));
     }
 
@@ -175,7 +175,7 @@ impl Platformer {
     ///
     /// # Errors
     /// If a number is out of range or NaN.
-    pub fn drive_3d(
+    pub fn drive3(
         &mut self,
         character: &mut Character3,
         velocity: &mut Vec3,

@@ -21,8 +21,8 @@ use crate::limits::{self, OutOfRange};
 /// let (mut hero, mut motor) = (Character3::new(vec3(0.6, 1.8, 0.6)), Platformer::in_metres());
 /// let (mut position, mut velocity, dt) = (vec3(0.0, 3.0, 0.0), Vec3::ZERO, 1.0 / 60.0);
 /// for _ in 0..60 {
-///     motor.run_3d(vec3(0.0, 0.0, -1.0));
-///     motor.drive_3d(&mut hero, &mut velocity, dt)?;
+///     motor.run3(vec3(0.0, 0.0, -1.0));
+///     motor.drive3(&mut hero, &mut velocity, dt)?;
 ///     hero.step(&mut position, &mut velocity, &level, dt)?;
 /// }
 /// assert!(hero.is_grounded() && (position.y - 0.9).abs() < 1e-4 && position.z < -4.0);

@@ -20,7 +20,7 @@ use super::state::Touch;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touching {
-    /// The entity with the collider or the terrain, or [that of the obstacle](crate::Obstacle::entity).
+    /// The entity with the collider or the terrain, or [that of the barrier](crate::Barrier::entity).
     pub other: Entity,
     /// A unit vector out of the surface.
     pub normal: Vec2,

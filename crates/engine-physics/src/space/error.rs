@@ -8,7 +8,7 @@ use crate::limits::OutOfRange;
 
 /// A query that has no answer, such as a ray with no direction. Its message says what to change.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct QueryError(Cause);
+pub struct ProbeError(Cause);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cause {
@@ -18,13 +18,13 @@ pub(super) enum Cause {
     Hidden(&'static str),
 }
 
-impl From<Cause> for QueryError {
+impl From<Cause> for ProbeError {
     fn from(cause: Cause) -> Self {
         Self(cause)
     }
 }
 
-impl fmt::Display for QueryError {
+impl fmt::Display for ProbeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Cause::Direction(Vec2 { x, y }) => write!(
@@ -42,4 +42,4 @@ impl fmt::Display for QueryError {
     }
 }
 
-impl std::error::Error for QueryError {}
+impl std::error::Error for ProbeError {}

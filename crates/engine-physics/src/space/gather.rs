@@ -2,7 +2,7 @@
 
 use engine_core::{Entity, Offset, Position, Rotation, Scale, Vec2, Velocity, View, impl_reserve};
 
-use super::error::{Cause, QueryError};
+use super::error::{Cause, ProbeError};
 use super::family::{Family, Member};
 use super::index::{Index, Item, Motion};
 use crate::geometry::RoundBox;
@@ -35,7 +35,7 @@ struct Placing {
 }
 
 /// Refuses a view that hides something on which the answer to a query depends.
-pub(super) fn check_sight(view: View) -> Result<(), QueryError> {
+pub(super) fn check_sight(view: View) -> Result<(), ProbeError> {
     let reads = [
         ("Position", view.hides::<Position>()),
         ("Rotation", view.hides::<Rotation>()),

@@ -16,7 +16,7 @@ use std::fmt;
 
 use engine_core::{Rect, Reserve, ScratchLoan, Vec2, View, World, impl_reserve};
 
-pub use error::QueryError;
+pub use error::ProbeError;
 use gather::Survey;
 pub use hit::{Hit, Hits};
 pub(crate) use pieces::Piece;
@@ -116,9 +116,9 @@ impl Space {
     ///         velocity.x = -velocity.x; // There is no ground ahead.
     ///     }
     /// }
-    /// # Ok::<(), QueryError>(())
+    /// # Ok::<(), ProbeError>(())
     /// ```
-    pub fn seen_by(view: View) -> Result<Self, QueryError> {
+    pub fn seen_by(view: View) -> Result<Self, ProbeError> {
         gather::check_sight(view)?;
         Ok(Self::surveying(view))
     }

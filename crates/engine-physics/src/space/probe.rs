@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use engine_core::{Entity, Vec2};
 
-use super::error::{Cause, QueryError};
+use super::error::{Cause, ProbeError};
 use super::index::Item;
 use super::touch::{Question, Touch};
 use super::tree::{Around, Gauge, Sweep};
@@ -28,7 +28,7 @@ use crate::limits::{self, OutOfRange};
 /// assert_eq!(ball.first()?, None);
 /// assert_eq!(ball.along(Vec2::X).first()?.unwrap().distance, 92.0);
 /// assert_eq!(ball.within(95.0).first()?.unwrap().entity, wall);
-/// # Ok::<(), QueryError>(())
+/// # Ok::<(), ProbeError>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a probe finds nothing until `first` or `all` is called"]
@@ -106,7 +106,7 @@ impl<'s> Probe<'s> {
     ///
     /// # Errors
     /// If a direction is zero, a size or a distance is negative, or a value is NaN or out of range.
-    pub fn first(self) -> Result<Option<Hit>, QueryError> {
+    pub fn first(self) -> Result<Option<Hit>, ProbeError> {
         let mut best: Option<Hit> = None;
         self.run(|hit, limit| {
             if best.is_none_or(|best| hit.rank() < best.rank()) {
@@ -120,7 +120,7 @@ impl<'s> Probe<'s> {
     ///
     /// # Errors
     /// As for [`first`](Self::first).
-    pub fn all(self) -> Result<Hits<'s>, QueryError> {
+    pub fn all(self) -> Result<Hits<'s>, ProbeError> {
         let mut hits = self.space.kept.hits.take(self.space.survey().index.len());
         self.run(|hit, _| hits.list.push(self.cleared(hit)))?;
         hits.list.sort_unstable_by_key(|hit| Reverse(hit.rank()));
@@ -141,7 +141,7 @@ impl<'s> Probe<'s> {
 
     /// `found` may lower the distance up to which hits are wanted.
     #[inline]
-    fn run(&self, found: impl FnMut(Hit, &mut f32)) -> Result<(), QueryError> {
+    fn run(&self, found: impl FnMut(Hit, &mut f32)) -> Result<(), ProbeError> {
         self.check().map_err(Cause::Value)?;
         let (shape, within) = (self.shape, self.within.unwrap_or(f32::INFINITY));
         let cast = match self.path {

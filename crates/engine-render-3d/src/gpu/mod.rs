@@ -147,6 +147,19 @@ impl Renderer {
             self.attachments.picture(),
             (target.view, target.format),
         );
+        self.holding(stats)
+    }
+
+    /// Frees the meshes and textures that the game has let go of, as [`Renderer::render`] does. Call
+    /// it in its place for a frame that has no [scene](crate::has_scene).
+    pub fn idle(&mut self) -> RenderStats {
+        self.bound.clear();
+        self.meshes.sweep();
+        self.textures.sweep();
+        self.holding(RenderStats::default())
+    }
+
+    fn holding(&self, stats: RenderStats) -> RenderStats {
         let held = [
             self.attachments.bytes(),
             self.streams.bytes(),

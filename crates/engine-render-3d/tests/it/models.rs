@@ -147,6 +147,9 @@ fn meshes_and_maps_are_sent_once_freed_with_their_owners_and_survive_a_new_devic
     {
         stage.game_loop.step();
         stage.game_loop.present(&mut stage.frame);
+        // What is gone is freed without a drawing too, and what is new is not sent.
+        let idle = gpu.2.idle();
+        assert_eq!([idle.meshes, idle.textures], [u32::from(left.is_some() && !is_sent); 2]);
         let picture = gpu.draw(&stage.frame, 1.0, TextureFormat::Rgba8Unorm);
         assert_eq!(picture.bounds(GREEN).map(|it| it[0]), left);
         assert_eq!(

@@ -129,7 +129,7 @@ pub(crate) fn gpus() -> MutexGuard<'static, Vec<Gpu>> {
     GPUS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) struct Gpu(wgpu::Device, wgpu::Queue, Renderer);
+pub(crate) struct Gpu(wgpu::Device, wgpu::Queue, pub(crate) Renderer);
 
 impl Gpu {
     pub(crate) fn new(backends: Backends) -> Self {

@@ -170,6 +170,7 @@ impl Playback {
     }
 
     /// Whether a later tick brings an asset, for [`GameLoop::rerun`](engine_core::GameLoop::rerun).
+    #[doc(hidden)]
     pub fn is_coming(&self, asset: AssetId) -> bool {
         let arrivals = self.arrivals.get_or_init(|| {
             let (entries, mut cursor) = (&*self.replay.entries, Cursor::default());
@@ -186,6 +187,7 @@ impl Playback {
     }
 
     /// Whether the last call of [`Playback::next`] loaded a save.
+    #[doc(hidden)]
     pub fn has_loaded(&self) -> bool {
         self.has_loaded
     }
@@ -197,6 +199,7 @@ impl Playback {
 
     /// Moves to where the recorded run was in the state that `simulation` is in, as after loading a
     /// save of that run. Where loads made the run pass that tick twice, the hashes decide.
+    #[doc(hidden)]
     pub fn skip_to(&mut self, simulation: &Simulation) -> Result<(), Error> {
         let (goal, hash) = (simulation.time().tick(), simulation.state_hash());
         let (mut cursor, mut tick, mut passes) = (Cursor::default(), 0u64, goal == 0);

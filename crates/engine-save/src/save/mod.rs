@@ -7,7 +7,9 @@ mod walk;
 use std::borrow::Cow;
 use std::fmt;
 
-use engine_core::{Ctx, Entity, Identity, Load, Loaded, Record, RecordError, Simulation, World};
+use engine_core::{
+    Ctx, Entity, Identity, Load, LoadReport, Record, RecordError, Simulation, World,
+};
 pub use migrations::Migrations;
 
 use crate::{Error, ErrorKind, coding};
@@ -62,7 +64,7 @@ impl Save {
     /// ```
     /// # use engine_core::*;
     /// # use engine_save::*;
-    /// fn duplicate(world: &mut World, ctx: &mut Ctx, ship: Entity) -> Result<Loaded, Error> {
+    /// fn duplicate(world: &mut World, ctx: &mut Ctx, ship: Entity) -> Result<LoadReport, Error> {
     ///     Save::extract(world, ctx, ship)?.graft(world, ctx, &Load::strict())
     /// }
     /// ```
@@ -80,7 +82,7 @@ impl Save {
 
     /// Migrates the save, checks it and then swaps it in. A whole world replaces the simulation's
     /// state; a subtree joins it under new ids. After an error the simulation is as it was.
-    pub fn load_into(&self, simulation: &mut Simulation, how: &Load) -> Result<Loaded, Error> {
+    pub fn load_into(&self, simulation: &mut Simulation, how: &Load) -> Result<LoadReport, Error> {
         let record = self.migrated(simulation.identity(), simulation.attached())?;
         simulation.load(&record, how).map_err(mismatch)
     }
@@ -91,7 +93,7 @@ impl Save {
         simulation: &mut Simulation,
         how: &Load,
         name: impl fmt::Display,
-    ) -> Result<Loaded, Error> {
+    ) -> Result<LoadReport, Error> {
         let loaded = self.load_into(simulation, how)?;
         loaded.notes().iter().for_each(|note| tracing::warn!("loading {name}: {note}"));
         Ok(loaded)
@@ -103,7 +105,12 @@ impl Save {
     }
 
     /// Like [`Save::load_into`] for a subtree, from inside a system.
-    pub fn graft(&self, world: &mut World, ctx: &mut Ctx<'_>, how: &Load) -> Result<Loaded, Error> {
+    pub fn graft(
+        &self,
+        world: &mut World,
+        ctx: &mut Ctx<'_>,
+        how: &Load,
+    ) -> Result<LoadReport, Error> {
         let record = self.migrated(ctx.identity(), ctx.attached())?;
         world.graft(&record, ctx.assets, how).map_err(mismatch)
     }

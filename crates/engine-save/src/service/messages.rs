@@ -98,7 +98,7 @@ pub(crate) enum Topic {
 
 impl Topic {
     /// Replays hold these names, and those of the fields below.
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Saved => "storage.saved",
             Self::Loaded => "storage.loaded",

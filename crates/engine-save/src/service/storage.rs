@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::{fmt, mem, thread};
 
-use engine_core::{Ctx, GameLoop, InputError, Load, Message, Simulation};
+use engine_core::{Ctx, GameLoop, InputError, Load, Message, Service, Simulation};
 
 use super::bindings::Keeper;
 use super::clerk::{Done, Offer};
@@ -347,6 +347,16 @@ impl Storage {
             tracing::error!("{error}");
             self.logged = Some(error.clone());
         }
+    }
+}
+
+impl Service for Storage {
+    fn serve(&mut self, game_loop: &mut GameLoop) {
+        self.start(game_loop);
+    }
+
+    fn finish(self: Box<Self>, game_loop: &mut GameLoop) -> Result<(), Box<dyn std::error::Error>> {
+        Ok(Self::finish(*self, game_loop)?)
     }
 }
 

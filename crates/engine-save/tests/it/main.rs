@@ -2,6 +2,7 @@
 
 mod aside;
 mod bindings;
+mod keep;
 mod processes;
 mod replays;
 mod saves;

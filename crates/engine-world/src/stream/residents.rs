@@ -66,7 +66,11 @@ fn make(
     let Some(maker) = maker else { return false };
     let (grid, rng) =
         (world.resource::<Chunks>().grid, ctx.rng.fork(("engine.chunk", label, chunk)));
-    maker(world, ctx, &mut Site { chunk, rect: grid.rect(chunk), corner: grid.corner(chunk), rng });
+    maker(
+        world,
+        ctx,
+        &mut Site { chunk, rect: grid.rect(chunk), corner: grid.corner_of(chunk), rng },
+    );
     ctx.commands.apply(world).into_iter().for_each(|error| ctx.faults.report(error));
     adopt(world, Some(chunk))
 }
@@ -106,7 +110,7 @@ pub(super) fn leave(
 fn record((world, ctx): (&World, &mut Ctx), roots: &[Entity]) -> Result<Record, String> {
     let mut record = world.extract_all(roots, ctx.assets).map_err(|error| error.to_string())?;
     // A reference to another chunk goes stale in the normal course of things, as by a despawn.
-    for loss in record.left_out().iter().filter(|it| !it.contains("`SaveId`")) {
+    for loss in record.unnamed() {
         ctx.faults.report(format_args!("a chunk is unloaded without all that it had: {loss}"));
     }
     // The state has to be the same drawn or headless.

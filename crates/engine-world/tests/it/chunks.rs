@@ -13,22 +13,22 @@ proptest! {
     #[test]
     fn a_chunk_begins_at_its_corner_on_either_side_of_zero(size in 0.1..300.0_f32, numbers in [-99_999..99_999, -9..9, -1..1]) {
         let (grid, chunk) = (ChunkGrid::cubes(size).unwrap(), Chunk::from(numbers));
-        let corner = grid.corner(chunk);
+        let corner = grid.corner_of(chunk);
         prop_assert_eq!((grid.chunk_at(corner), grid.local(corner)), (chunk, Vec3::ZERO));
-        prop_assert_eq!(grid.chunk_at(grid.center(chunk)), chunk);
+        prop_assert_eq!(grid.chunk_at(grid.center_of(chunk)), chunk);
         prop_assert_eq!(grid.chunk_at(corner.map(f32::next_down)), chunk.offset(IVec3::NEG_ONE));
     }
 
     #[test]
     fn the_chunks_within_a_radius_are_those_of_brute_force(grid in any_grid(), at in [-6..6, -6..6, -6..6], reach in 0..10, shift in prop_oneof![Just(0.0), 0.0..0.5_f32]) {
         let (point, radius) = ((IVec3::from(at).as_vec3() / 2.0 + shift) * grid.size(), reach as f32 / 2.0 * grid.size());
-        let cut = grid.corner(Chunk::new(1, 1, 1)).map(|it| it.min(1e-3) * 1e3).round().as_ivec3();
+        let cut = grid.corner_of(Chunk::new(1, 1, 1)).map(|it| it.min(1e-3) * 1e3).round().as_ivec3();
         let all = (-9..9).flat_map(|x| (-9..9).flat_map(move |y| (-9..9).map(move |z| ivec3(x, y, z))));
         let all = all.filter(|&it| it * cut == it).map(|it| Chunk::from(it.to_array()));
         let near = Vec::from_iter(all.map(|it| (it, grid.distance(point, it))).filter(|it| it.1 <= radius));
         prop_assert_eq!(&Vec::from_iter(grid.within(point, radius).unwrap()), &near);
         for (chunk, distance) in near {
-            let gap = point - point.clamp(grid.corner(chunk), grid.corner(chunk.offset(IVec3::ONE)));
+            let gap = point - point.clamp(grid.corner_of(chunk), grid.corner_of(chunk.offset(IVec3::ONE)));
             prop_assert!(((gap * cut.as_vec3()).length() - distance).abs() < 1e-3);
         }
     }

@@ -37,7 +37,7 @@ fn tap_on(test: &mut HudHarness, name: &str) {
 
 #[test]
 fn one_thumb_plays_from_the_title_to_the_result() {
-    let mut test = HudHarness::new(crate::game()).unwrap();
+    let mut test = HudHarness::new(crate::game());
     test.resize(PHONE);
     tap_on(&mut test, "Play");
 
@@ -73,7 +73,7 @@ fn keys_or_a_pad_alone_work_every_screen() {
     use PadButton::{Down, Right, South, Start};
     let keys = [Key::Enter, Key::Right, Key::Down, Key::Escape].map(Button::from);
     for [accept, right, down, pause] in [keys, [South, Right, Down, Start].map(Button::from)] {
-        let mut test = HudHarness::new(crate::game()).unwrap();
+        let mut test = HudHarness::new(crate::game());
         test.press(accept);
         assert_eq!(Ship::of(test.world()).dash, 0.0, "the press that started the run dashed too");
         test.press(right);
@@ -82,10 +82,10 @@ fn keys_or_a_pad_alone_work_every_screen() {
         skip_to(&mut test, CARD_TICKS);
         let Stage::Choosing([_, second]) = stage(&test) else { panic!("no cards") };
         test.run(30);
-        [right, accept].into_iter().for_each(|button| test.press(button));
+        test.press(right).press(accept);
         assert!(Run::of(test.world()).mods.has(second));
 
-        [pause, down, right].into_iter().for_each(|button| test.press(button));
+        test.press(pause).press(down).press(right);
         let music = test.world().resource::<crate::records::Settings>().music;
         assert!(stage(&test) == Stage::Paused && (music - 0.7).abs() < 1e-6, "{music}");
         test.press(pause);
@@ -95,7 +95,7 @@ fn keys_or_a_pad_alone_work_every_screen() {
 
 #[test]
 fn the_back_button_pauses_and_resumes() {
-    let mut test = HudHarness::new(crate::game()).unwrap();
+    let mut test = HudHarness::new(crate::game());
     test.click("Play");
     test.press(Key::Back);
     assert_eq!(stage(&test), Stage::Paused);
@@ -105,7 +105,7 @@ fn the_back_button_pauses_and_resumes() {
 
 #[test]
 fn losing_the_focus_pauses() {
-    let mut test = HudHarness::new(crate::game()).unwrap();
+    let mut test = HudHarness::new(crate::game());
     test.click("Play");
     test.input(FocusLost);
     assert!(test.shows("Paused"));
@@ -116,8 +116,7 @@ fn the_best_score_is_there_at_the_next_start() {
     let store = DocumentStore::in_memory();
     let mut titles = Vec::new();
     for kills in [700, 200, 0] {
-        let (mut test, mut storage) =
-            (HudHarness::new(crate::game()).unwrap(), Storage::new(store.clone()));
+        let (mut test, mut storage) = (HudHarness::new(crate::game()), Storage::new(store.clone()));
         storage.start(test.game_loop());
         test.run(1);
         titles.push(test.shows("best").then(|| test.text("best").to_owned()));
@@ -135,7 +134,7 @@ fn the_best_score_is_there_at_the_next_start() {
 
 #[test]
 fn the_mouse_dashes_by_its_right_button_and_wasd_chooses_a_card() {
-    let mut test = HudHarness::new(crate::game()).unwrap();
+    let mut test = HudHarness::new(crate::game());
     test.click("Play");
     test.press(MouseButton::Right);
     assert!(Ship::of(test.world()).dash > 0.0);
@@ -148,7 +147,7 @@ fn the_mouse_dashes_by_its_right_button_and_wasd_chooses_a_card() {
 
 #[test]
 fn sparks_and_shake_move_on_through_a_hit_stop() {
-    let mut test = HudHarness::new(crate::game()).unwrap();
+    let mut test = HudHarness::new(crate::game());
     test.click("Play");
     test.run(35);
     let (world, at) = (test.game_loop().simulation_mut().world_mut(), vec2(350.0, 0.0));

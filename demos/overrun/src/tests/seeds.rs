@@ -157,7 +157,7 @@ fn the_figure_on_screen_moves_at_the_start_and_then_counts_each_allocation() {
     fn figure(test: &mut HudHarness) -> u64 {
         test.text("allocations").strip_prefix("allocations this frame: ").unwrap().parse().unwrap()
     }
-    let mut test = HudHarness::new(crate::game()).unwrap();
+    let mut test = HudHarness::new(crate::game());
     test.run(1);
     assert!(figure(&mut test) > 0);
     test.run(60);

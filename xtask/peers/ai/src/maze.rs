@@ -40,7 +40,7 @@ impl Maze {
     }
 
     pub(crate) fn center(&self, cell: u32) -> Vec2 {
-        self.grid.center(ivec2((cell % self.stride) as i32, (cell / self.stride) as i32) - 1)
+        self.grid.center_of(ivec2((cell % self.stride) as i32, (cell / self.stride) as i32) - 1)
     }
 
     /// Between cells that are joined, and are over 400 cells apart.

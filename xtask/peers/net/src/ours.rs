@@ -51,7 +51,7 @@ impl Network for Timed {
 }
 
 pub(crate) fn run(mut scene: Scene, is_capped: bool) -> Cost {
-    let link = Link::new(Conditions::round_trip(150), 0);
+    let link = Link::new(Conditions::round_trip_ms(150), 0);
     let server = Server::new(link.server()).limits(|limits| {
         limits.players = scene.players as u16;
         limits.bandwidth = limits.bandwidth.filter(|_| is_capped);

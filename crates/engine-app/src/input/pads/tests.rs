@@ -26,7 +26,7 @@ impl Couch {
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Pads, Tell<'_>)) -> Vec<Input> {
-        let queue = self.test.input();
+        let queue = self.test.queue();
         change(&mut self.pads, &mut |player, event| {
             queue.push_at(player, event, Default::default()).unwrap();
         });

@@ -29,7 +29,7 @@ fn finish(site: &Site, scope: &Scope) -> Vec<String> {
         rounds.extend(site.serve());
         scope.progress();
     }
-    assert!(scope.progress().is_done());
+    assert!(scope.progress().is_finished());
     rounds
 }
 

@@ -119,8 +119,13 @@ impl Harness {
         self.act(|hands| hands.dispatch(message))
     }
 
-    /// The next tick's input, for touches, other players or a new screen size.
-    pub fn input(&mut self) -> &mut InputQueue {
+    /// Has a device report this before the next tick.
+    pub fn input(&mut self, event: crate::InputEvent) -> &mut Self {
+        self.act(|hands| hands.input(event))
+    }
+
+    /// The next tick's input, for other players or a new screen size.
+    pub fn queue(&mut self) -> &mut InputQueue {
         &mut self.queue
     }
 

@@ -94,6 +94,7 @@ impl Mesh {
     }
 
     /// For each joint up to the last that counts, the box around the vertices that it moves.
+    #[doc(hidden)]
     pub fn joint_bounds(&self) -> &[Option<Bounds3>] {
         &self.joint_bounds
     }

@@ -78,6 +78,7 @@ impl Posture {
     }
 
     /// What is wrong with it. The world refuses such a one, but not a write through `&mut`.
+    #[doc(hidden)]
     pub fn check(&self) -> Checked {
         let check = |it: &ClipTime| length("a time", it.seconds).and(length("a weight", it.weight));
         self.clips.iter().try_for_each(check)

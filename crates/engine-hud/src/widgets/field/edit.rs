@@ -102,6 +102,10 @@ pub(super) fn edit(event: &mut Event<'_>, rules: &Rules, is_in_modal: bool) {
         EventKind::Press(
             Button::Key(Key::Enter | Key::NumpadEnter) | Button::Pad(PadButton::South),
         ) if editor.original.is_some() => Outcome::Submitted,
+        // The game has taken each change already, so this only closes the menu.
+        EventKind::Press(Button::Key(Key::Escape)) if is_in_modal && rules.changes.is_some() => {
+            Outcome::Left(false)
+        }
         EventKind::Press(Button::Key(Key::Escape)) => Outcome::Left(editor.undo(rules.max_length)),
         // On a phone it puts the keyboard away, and must not cost the player what was typed.
         EventKind::Press(Button::Key(Key::Back)) => Outcome::Left(false),

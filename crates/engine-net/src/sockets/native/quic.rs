@@ -36,6 +36,8 @@ pub(super) fn endpoint(socket: UdpSocket, mut tls: rustls::ServerConfig) -> Outc
     tls.alpn_protocols = vec![ALPN.into()];
     let mut server = quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     server.transport_config(settings()).max_incoming(1024);
+    // All connections share it, so at the default size a short stall would lose every room's inputs.
+    _ = socket2::SockRef::from(&socket).set_recv_buffer_size(4 << 20);
     Ok(Endpoint::new(Default::default(), Some(server), socket, Arc::new(quinn::TokioRuntime))?)
 }
 

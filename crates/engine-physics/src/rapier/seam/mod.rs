@@ -29,7 +29,7 @@ pub(super) mod public {
     pub use super::joint::Joint;
     pub use super::plugin::{Rapier, RigidGravity};
     pub use super::probe::RigidProbe;
-    pub use super::space::{RigidQueryError, RigidSpace};
+    pub use super::space::{RigidProbeError, RigidSpace};
 }
 
 use engine_core::Entity;

@@ -11,7 +11,7 @@ use super::gauge::{Gauge, RigidHit};
 use super::limits::{self, Flaw};
 use super::parts::Placed;
 use super::rapier::parry::shape::Ball;
-use super::space::{RigidQueryError, RigidSpace};
+use super::space::{RigidProbeError, RigidSpace};
 use super::{Turn, Vector, dimension, pose_in, vector_in};
 use crate::limits::Limit;
 
@@ -24,7 +24,7 @@ use crate::limits::Limit;
 /// let (space, figure) = (RigidSpace::of(&world), RigidCollider::capsule(0.4, 1.0));
 /// let has_room = space.shape(here, &figure).mask(WALLS).first()?.is_none();
 /// let landing = space.shape(here, &figure).along(down).within(50.0).first()?;
-/// # Ok::<(), RigidQueryError>(())
+/// # Ok::<(), RigidProbeError>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a probe finds nothing until `first` or `all` is called"]
@@ -111,7 +111,7 @@ impl<'s> RigidProbe<'s> {
     ///
     /// # Errors
     /// If a direction is zero, the shape is bad, or a value is NaN or out of range.
-    pub fn first(self) -> Result<Option<RigidHit>, RigidQueryError> {
+    pub fn first(self) -> Result<Option<RigidHit>, RigidProbeError> {
         let mut best: Option<RigidHit> = None;
         let outcome = self.run(&mut |hit, reach| {
             if best.is_none_or(|best| hit.rank() < best.rank()) {
@@ -119,17 +119,17 @@ impl<'s> RigidProbe<'s> {
                 reach.set(hit.distance);
             }
         });
-        outcome.map(|()| best).map_err(RigidQueryError::new)
+        outcome.map(|()| best).map_err(RigidProbeError::new)
     }
 
     /// A hit for each collider, the nearest first.
     ///
     /// # Errors
     /// As for [`first`](Self::first).
-    pub fn all(self) -> Result<impl Iterator<Item = RigidHit> + use<>, RigidQueryError> {
+    pub fn all(self) -> Result<impl Iterator<Item = RigidHit> + use<>, RigidProbeError> {
         let mut found = self.space.view.lend_scratch::<Found>();
         found.0.clear();
-        self.run(&mut |hit, _| found.0.push(hit)).map_err(RigidQueryError::new)?;
+        self.run(&mut |hit, _| found.0.push(hit)).map_err(RigidProbeError::new)?;
         found.0.sort_unstable_by_key(|hit| Reverse(hit.rank()));
         Ok(iter::from_fn(move || found.0.pop()))
     }

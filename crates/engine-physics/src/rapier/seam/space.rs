@@ -27,7 +27,7 @@ use super::{Vector, find};
 ///         body.apply_force_at(ground.normal * (2.0 - ground.distance) * 900.0, here);
 ///     }
 /// }
-/// # Ok::<(), RigidQueryError>(())
+/// # Ok::<(), RigidProbeError>(())
 /// ```
 pub struct RigidSpace<'w> {
     pub(super) view: View<'w>,
@@ -50,7 +50,7 @@ impl<'w> RigidSpace<'w> {
     ///
     /// # Errors
     /// If that query writes colliders, or the components that place them.
-    pub fn seen_by(view: View<'w>) -> Result<Self, RigidQueryError> {
+    pub fn seen_by(view: View<'w>) -> Result<Self, RigidProbeError> {
         let hidden = [
             view.hides::<RigidCollider>().then_some("RigidCollider"),
             view.hides::<Position>().then_some(dimension::POSITION),
@@ -59,7 +59,7 @@ impl<'w> RigidSpace<'w> {
         ];
         match hidden.into_iter().flatten().next() {
             None => Ok(Self::new(view)),
-            Some(name) => Err(RigidQueryError::new(format_args!(
+            Some(name) => Err(RigidProbeError::new(format_args!(
                 "a `RigidSpace` reads `{name}`, which this view hides because its query writes it. \
                  Ask first, and write afterwards."
             ))),
@@ -128,21 +128,21 @@ impl fmt::Debug for RigidSpace<'_> {
 
 /// A query that has no answer, such as a ray with no direction. Its message says what to change.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RigidQueryError(String);
+pub struct RigidProbeError(String);
 
-impl RigidQueryError {
+impl RigidProbeError {
     pub(super) fn new(reason: impl fmt::Display) -> Self {
         Self(format!("a query was refused: {reason}"))
     }
 }
 
-impl fmt::Display for RigidQueryError {
+impl fmt::Display for RigidProbeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-impl std::error::Error for RigidQueryError {}
+impl std::error::Error for RigidProbeError {}
 
 /// The colliders where the last step left them.
 pub(super) struct Scene<'w> {

@@ -1,10 +1,9 @@
 //! What the seam needs to know of three dimensions. `two/dimension.rs` has the same names.
 
 pub(super) use ::rapier3d as rapier;
-use engine_core::{Entity, Quat, Scale3, View, vec3};
+use engine_core::{Entity, Quat, Scale3, Vec3, View, vec3};
 pub(super) use engine_core::{
-    Offset3 as Offset, Position3 as Position, Rotation3 as Rotation, Vec3 as Vector,
-    Velocity3 as Velocity,
+    Offset3 as Offset, Position3 as Position, Rotation3 as Rotation, Velocity3 as Velocity,
 };
 use rapier::dynamics::JointAxis;
 use rapier::math::Pose;
@@ -14,6 +13,7 @@ use super::seam::{Kind, pose_in};
 pub(super) use super::seam::{vector_in as angular_in, vector_out as angular_out};
 use crate::limits::{Limit, OutOfRange};
 
+pub(super) type Vector = Vec3;
 /// An orientation.
 pub(super) type Turn = Quat;
 /// An angular velocity or a torque.

@@ -12,7 +12,7 @@
 //! let world = simulation.world_mut();
 //! let floor = RigidCollider::cuboid(vec3(20.0, 1.0, 20.0));
 //! let floor = world.spawn((Position3(vec3(0.0, -0.5, 0.0)), floor));
-//! let ball = (Position3(vec3(0.0, 3.0, 0.0)), RigidBody::dynamic(), RigidCollider::ball(0.5));
+//! let ball = (Position3(vec3(0.0, 3.0, 0.0)), RigidBody::dynamic(), RigidCollider::sphere(0.5));
 //! let ball = world.spawn(ball);
 //!
 //! simulation.run(120);

@@ -24,7 +24,7 @@ pub(super) enum Outline {
 
 impl RigidCollider {
     /// A ball.
-    pub fn ball(radius: f32) -> Self {
+    pub fn sphere(radius: f32) -> Self {
         Self::new(Outline::Ball { radius })
     }
 

@@ -1,8 +1,8 @@
 //! What the seam needs to know of two dimensions. `three/dimension.rs` has the same names.
 
 pub(super) use ::rapier2d as rapier;
-use engine_core::{Entity, Scale, View, math, vec2};
-pub(super) use engine_core::{Offset, Position, Rotation, Vec2 as Vector, Velocity};
+use engine_core::{Entity, Scale, Vec2, View, math, vec2};
+pub(super) use engine_core::{Offset, Position, Rotation, Velocity};
 use rapier::dynamics::JointAxis;
 use rapier::math::Pose;
 
@@ -10,6 +10,7 @@ use super::Joint;
 use super::seam::{Kind, limits, pose_in};
 use crate::limits::OutOfRange;
 
+pub(super) type Vector = Vec2;
 /// An orientation.
 pub(super) type Turn = f32;
 /// An angular velocity or a torque.

@@ -44,7 +44,7 @@ impl Room {
 
     pub(super) fn drive(&mut self, ticks: u32) {
         for _ in 0..ticks {
-            self.motor.drive_3d(&mut self.hero, &mut self.velocity, DT).unwrap();
+            self.motor.drive3(&mut self.hero, &mut self.velocity, DT).unwrap();
             self.step();
         }
     }
@@ -185,7 +185,7 @@ fn it_digs_out_of_a_heap_of_blocks() {
 #[test]
 fn the_motor_jumps_its_height_and_runs_no_faster_on_a_diagonal() {
     let mut room = Room::new(Vec3::ZERO, [floor()]);
-    room.motor.run_3d(vec3(3.0, 9.0, -4.0));
+    room.motor.run3(vec3(3.0, 9.0, -4.0));
     room.drive(30);
     room.motor.jump(true);
     room.drive(21);

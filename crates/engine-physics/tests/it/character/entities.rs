@@ -218,8 +218,8 @@ fn the_extremes_of_every_range_give_a_finite_result() {
         let mut vector = |far: f32| vec2(pick([-far, 20.0, far]), pick([-far, 0.0, far]));
         let (mut at, mut velocity) = (vector(1e12), vector(1e9));
         let level = [
-            Obstacle::collider(vector(5e9), &floor).velocity(vector(1e9)),
-            Obstacle::terrain(Vec2::ZERO, &tiles),
+            Barrier::collider(vector(5e9), &floor).velocity(vector(1e9)),
+            Barrier::terrain(Vec2::ZERO, &tiles),
         ];
         let mut hero =
             Character::default().step_height(pick([0.0, 4.0, 1e10])).snap(pick([0.0, 4.0, 1e10]));
@@ -264,7 +264,7 @@ fn a_steady_tick_allocates_nothing() {
 fn an_obstacle_is_known_by_the_entity_that_it_is_given() {
     let (mut world, slab) = (World::new(), Collider::rect(vec2(100.0, 20.0)));
     let [_, named] = [(); 2].map(|()| world.spawn((Position::default(),)));
-    let floor = Obstacle::collider(vec2(0.0, 20.0), &slab);
+    let floor = Barrier::collider(vec2(0.0, 20.0), &slab);
     let [unknown, known] = [floor, floor.entity(named)].map(|floor| {
         let (mut hero, mut at, mut velocity) = (Character::default(), Vec2::ZERO, vec2(0.0, 600.0));
         hero.step_among(&mut at, &mut velocity, &BOX, &[floor], DT).unwrap();

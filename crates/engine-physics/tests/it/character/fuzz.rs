@@ -96,9 +96,9 @@ impl Cave {
         self.terrains.push(Terrain::tiles(grid));
     }
 
-    fn obstacles(&self) -> Vec<Obstacle<'_>> {
-        let terrains = self.terrains.iter().map(|it| Obstacle::terrain(Vec2::ZERO, it));
-        terrains.chain(self.colliders.iter().map(|(at, it)| Obstacle::collider(*at, it))).collect()
+    fn barriers(&self) -> Vec<Barrier<'_>> {
+        let terrains = self.terrains.iter().map(|it| Barrier::terrain(Vec2::ZERO, it));
+        terrains.chain(self.colliders.iter().map(|(at, it)| Barrier::collider(*at, it))).collect()
     }
 
     fn holds(&self, at: Vec2, outline: Collider) -> bool {
@@ -118,8 +118,8 @@ fn roam(seed: u64, with_movers: bool) -> [u32; 4] {
     let (mut at, mut velocity, mut wish, mut seen) = (Vec2::ZERO, Vec2::ZERO, 0.0, [0; 4]);
     let (ram, mut ram_at, mut ram_velocity) =
         (Collider::rect(vec2(70.0, 30.0)), vec2(0.0, 99.0), Vec2::ZERO);
-    let mut obstacles = cave.obstacles();
-    let fixed = obstacles.len();
+    let mut barriers = cave.barriers();
+    let fixed = barriers.len();
     for tick in 0..600 {
         if rng.chance(0.08) {
             (velocity, wish) = (rng.direction() * any_speed(&mut rng), rng.range(-300.0..300.0));
@@ -133,12 +133,12 @@ fn roam(seed: u64, with_movers: bool) -> [u32; 4] {
             if rng.chance(0.05) || ram_at.length() > 200.0 {
                 ram_velocity = (at + rng.direction() * 20.0 - ram_at) * rng.range(0.5..20.0);
             }
-            obstacles.truncate(fixed);
-            obstacles.push(Obstacle::collider(ram_at, &ram).velocity(ram_velocity));
+            barriers.truncate(fixed);
+            barriers.push(Barrier::collider(ram_at, &ram).velocity(ram_velocity));
             ram_at += ram_velocity * DT;
         }
         let before = (at, velocity);
-        hero.step_among(&mut at, &mut velocity, &outline, &obstacles, DT).unwrap();
+        hero.step_among(&mut at, &mut velocity, &outline, &barriers, DT).unwrap();
         assert!(cave.holds(at, outline), "seed {seed}, tick {tick}: from {before:?} to {at}");
         assert!(with_movers || !hero.is_crushed(), "seed {seed}, tick {tick}: crushed at {at}");
         let flags = [
@@ -179,7 +179,7 @@ fn no_walkable_ground_ever_slows_it_drops_it_or_lets_it_through() {
         }
         let chain = Terrain::chain(line.iter().copied()).unwrap();
         let chain = if seed % 4 < 2 { chain } else { chain.one_way() };
-        let level = [Obstacle::terrain(Vec2::ZERO, &chain)];
+        let level = [Barrier::terrain(Vec2::ZERO, &chain)];
         let (mut hero, mut at, mut pace) = (Character::default(), vec2(0.0, -1000.0), 0.0);
         for tick in 0..300 {
             let (from, mut velocity) = (at, vec2(pace, 2000.0) * 60.0);
@@ -222,7 +222,7 @@ fn in_three_dimensions_it_never_ends_inside_or_beyond_a_block() {
                 ram.velocity = (room.position - ram.center) * rng.range(0.5..5.0);
             }
             if rng.chance(0.08) {
-                room.motor.run_3d(point(&mut rng, -1.0, 1.0));
+                room.motor.run3(point(&mut rng, -1.0, 1.0));
                 room.go(point(&mut rng, -1.0, 1.0) * any_speed(&mut rng) * 1e-3);
                 room.velocity = room.velocity.clamp_length_max(20.0);
             } else {

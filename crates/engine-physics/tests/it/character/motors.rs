@@ -272,7 +272,7 @@ fn a_box_in_three_dimensions_is_nudged_round_a_corner_too() {
     let (mut at, mut velocity) = (vec3(0.0, 0.9, 0.0), Vec3::ZERO);
     motor.jump(true);
     for _ in 0..22 {
-        motor.drive_3d(&mut hero, &mut velocity, DT).unwrap();
+        motor.drive3(&mut hero, &mut velocity, DT).unwrap();
         hero.step(&mut at, &mut velocity, &[floor, beam], DT).unwrap();
     }
     assert!(at.distance(vec3(0.0, 0.9 + 1.2, -0.05)) < 0.005, "{at}");

@@ -101,11 +101,11 @@ fn in_two_dimensions_with_no_world() {
             let pace = |n: usize| LIFTS[n].1 * to_and_fro(tick);
             let outlines = LIFTS.map(|it| it.2);
             let [a, b] =
-                [0, 1].map(|n| Obstacle::collider(lifts[n], &outlines[n]).velocity(pace(n)));
-            let obstacles = [Obstacle::terrain(Vec2::ZERO, &level), a, b];
+                [0, 1].map(|n| Barrier::collider(lifts[n], &outlines[n]).velocity(pace(n)));
+            let barriers = [Barrier::terrain(Vec2::ZERO, &level), a, b];
             steer(hero, motor, pad);
             motor.drive(hero, velocity, DT).unwrap();
-            hero.step_among(at, velocity, &outline, &obstacles, DT).unwrap();
+            hero.step_among(at, velocity, &outline, &barriers, DT).unwrap();
             *lifts = [0, 1].map(|n| lifts[n] + pace(n) * DT);
             flags(
                 hero.ground().map(|it| (it.velocity != Vec2::ZERO, it.one_way)),
@@ -129,7 +129,7 @@ fn hall() -> Room {
 fn step_hall(room: &mut Room, tick: usize, pad: Pad) -> [bool; 4] {
     room.blocks[1].velocity = vec3(0.0, 0.9, 0.0) * to_and_fro(tick);
     room.blocks[2].velocity = vec3(0.3, 0.0, 1.1) * to_and_fro(tick);
-    room.motor.run_3d(vec3(pad.run.x, 0.0, pad.run.y));
+    room.motor.run3(vec3(pad.run.x, 0.0, pad.run.y));
     room.motor.jump(pad.jump);
     if pad.drop {
         room.hero.drop_through();

@@ -20,7 +20,7 @@ fn xy(x: f32, y: f32) -> Vector {
 }
 
 fn ball(radius: f32) -> RigidCollider {
-    RigidCollider::ball(radius)
+    RigidCollider::sphere(radius)
 }
 
 fn block(width: f32, height: f32) -> RigidCollider {

@@ -1,0 +1,80 @@
+use engine_core::*;
+use engine_save::*;
+
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+struct Volume(i64);
+
+const QUICK: Slot = Slot::new("quick");
+
+struct Run(GameLoop, Storage);
+
+impl Run {
+    fn on(store: &DocumentStore) -> Self {
+        let obey = |world: &mut World, ctx: &mut Ctx| {
+            for message in ctx.messages {
+                match message.name.as_str() {
+                    "louder" => world.resource_mut::<Volume>().0 += 1,
+                    "save" => QUICK.save(ctx),
+                    "load" => QUICK.load(ctx),
+                    "storage.written" => ctx.count("writes", 1),
+                    _ => {}
+                }
+            }
+        };
+        let game = Game::new("Radio")
+            .plugin(Keep::<Volume>::new("volume"))
+            .plugin(Keep::<u8>::new("other"));
+        let game = game.plugin(Autosave::new(Slot::new("auto"))).system(Phase::Update, obey);
+        let mut run = Self(GameLoop::new(game).unwrap(), Storage::new(store.clone()));
+        run.1.start(&mut run.0);
+        run
+    }
+
+    /// Gives the volume after a tick for each.
+    fn play(&mut self, messages: &[&'static str]) -> i64 {
+        for message in messages {
+            self.0.handle().dispatch(Message::new(*message)).unwrap();
+            self.0.step();
+            self.1.serve(&mut self.0);
+        }
+        assert_eq!(self.0.take_faults(), []);
+        self.0.simulation().world().resource::<Volume>().0
+    }
+
+    fn writes(&self) -> i64 {
+        self.0.simulation().counters().get("writes").unwrap_or(0)
+    }
+}
+
+fn stored(store: &DocumentStore) -> Option<Volume> {
+    store.read("volume").unwrap().value
+}
+
+#[test]
+fn it_is_written_only_when_it_changes_and_is_there_in_the_next_runs_first_tick() {
+    let store = DocumentStore::in_memory();
+    let mut run = Run::on(&store);
+    assert_eq!((run.play(&["idle"; 3]), stored(&store)), (0, None));
+    assert_eq!((run.play(&["louder"]), stored(&store)), (1, Some(Volume(1))));
+    assert_eq!((run.play(&["idle"; 5]), run.writes()), (1, 1));
+    assert_eq!((Run::on(&store).play(&["louder"]), stored(&store)), (2, Some(Volume(2))));
+}
+
+#[test]
+fn neither_a_load_nor_an_older_autosave_takes_it_back() {
+    let store = DocumentStore::in_memory();
+    let mut run = Run::on(&store);
+    assert_eq!(run.play(&["louder", "save", "louder", "load", "idle", "idle"]), 2);
+    assert_eq!((run.writes(), stored(&store)), (2, Some(Volume(2))));
+    run.1.finish(&mut run.0).unwrap();
+
+    store.write("volume", &Volume(9)).unwrap();
+    assert_eq!(Run::on(&store).play(&["idle"]), 9);
+}
+
+#[test]
+fn it_passes_the_check_of_saves_and_a_bad_key_refuses_the_game() {
+    let game = |key| Game::new("Radio").plugin(Keep::<Volume>::new(key));
+    Harness::new(game("volume")).check_saves(3).unwrap();
+    assert!(game("").check().unwrap_err().to_string().contains("cannot keep a resource"));
+}
