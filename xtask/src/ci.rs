@@ -7,7 +7,9 @@ use std::time::Instant;
 use crate::platform::Platform;
 use crate::shell::{Run, cargo, command};
 use crate::workspace::{Package, Workspace, read, rust_files};
-use crate::{Result, browser, cross, hashes, isolation, new, setup, soak, workflows};
+use crate::{
+    Result, browser, cross, hashes, isolation, manual, new, release, setup, soak, workflows,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Extent {
@@ -44,6 +46,8 @@ const SLOW_KIT: &[Step] = &[
     ("cross", |workspace| cross::check(workspace, &[])),
     ("workflows", workflows::lint),
     ("new", new::trial::run),
+    ("licences", release::licences),
+    ("release", release::run),
 ];
 
 /// For a workspace that has a server to load.
@@ -112,9 +116,11 @@ fn clippy(folder: &Path, scope: &str) -> Result {
 /// `--examples` has features resolved with the dev-dependencies, as for clippy. Otherwise Rapier and
 /// wgpu would be checked a second time.
 fn docs(workspace: &Workspace) -> Result {
-    let scope = "--workspace --all-features --lib --bins --examples";
+    let scope = "--workspace --all-features --lib --examples";
     let mut doc = cargo(&workspace.root, &format!("doc {scope} --no-deps --keep-going"));
-    doc.env("RUSTDOCFLAGS", "--deny warnings --deny missing_docs").run()
+    doc.env("RUSTDOCFLAGS", "--deny warnings --deny missing_docs")
+        .run()
+        .and(manual::write(workspace))
 }
 
 /// Runs the very command that the README gives, so that the README cannot go stale.

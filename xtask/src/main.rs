@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod ci;
+mod coverage;
 mod cross;
 mod demo;
 mod dist;
@@ -10,12 +11,15 @@ mod gallery;
 mod hashes;
 mod isolation;
 mod lacks;
+mod manual;
 mod new;
 mod platform;
+mod release;
 mod setup;
 mod shell;
 mod soak;
 mod test;
+mod tool;
 mod workflows;
 mod workspace;
 
@@ -34,11 +38,14 @@ Usage: cargo xtask COMMAND
   demo --list                  Show the demos of each crate
   dist NAME [--web] [--quick]  Make a folder and an archive to hand out, in target/dist
   gallery [--quick]            Build a static page of the demos that run in a browser
+  docs                         Join the manual into one text file, target/manual.txt
   test [PACKAGE...]            Run every native test, those for GPU and window included
+  coverage [PACKAGE...]        Run them, and report which lines of the libraries they reach
   browser [FILTER...]          Play games in headless Chromium
   frame-time [--quick]         Measure a frame of Overrun in a throttled Chromium
   check-isolation              Check that each crate depends only on what its layer allows
   check-new                    Write a new game, and test, lint and build it
+  check-release                Play a new game on a git URL, and again on the packaged crates
   hashes [--full | --pin]      Check, or pin, the hashes on x86-64, aarch64 and wasm32
   cross [PLATFORM...]          Type-check for android, ios, macos and windows
   ci [--full] [STEP...]        Format, clippy, docs, isolation, tests, demos, hashes and browser
@@ -60,8 +67,12 @@ fn main() -> ExitCode {
 fn run(args: &[&str]) -> Result<ExitCode> {
     match args {
         _ if cross::no_c::is_called() => cross::no_c::stand_in(args)?,
+        _ if coverage::is_called(args) => return coverage::compile(args),
         [] | ["help" | "--help" | "-h"] | [_, "--help" | "-h"] => println!("{USAGE}"),
         ["check-new"] => new::trial::run(&Workspace::current()?)?,
+        ["check-release"] => release::run(&Workspace::current()?)?,
+        ["docs"] => manual::write(&Workspace::current()?)?,
+        ["coverage", packages @ ..] => coverage::run(&Workspace::current()?, packages)?,
         ["new", args @ ..] => new::run(&Workspace::current()?, args)?,
         ["demo", "--list"] => demo::list(&Workspace::current()?),
         ["demo", args @ ..] => return demo::run(&Workspace::current()?, args),

@@ -11,6 +11,16 @@ use crate::{Result, browser, setup};
 
 /// Tests `packages`, or with none the whole workspace.
 pub(crate) fn run(workspace: &Workspace, packages: &[&str]) -> Result {
+    run_with(workspace, packages, &[], true)
+}
+
+/// The same, with these variables in cargo's environment.
+pub(crate) fn run_with(
+    workspace: &Workspace,
+    packages: &[&str],
+    variables: &[(&str, PathBuf)],
+    wants_doctests: bool,
+) -> Result {
     let mut has_doctests = packages.is_empty();
     for name in packages {
         let package = workspace.package(name).ok_or_else(|| {
@@ -39,28 +49,38 @@ pub(crate) fn run(workspace: &Workspace, packages: &[&str]) -> Result {
         .concat(),
     )?;
 
-    let scope = match packages {
-        [] if workspace.package(browser::TESTS).is_some() => {
-            format!("--workspace --exclude {}", browser::TESTS)
-        }
-        [] => "--workspace".to_owned(),
-        _ => format!("--package {}", packages.join(" --package ")),
-    };
+    let scope = scope(workspace, packages);
     let test = format!("test {scope} --all-features --no-fail-fast");
-    let cargo_test = |args: &str| cargo(&workspace.root, &format!("{test} {args}"));
+    let cargo_test = |args: &str| {
+        let mut cargo = cargo(&workspace.root, &format!("{test} {args}"));
+        cargo.envs(variables.iter().cloned());
+        cargo
+    };
 
     let mut tests = with_display(workspace);
+    tests.envs(variables.iter().cloned());
     tests.args(cargo_test("--tests -- --include-ignored --exact").get_args());
     let skipped = Skipped::find(corpus.is_some(), cargo_test)?;
     tests.envs(corpus.map(|folder| (CORPUS_VARIABLE, folder)));
     let tests = tests.args(skipped.tests().flat_map(|name| ["--skip", name])).run();
     // Apart, because an `ignore` on a doctest means that it cannot run anywhere.
-    let doctests = if has_doctests { cargo_test("--doc").run() } else { Ok(()) };
+    let doctests = if has_doctests && wants_doctests { cargo_test("--doc").run() } else { Ok(()) };
 
     print!("{skipped}");
     tests.and(doctests)?;
     println!("All tests {}passed.", if skipped.is_empty() { "" } else { "that ran " });
     Ok(())
+}
+
+/// Cargo's arguments for testing `packages`.
+pub(crate) fn scope(workspace: &Workspace, packages: &[&str]) -> String {
+    match packages {
+        [] if workspace.package(browser::TESTS).is_some() => {
+            format!("--workspace --exclude {}", browser::TESTS)
+        }
+        [] => "--workspace".to_owned(),
+        _ => format!("--package {}", packages.join(" --package ")),
+    }
 }
 
 /// The folder of files from real tools, which is not part of the repository.

@@ -17,6 +17,7 @@ pub(crate) struct Workspace {
 
 pub(crate) struct Package {
     pub(crate) name: String,
+    pub(crate) version: String,
     pub(crate) description: String,
     pub(crate) folder: PathBuf,
     /// All but `default`.
@@ -132,6 +133,7 @@ impl Package {
         let features = json["features"].as_object().into_iter().flat_map(|table| table.keys());
         Self {
             name: text(&json["name"]),
+            version: text(&json["version"]),
             description: text(&json["description"]),
             folder,
             features: features.filter(|name| *name != "default").cloned().collect(),

@@ -15,24 +15,37 @@ const PLANTED: &str = "\n/// Planted.\npub fn wobble(angle: f32) -> f32 {\n    a
 
 pub(crate) fn run(workspace: &Workspace) -> Result {
     setup::ensure(setup::DEVICES)?;
+    with_game(workspace, None, |game| try_out(workspace, game))
+}
+
+/// Writes a new game in a folder of its own, which is removed after `work`.
+pub(crate) fn with_game(
+    workspace: &Workspace,
+    git: Option<&str>,
+    work: impl FnOnce(&Path) -> Result,
+) -> Result {
     let above = env::temp_dir().join(format!("xtask new {}", process::id()));
     fs::create_dir(&above).map_err(|error| format!("{}: {error}", above.display()))?;
-    let outcome = try_in(workspace, &above);
+    let game = above.join(NAME);
+    let outcome = super::write(workspace, &game, git).and_then(|()| {
+        fs::create_dir(above.join(".cargo"))?;
+        fs::write(above.join(".cargo/config.toml"), SETTINGS)?;
+        work(&game)
+    });
     fs::remove_dir_all(&above)?;
     outcome
 }
 
-fn try_in(workspace: &Workspace, above: &Path) -> Result {
-    let game = above.join(NAME);
-    super::write(workspace, &game, None)?;
-    fs::create_dir(above.join(".cargo"))?;
-    fs::write(above.join(".cargo/config.toml"), SETTINGS)?;
-    let cargo = |args: &str| {
-        println!("In a new game: cargo {args}");
-        let mut cargo = cargo(&game, args);
-        cargo.env("CARGO_TARGET_DIR", &workspace.target);
-        cargo
-    };
+pub(crate) fn cargo_in(workspace: &Workspace, game: &Path, args: &str) -> process::Command {
+    println!("In a new game: cargo {args}");
+    let mut cargo = cargo(game, args);
+    cargo.env("CARGO_TARGET_DIR", &workspace.target);
+    cargo
+}
+
+fn try_out(workspace: &Workspace, game: &Path) -> Result {
+    let cargo = |args: &str| cargo_in(workspace, game, args);
+    let sites = game.with_file_name("sites");
 
     cargo("fmt --check").run()?;
     cargo("test").run()?;
@@ -41,12 +54,12 @@ fn try_in(workspace: &Workspace, above: &Path) -> Result {
 
     // Built apart, since the flags that lead to a standard library for browsers would apply to it.
     cargo("ship help").read()?;
-    let mut ship = command(workspace.target.join("debug/ship-tool"), &game);
+    let mut ship = command(workspace.target.join("debug/ship-tool"), game);
     ship.envs(standard_library(&workspace.root, "wasm32-unknown-unknown", Purpose::Build, &[])?);
     ship.env("CARGO_TARGET_DIR", &workspace.target);
-    ship.args(["web", "--quick", "--out"]).arg(above.join("sites")).run()?;
+    ship.args(["web", "--quick", "--out"]).arg(&sites).run()?;
     for file in ["index.html", "assets/ship.png"] {
-        if !above.join("sites").join(NAME).join(file).is_file() {
+        if !sites.join(NAME).join(file).is_file() {
             return Err(format!("a new game's web build has no {file}").into());
         }
     }

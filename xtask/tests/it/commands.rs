@@ -63,7 +63,8 @@ fn a_mistyped_name_lists_the_choices() {
     fixture.xtask("demo plane").exits(1).says("no demo `plane`. The demos: plain");
     fixture.xtask("test core").exits(1).says("no package `core`. The packages: engine-core, plain");
     fixture.xtask("bench harness").exits(1).says("no suite `harness`. The suites: ecs\n");
-    fixture.xtask("ci --ful").exits(1).says("no command `ci --ful`").says("ci [--full]");
+    fixture.xtask("ci --ful").exits(1).says("no step `--ful`").says("format, clippy");
+    fixture.xtask("docs pdf").exits(1).says("no command `docs pdf`").says("ci [--full]");
 }
 
 #[test]
@@ -165,6 +166,8 @@ fn ci_passes_a_clean_workspace_and_each_step_can_fail() {
     fixture.xtask("ci").exits(0).says("wasm32 (node) release      swarm 01");
     fixture.xtask("ci --full").exits(0).says("From README.md: cargo test --lib");
 
+    fixture.xtask("ci --full peers").exits(0).says("== peers").never_says("== format");
+
     // Only the feature `half`, when it is alone, fails to compile.
     let features = "//! Split.\n#[cfg(all(feature = \"half\", not(feature = \"rest\")))]\n\
         compile_error!(\"alone\");\n";
@@ -178,4 +181,21 @@ fn ci_passes_a_clean_workspace_and_each_step_can_fail() {
         .write("README.md", "```sh\ncargo test --no-such-flag\n```\n");
     let all = "failed steps: format, clippy, docs, isolation, tests, hashes, features, peers\n";
     fixture.xtask("ci --full").exits(1).says(all);
+}
+
+#[test]
+fn the_manual_is_joined_in_the_readmes_order_and_a_bad_link_or_an_unlisted_page_is_an_error() {
+    let fixture = Fixture::new();
+    fixture
+        .write("README.md", "# Top\n[early](docs/a.md)\n[Z](docs/z.md), [A](docs/a.md)\n")
+        .write("docs/a.md", "# Aye\n[there](z.md#whats-in-it) `[no](link)`\n")
+        .write("docs/z.md", "# Zed\n## What's in `it`\n```rust\n# hidden\n#[shown]\n```\n");
+    fixture.xtask("docs").exits(0).says("3 pages");
+    let manual = std::fs::read_to_string(fixture.path("target/manual.txt")).unwrap();
+    let places = ["# Top", "# Zed", "#[shown]", "# Aye"].map(|it| manual.find(it).unwrap());
+    assert!(places.is_sorted() && !manual.contains("hidden"), "{manual}");
+
+    fixture.write("docs/a.md", "[gone](y.md) [code](z.md#hidden) [fine](../README.md#top)");
+    fixture.xtask("docs").exits(1).says("y.md").says("z.md#hidden").never_says("#top");
+    fixture.write("docs/lost.md", "").xtask("docs").exits(1).says("does not list").says("lost.md");
 }

@@ -60,3 +60,47 @@ fn clippy_refuses_what_would_break_determinism() {
         .says("disallowed type `std::collections::HashMap`")
         .says("disallowed type `std::time::Instant`");
 }
+
+/// The names that a library's `pub use` lines bring to its root.
+fn exports(library: &str) -> Vec<String> {
+    let root = fs::read_to_string(root().join("crates").join(library).join("src/lib.rs")).unwrap();
+    let lines = root.split("\npub use ").skip(1).map(|it| it.split(';').next().unwrap());
+    let names = lines.flat_map(|it| it.rsplit("::").next().unwrap().split(['{', ',', '}']));
+    names.map(str::trim).filter(|it| !it.is_empty()).map(String::from).collect()
+}
+
+#[test]
+fn any_two_libraries_can_be_imported_whole() {
+    let qualified = ["Error", "ErrorKind", "Renderer", "RenderStats", "Target", "connect", "wgpu"];
+    let mut owners = std::collections::BTreeMap::new();
+    for library in packages_in("crates") {
+        for name in exports(&library).into_iter().filter(|it| !qualified.contains(&it.as_str())) {
+            let other = owners.insert(name.clone(), library.clone());
+            assert_eq!(other, None, "{library} exports `{name}` too");
+        }
+    }
+    assert_eq!([&owners["World"], &owners["App"]], ["engine-core", "engine-app"]);
+}
+
+#[test]
+fn every_demo_is_in_the_manuals_list() {
+    let list = fs::read_to_string(root().join("docs/demos.md")).unwrap();
+    for demo in packages_in("demos") {
+        assert!(list.contains(&format!("](../demos/{demo})")), "docs/demos.md lacks {demo}");
+    }
+}
+
+#[test]
+fn the_tutorial_shows_each_file_of_its_demo_as_it_is() {
+    let tutorial = fs::read_to_string(root().join("docs/tutorial.md")).unwrap();
+    let files: Vec<_> = fs::read_dir(root().join("demos/crossfire/src")).unwrap().collect();
+    assert_eq!(
+        tutorial.matches("```rust\n").count(),
+        files.len() + 1,
+        "one more is the first main.rs"
+    );
+    for path in files.into_iter().map(|entry| entry.unwrap().path()) {
+        let block = format!("```rust\n{}```", fs::read_to_string(&path).unwrap());
+        assert!(tutorial.contains(&block), "copy {} into docs/tutorial.md", path.display());
+    }
+}
