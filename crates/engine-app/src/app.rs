@@ -100,7 +100,9 @@ impl App {
     }
 
     /// Gives each run in a window or a page another seed, so that no two deal the same cards. A
-    /// recording holds it. `--seed`, a headless run and a connected game keep to their own.
+    /// recording holds it. `--seed`, a headless run, a connected game and one that is swapped in
+    /// keep to their own. A save goes on with the numbers that it had, but chunks that were stored
+    /// without one would not fit the next run's terrain.
     pub fn fresh_seed(self) -> Self {
         Self { has_fresh_seed: true, ..self }
     }

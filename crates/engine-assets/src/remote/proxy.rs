@@ -1,4 +1,4 @@
-//! The proxies that the environment names, read as curl reads them. ureq's own reading has one
+//! The proxies that the environment names. ureq's own reading has one
 //! variable serve both schemes, and takes a domain in `NO_PROXY` for that host alone.
 
 use ureq::Proxy;

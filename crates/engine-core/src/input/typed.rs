@@ -20,7 +20,7 @@ impl Message {
     /// ```
     ///
     /// # Panics
-    /// If it is no variant of an enum, or cannot be a [`Value`].
+    /// Unless it has the [`Value`] of a variant, which is a text or a map of one entry.
     #[track_caller]
     pub fn of<E: Serialize>(variant: &E) -> Self {
         let name = std::any::type_name::<E>();
@@ -45,6 +45,7 @@ impl Message {
 
 impl<'a> Ctx<'a> {
     /// Those of this tick's [messages](Ctx::messages) that [are](Message::to) variants of `E`.
+    /// To know which player sent each, go through the messages themselves.
     pub fn messages_of<E: DeserializeOwned>(&self) -> impl Iterator<Item = E> + use<'a, E> {
         self.messages.iter().filter_map(Message::to)
     }

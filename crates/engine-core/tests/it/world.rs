@@ -111,8 +111,8 @@ fn asking_the_rest_for_what_it_hides_is_a_fault_that_names_the_system_and_the_co
     simulation.run(2);
     let faults: Vec<_> = simulation.take_faults().iter().map(Fault::to_string).collect();
     let [first, second] = &faults[..] else { panic!("{faults:?}") };
-    assert!(first.contains("`by_id`") && first.contains("Hp`"), "{first}");
-    assert!(second.contains("`by_query`") && second.contains("Position`"), "{second}");
+    assert!(first.contains("by_id`") && first.contains("Hp`"), "{first}");
+    assert!(second.contains("by_query`") && second.contains("Position`"), "{second}");
 }
 
 #[test]

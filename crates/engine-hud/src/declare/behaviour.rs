@@ -20,11 +20,18 @@ impl Node<'_, '_> {
 
     /// Likewise, [a variant of an enum](Message::of), which a system reads with
     /// [`Ctx::messages_of`](engine_core::Ctx::messages_of). A toggle, a slider or a text field puts its
-    /// new value in place of the variant's one field.
+    /// new value in place of the variant's field.
+    ///
+    /// # Panics
+    /// If it is such a control, and the variant is not of the form `Name(value)`.
     #[track_caller]
     pub fn sends_variant(self, variant: &impl serde::Serialize) -> Self {
         let Message { name, value, .. } = Message::of(variant);
         let is_control = self.ui.tree.items[self.ui.index].role == Role::Control;
+        assert!(
+            !is_control || !matches!(value, Value::None | Value::List(_) | Value::Map(_)),
+            "a control cannot put its value in the variant `{name}`. Give that one unnamed field."
+        );
         self.sends_with(name, if is_control { Value::None } else { value })
     }
 

@@ -147,8 +147,8 @@ fn sounds_are_asked_for_when_the_focus_moves_and_on_a_click() {
     let hud = hud.sounds(|sound, present| present.store.get_or_default::<Vec<_>>().push(sound));
     let mut stage = Stage::of(game().plugin(hud));
     stage.press(Key::Right);
-    stage.click("e");
-    stage.click("c");
+    let disabled = stage.rect("e").center();
+    stage.input(InputEvent::MouseMove(disabled)).press(MouseButton::Left).click("c");
     let sounds = stage.game_loop().store().get::<Vec<HudSound>>().unwrap();
     assert_eq!(sounds[..], [HudSound::Focus, HudSound::Focus, HudSound::Click]);
 }

@@ -70,3 +70,12 @@ fn so_does_a_click_on_what_is_disabled() {
     assert!(test.is_disabled("Sell") && !test.is_disabled("Buy"));
     test.click("Sell");
 }
+
+#[test]
+#[should_panic = "cannot put its value in the variant `Buy`"]
+fn a_control_refuses_a_variant_that_its_value_would_not_fill() {
+    let slider = |_: &World, ui: &mut Ui| {
+        ui.slider("Count", 1.0, 0.0..=9.0).sends_variant(&Order::Buy { item: 7, count: 1 });
+    };
+    HudHarness::new(Game::new("Shop").plugin(Hud::new(Viewport::pixels(), slider)));
+}

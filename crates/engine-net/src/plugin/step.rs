@@ -101,7 +101,7 @@ impl Turn<'_> {
                 input,
                 tick,
                 dt: if is_authority { ctx.time.dt() } else { ctx.time.real_dt() },
-                rng: Rng::new(ctx.identity().seed).fork(("engine.net", player, tick, source)),
+                rng: ctx.rng.fork(("engine.net", player, tick, source)),
                 ctx: (!is_rerun).then_some(ctx),
                 is_authority,
                 next: Launched { tick: tick as u32, source, ordinal: 0 },

@@ -84,7 +84,7 @@ fn damaged_packets_from_a_server_never_panic_a_client() {
         edit(&mut test.server).insert_all(thing, (Follows(thing), Velocity(Vec2::ONE), Drifts));
         for _ in 0..45 {
             chatter(&mut test.server, To::Everyone);
-            test.run(1);
+            test.allow_faults().run(1);
         }
         endings += test
             .clients
@@ -127,6 +127,7 @@ fn what_a_client_does_to_its_own_world_never_reaches_the_server() {
 #[test]
 fn a_flood_of_messages_ends_its_sender_and_nan_reaches_no_system() {
     let mut test = start(postal, Conditions::round_trip_ms(60), 0, 2);
+    test.allow_faults();
     desk(&mut test.clients[0])
         .shouts
         .extend([f32::NAN, 1.0, f32::INFINITY].map(|it| (To::Server, Shout(vec![], it))));

@@ -131,6 +131,7 @@ impl Placing {
 fn motion(view: View, entity: Entity, body: Option<&Body>) -> Motion {
     let mut velocity = Vec2::ZERO;
     if body.is_some_and(Body::is_kinematic)
+        && !view.hides::<Velocity>()
         && let Some(&Velocity(given)) = view.get(entity)
         && limits::SPEED.check_pair(["", ""], given).is_ok()
     {

@@ -98,7 +98,7 @@ pub(crate) enum Topic {
 
 impl Topic {
     /// Replays hold these names, and those of the fields below.
-    pub(super) fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Saved => "storage.saved",
             Self::Loaded => "storage.loaded",

@@ -8,6 +8,7 @@ use engine_core::{Ctx, GameLoop, InputError, Load, Message, Service, Simulation}
 
 use super::bindings::Keeper;
 use super::clerk::{Done, Offer};
+use super::keep::Watch;
 use super::messages::{Answer, Job, Refusal, Request, Taken, Task, Topic, answer};
 use super::recall::Recall;
 use super::salvage::{self, Loading};
@@ -51,6 +52,7 @@ pub struct Storage {
     saved_at: u64,
     loads_waiting: usize,
     bindings: Keeper,
+    kept: Watch,
     /// Answers that the input queue has had no room for.
     unsent: VecDeque<Message>,
     /// The last failure that was logged, so that a full disk does not fill the log as well.
@@ -88,6 +90,7 @@ impl Storage {
             saved_at: 0,
             loads_waiting: 0,
             bindings: Keeper::default(),
+            kept: Watch::default(),
             unsent: VecDeque::from_iter(fallback),
             logged: None,
             left_out: BTreeSet::new(),
@@ -151,6 +154,8 @@ impl Storage {
     pub fn rewind(&mut self, from: u64, game_loop: &GameLoop) {
         let tick = game_loop.simulation().time().tick();
         self.saved_at = self.saved_at.min(tick);
+        // Kept resources have gone back too, and are read again.
+        self.kept = Watch::default();
         self.recall.rewind(from, tick, &mut self.unsent, &mut |key| self.worker.forget(key));
         self.send(game_loop);
     }
@@ -188,6 +193,7 @@ impl Storage {
             self.log(&error);
         }
         requests.extend(self.bindings.request(game_loop));
+        requests.extend(self.kept.requests(game_loop, is_last_chance));
         let opened = self.open_autosave(game_loop);
         let simulation = game_loop.simulation();
         if let Some(autosave) = simulation.attached::<Autosave>() {
@@ -218,6 +224,7 @@ impl Storage {
             let key = self.autosave.clone().filter(|key| autosave.is_some_and(|it| it.key == *key));
             requests.extend(key.map(|key| Request { key, task: Task::Save(()) }));
             requests.extend(self.bindings.request(game_loop));
+            requests.extend(self.kept.requests(game_loop, true));
             requests.retain(|request| request.task.writes());
             self.queue(requests, game_loop, usize::MAX);
         }
@@ -271,6 +278,7 @@ impl Storage {
                 Err(Job { key, .. }) => {
                     let error = busy();
                     self.log(&error);
+                    self.kept.note_failure(&key);
                     // Keeping these until there is room would be the same flood in another place.
                     let answer = Answer { key, topic, result: Err(error) };
                     _ = game_loop.handle().dispatch(answer.into_message());
@@ -305,6 +313,7 @@ impl Storage {
             self.loads_waiting -= usize::from(answer.topic == Topic::Loaded);
             if let Err(error) = &answer.result {
                 self.log(error);
+                self.kept.note_failure(&answer.key);
             }
             let tick = game_loop.simulation().time().tick();
             self.unsent.push_back(self.recall.tell(answer, tick));
@@ -336,6 +345,7 @@ impl Storage {
             self.worker.release(Some((again, simulation.identity().version)));
             return None;
         }
+        self.kept.put_back(simulation.world_mut());
         self.worker.accept(&key, &bytes);
         self.saved_at = simulation.time().tick();
         let result = Ok(Found { value: true.into(), from_backup, set_aside });

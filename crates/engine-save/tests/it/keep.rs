@@ -9,13 +9,16 @@ const QUICK: Slot = Slot::new("quick");
 struct Run(GameLoop, Storage);
 
 impl Run {
-    fn on(store: &DocumentStore) -> Self {
+    fn game() -> Game {
         let obey = |world: &mut World, ctx: &mut Ctx| {
             for message in ctx.messages {
                 match message.name.as_str() {
                     "louder" => world.resource_mut::<Volume>().0 += 1,
+                    "die" => {
+                        world.resource_mut::<Volume>().0 += 1;
+                        QUICK.load(ctx);
+                    }
                     "save" => QUICK.save(ctx),
-                    "load" => QUICK.load(ctx),
                     "storage.written" => ctx.count("writes", 1),
                     _ => {}
                 }
@@ -24,8 +27,11 @@ impl Run {
         let game = Game::new("Radio")
             .plugin(Keep::<Volume>::new("volume"))
             .plugin(Keep::<u8>::new("other"));
-        let game = game.plugin(Autosave::new(Slot::new("auto"))).system(Phase::Update, obey);
-        let mut run = Self(GameLoop::new(game).unwrap(), Storage::new(store.clone()));
+        game.plugin(Autosave::new(Slot::new("auto"))).system(Phase::Late, obey)
+    }
+
+    fn on(store: &DocumentStore) -> Self {
+        let mut run = Self(GameLoop::new(Self::game()).unwrap(), Storage::new(store.clone()));
         run.1.start(&mut run.0);
         run
     }
@@ -64,7 +70,7 @@ fn it_is_written_only_when_it_changes_and_is_there_in_the_next_runs_first_tick()
 fn neither_a_load_nor_an_older_autosave_takes_it_back() {
     let store = DocumentStore::in_memory();
     let mut run = Run::on(&store);
-    assert_eq!(run.play(&["louder", "save", "louder", "load", "idle", "idle"]), 2);
+    assert_eq!([run.play(&["louder", "save", "die"]), run.play(&["idle"; 2])], [2, 2]);
     assert_eq!((run.writes(), stored(&store)), (2, Some(Volume(2))));
     run.1.finish(&mut run.0).unwrap();
 
@@ -77,4 +83,24 @@ fn it_passes_the_check_of_saves_and_a_bad_key_refuses_the_game() {
     let game = |key| Game::new("Radio").plugin(Keep::<Volume>::new(key));
     Harness::new(game("volume")).check_saves(3).unwrap();
     assert!(game("").check().unwrap_err().to_string().contains("cannot keep a resource"));
+}
+
+#[test]
+fn a_swap_a_rewind_and_a_state_from_elsewhere_each_take_on_what_is_stored() {
+    let store = DocumentStore::in_memory();
+    let mut run = Run::on(&store);
+    run.play(&["louder"]);
+    let early = run.0.simulation().snapshot();
+    run.play(&["louder"; 2]);
+    run.0.simulation_mut().restore(&early);
+    run.1.rewind(3, &run.0);
+    assert_eq!((run.play(&["idle"; 2]), stored(&store)), (3, Some(Volume(3))));
+
+    run.0.swap(Run::game()).unwrap();
+    assert_eq!((run.play(&["idle"; 2]), stored(&store)), (3, Some(Volume(3))));
+
+    let mut resumed = Run(GameLoop::new(Run::game()).unwrap(), Storage::new(store.clone()));
+    resumed.0.simulation_mut().restore(&early);
+    resumed.1.take_over(&mut resumed.0);
+    assert_eq!((resumed.play(&["louder"]), stored(&store)), (4, Some(Volume(4))));
 }

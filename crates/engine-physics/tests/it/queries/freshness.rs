@@ -143,3 +143,15 @@ fn steady_queries_in_a_changing_world_allocate_nothing() {
     assert!(run(5) > 0);
     assert_eq!(run(300), 0);
 }
+
+#[test]
+fn a_system_that_writes_velocities_can_ask_about_a_kinematic_body_with_no_fault() {
+    let game = Game::new("Lift").system(Phase::Update, |world, _| {
+        let (_, rest) = world.query::<&mut Velocity>().with_rest();
+        assert!(Space::seen_by(rest).unwrap().point(Vec2::ZERO).first().unwrap().is_some());
+    });
+    let mut test = Harness::new(game);
+    let lift = (Position::default(), Velocity(Vec2::Y), Body::kinematic(), Collider::circle(4.0));
+    test.world_mut().spawn(lift);
+    test.run(1);
+}
