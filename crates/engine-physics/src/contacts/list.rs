@@ -99,8 +99,8 @@ impl List {
         self.heads.clear();
         self.heads.reserve(room.next_power_of_two());
         self.heads.resize(self.touches.len().next_power_of_two(), END);
-        self.next.clear();
-        self.next.reserve(room);
+        // Each is about to be written.
+        self.next.reserve(room.saturating_sub(self.next.len()));
         self.next.resize(self.touches.len(), END);
         for (place, touch) in self.touches.iter().enumerate().rev() {
             let chain = self.chain_of(touch.b);

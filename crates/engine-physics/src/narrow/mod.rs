@@ -89,21 +89,22 @@ impl_reserve!(NarrowPhase {
 impl NarrowPhase {
     pub(crate) fn search(&mut self, scene: &Scene, pairs: &[[u32; 2]]) {
         let solids = &scene.bodies.solids[..];
-        self.manifolds.clear();
-        self.manifolds.reserve(scene.bodies.active * USUAL_CONTACTS);
+        // The last step's are written over, so that room seldom has to be made.
+        let room = scene.bodies.active * USUAL_CONTACTS + 4;
+        self.manifolds.reserve(room.saturating_sub(self.manifolds.len()));
         self.pieces.clear();
         self.unsure.clear();
         self.unsure.reserve(scene.bodies.active);
         let mut fetched = [Four::default(); RUN / 4];
-        let mut found = [Manifold::default(); RUN];
+        let mut count = 0;
         for run in pairs.chunks(RUN) {
             let (whole, rest) = run.as_chunks::<4>();
             let padded = rest.last().map(|last| [0, 1, 2, 3].map(|n| *rest.get(n).unwrap_or(last)));
             for (four, pairs) in fetched.iter_mut().zip(whole.iter().chain(&padded)) {
                 *four = Four::fetch(solids, pairs);
             }
-            let mut count = 0;
             for (four, pairs) in fetched.iter().zip(run.chunks(4)) {
+                self.make_room(count + 4);
                 let planes = four.obstacles.planes_against(four.motion);
                 let reach = four.reach.fast_max(dot(four.motion, planes.normal));
                 let skims = four.obstacles.skims(planes.normal, four.motion);
@@ -111,7 +112,7 @@ impl NarrowPhase {
                 for (lane, &[a, b]) in (0..4).zip(pairs) {
                     let of = |lanes: &f32x4| lanes.as_array()[lane];
                     let (first, second) = (&solids[a as usize], &solids[b as usize]);
-                    found[count % RUN] = Manifold {
+                    self.manifolds[count] = Manifold {
                         a,
                         b,
                         bodies: [first.body, second.body],
@@ -125,18 +126,28 @@ impl NarrowPhase {
                     if !(second.terrain | second.one_way) {
                         count += usize::from((near >> lane & 1 != 0) & first.meets(second));
                     } else if first.meets(second) {
-                        self.manifolds.extend_from_slice(&found[..count]);
-                        self.add_pieces(found[count % RUN], scene);
-                        count = 0;
+                        let blank = self.manifolds[count];
+                        self.manifolds.truncate(count);
+                        self.add_pieces(blank, scene);
+                        count = self.manifolds.len();
+                        self.make_room(count + 4);
                     }
                 }
             }
-            self.manifolds.extend_from_slice(&found[..count]);
         }
+        self.manifolds.truncate(count);
         self.joints.drop_hidden(&mut self.manifolds, solids, &self.pieces);
         self.drop_unforeseeable(scene.bodies);
         if 2 * self.manifolds.len() > solids.len() * usize::from(CROWDED) {
             self.thin_out(solids.len());
+        }
+    }
+
+    /// A manifold is written before it is known to be one.
+    #[inline(always)]
+    fn make_room(&mut self, count: usize) {
+        if self.manifolds.len() < count {
+            self.manifolds.resize(count, Manifold::default());
         }
     }
 
@@ -156,6 +167,9 @@ impl NarrowPhase {
             let point =
                 separation(&a.shape.moved(shifts[0] - shifts[1]), &piece.convex).point + shifts[1];
             return (point, when);
+        }
+        if a.shape.min == a.shape.max {
+            return (a.shape.min + shifts[0] + manifold.normal * a.shape.radius, when);
         }
         // The middle of what the two boxes share, or of the space between them, brought into `a`.
         let edges = |RoundBox { min, max, .. }: RoundBox, by: Vec2| {

@@ -32,6 +32,8 @@ pub(crate) struct Solver {
     colouring: Colouring,
     recoil: Recoil,
     batches: Vec<Batch>,
+    /// Whether any batch is.
+    is_bouncy: bool,
     warm: WarmStarts,
     /// For each body, the velocity that its contacts added in the last substep. Adding that again
     /// is a warm start, with no pass over the contacts. During a substep it holds what the motion
@@ -50,7 +52,8 @@ pub(crate) struct Solver {
 
 impl_reserve!(Solver {
     colouring, recoil, batches, warm, pushes, drags, touching * 2 * USUAL_CONTACTS,
-    sunk * 2 * USUAL_CONTACTS, outcomes * 2 * USUAL_CONTACTS, bounced
+    sunk * 2 * USUAL_CONTACTS, outcomes * 2 * USUAL_CONTACTS, bounced;
+    is_bouncy
 });
 
 impl Solver {
@@ -95,6 +98,7 @@ impl Solver {
         let mut spare = Manifold::default();
         spare.bodies = [bodies.active as u32; 2];
         let (pushes, impulses) = (&mut self.pushes[..], &self.warm.impulses[..]);
+        let mut is_bouncy = false;
         self.batches.extend(self.colouring.batches().iter().map(|&[p, q, r, s]| {
             let manifold = |place: u32| manifolds.get(place as usize).unwrap_or(&spare);
             let warm = |place: u32| impulses.get(place as usize).copied().unwrap_or_default();
@@ -103,13 +107,14 @@ impl Solver {
                 [warm(p), warm(q), warm(r), warm(s)],
             );
             batch.warm_start(pushes);
+            is_bouncy |= batch.is_bouncy();
             batch
         }));
+        self.is_bouncy = is_bouncy;
     }
 
     fn run(&mut self, bodies: &mut Bodies, substep: &Substep) {
         let (motions, accelerations) = (&mut bodies.motions[..], &bodies.accelerations[..]);
-        let bouncy = self.batches.iter().any(Batch::is_bouncy);
         let velocity_only = f32x4::from_array([1.0, 1.0, 0.0, 0.0]);
         self.drags.clear();
         self.drags.extend(bodies.damped.iter().map(|&(body, damping)| {
@@ -119,7 +124,7 @@ impl Solver {
             (body, [[half * half, half * half, 1.0, 1.0].into(), [lost.x, lost.y, 0.0, 0.0].into()])
         }));
         for _ in 0..substep.count {
-            if bouncy {
+            if self.is_bouncy {
                 self.bounce(
                     motions,
                     substep,
