@@ -18,7 +18,7 @@ use crate::store::{decode, encode, key};
 
 /// Keeps a resource from run to run, as a [`Document`]: settings, say, or a best score.
 ///
-/// The resource starts as its default. What was stored replaces that in the first tick, before the
+/// The resource starts as its default. What was stored, if anything was, replaces it in the first tick, before the
 /// systems that are added after this plugin. It is written after each tick that changes it, and
 /// loading a [`Slot`](crate::Slot) does not take it back.
 ///
@@ -51,7 +51,8 @@ impl<T: Component + Default + PartialEq + Serialize + DeserializeOwned> Plugin f
         }
         let receive = move |world: &mut World, ctx: &mut Ctx| {
             if let Some(Ok(found)) = Document::<T>::new(name).arrived(ctx) {
-                let value = found.value.unwrap_or_default();
+                let value = found.value.or_else(|| world.get_resource().cloned());
+                let value = value.unwrap_or_default();
                 ctx.outbox.send(Received(name, Box::new(value.clone())));
                 world.insert_resource(value);
             }
@@ -89,10 +90,14 @@ impl<T: Component + PartialEq + Serialize + DeserializeOwned> Shelf for Keep<T> 
 
     fn write(&self, world: &World, stored: &mut dyn Any, even_if_same: bool) -> Option<Task> {
         let (value, stored) = (world.get_resource::<T>()?, stored.downcast_mut::<T>()?);
-        (even_if_same || value != stored).then(|| {
-            stored.clone_from(value);
-            Task::Write(encode(self.name, value))
-        })
+        if value == stored && !even_if_same {
+            return None;
+        }
+        // One that holds a NaN does not equal itself.
+        let bytes = encode(self.name, value);
+        let is_same = !even_if_same && bytes.is_ok() && bytes == encode(self.name, stored);
+        stored.clone_from(value);
+        (!is_same).then_some(Task::Write(bytes))
     }
 
     fn put_back(&self, world: &mut World, stored: &dyn Any) {

@@ -104,3 +104,47 @@ fn a_swap_a_rewind_and_a_state_from_elsewhere_each_take_on_what_is_stored() {
     resumed.1.take_over(&mut resumed.0);
     assert_eq!((resumed.play(&["louder"]), stored(&store)), (4, Some(Volume(4))));
 }
+
+#[test]
+fn with_nothing_stored_a_state_from_elsewhere_keeps_its_value() {
+    let mut run = Run::on(&DocumentStore::in_memory());
+    run.play(&["louder"; 3]);
+
+    let empty = Storage::new(DocumentStore::in_memory());
+    let mut resumed = Run(GameLoop::new(Run::game()).unwrap(), empty);
+    resumed.0.simulation_mut().restore(&run.0.simulation().snapshot());
+    resumed.1.take_over(&mut resumed.0);
+    assert_eq!(resumed.play(&["idle", "louder"]), 4);
+}
+
+#[test]
+fn one_that_does_not_equal_itself_is_written_once() {
+    let spoil = |world: &mut World, _: &mut Ctx| *world.resource_mut::<f32>() = f32::NAN;
+    let game = Run::game().plugin(Keep::<f32>::new("gain")).system(Phase::Update, spoil);
+    let mut run = Run(GameLoop::new(game).unwrap(), Storage::new(DocumentStore::in_memory()));
+    run.1.start(&mut run.0);
+    run.play(&["idle"; 6]);
+    assert_eq!(run.writes(), 1);
+}
+
+#[test]
+fn a_write_that_failed_is_tried_again_at_exit_and_not_in_every_tick() {
+    for is_mended in [true, false] {
+        let folder = tempfile::tempdir().unwrap();
+        let store = DocumentStore::in_folder(folder.path());
+        let mut run = Run::on(&store);
+        run.play(&["louder"]);
+        let block = folder.path().join("volume.new");
+        std::fs::create_dir(&block).unwrap();
+        assert_eq!(run.play(&["louder", "idle", "idle", "idle"]), 2);
+        if is_mended {
+            std::fs::remove_dir(&block).unwrap();
+        }
+        run.play(&["idle"; 2]);
+        assert_eq!((run.writes(), stored(&store)), (2, Some(Volume(1))));
+
+        let outcome = run.1.finish(&mut run.0).map_err(|error| error.kind());
+        let expected = if is_mended { (Ok(()), 2) } else { (Err(ErrorKind::Io), 1) };
+        assert_eq!((outcome, stored(&store).unwrap().0), expected);
+    }
+}
