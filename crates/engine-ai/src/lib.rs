@@ -8,7 +8,7 @@
 //! | lead one agent through a [`CostGrid`] | [`PathFinder`], [`FollowPath`] |
 //! | lead a crowd through one | [`FlowField`], [`FollowFlow`] |
 //! | see, hear and remember | [`Senses`], [`Awareness`], [`Noticeable`], [`Disturbance`] |
-//! | find what is near | [`Neighbours`] |
+//! | find what is near | [`Neighbors`] |
 //!
 //! ```
 //! use engine_ai::*;
@@ -31,7 +31,7 @@
 mod check;
 mod error;
 mod grid;
-mod neighbours;
+mod neighbors;
 mod plugin;
 mod search;
 mod senses;
@@ -41,7 +41,7 @@ mod walls;
 
 pub use error::{GridError, PathError};
 pub use grid::CostGrid;
-pub use neighbours::Neighbours;
+pub use neighbors::Neighbors;
 pub use plugin::Ai;
 pub use search::{FlowField, Path, PathFinder};
 pub use senses::{

@@ -12,13 +12,13 @@ use crate::grid::floor;
 /// ```
 /// # use engine_ai::*;
 /// # use engine_core::*;
-/// let mut crowd = Neighbours::default();
+/// let mut crowd = Neighbors::default();
 /// crowd.rebuild(20.0, [vec2(0.0, 0.0), vec2(500.0, 0.0), vec2(-9.0, 4.0)]);
 /// let near = crowd.within(vec2(490.0, 5.0), 20.0);
 /// assert_eq!(Vec::from_iter(near), [(1, vec2(500.0, 0.0))]);
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Neighbours {
+pub struct Neighbors {
     /// Cells to a unit of length.
     scale: f32,
     /// Powers of two. The plane wraps around, so points that are far apart may share a cell.
@@ -30,7 +30,7 @@ pub struct Neighbours {
     given: Vec<(u32, Vec2, IVec2)>,
 }
 
-impl Neighbours {
+impl Neighbors {
     /// Replaces its points, leaving out any that is not finite. Searches are fastest with a
     /// `cell_size` near their radius, and right with any.
     pub fn rebuild(&mut self, cell_size: f32, points: impl IntoIterator<Item = Vec2>) {

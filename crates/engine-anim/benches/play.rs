@@ -34,7 +34,7 @@ fn play_again(world: &mut World, _: &mut Ctx) {
 fn spawn_tweens(world: &mut World, ctx: &mut Ctx) {
     for _ in 0..COUNT {
         let bob = Tween::new(Vec2::ZERO, Vec2::Y, ctx.rng.range(0.5..1.5)).ease(Ease::SineInOut);
-        world.spawn((Position::default(), Tweens::default().shift(bob.yoyo().forever())));
+        world.spawn((Position::default(), Tweens::default().shift(bob.yoyo().looping())));
     }
 }
 

@@ -120,6 +120,8 @@ pub use tilemap::{
     ValueDef,
 };
 pub use time::{Time, Timer, TimerError};
+#[doc(hidden)]
+pub use value::edit_distance;
 pub use value::{Name, PathStep, Value, ValueError};
 pub use world::{Peek, SceneVisit, ScratchLoan, World, WorldError};
 

@@ -32,6 +32,6 @@ pub(crate) fn play(world: &World, bot: &mut Bot) {
             && (1..12).all(|it| level::is_clear(at.lerp(to, it as f32 / 12.0), 4.0))
     };
     let has_target = nearest.is_some_and(is_in_sight);
-    bot.hold("fire", has_target);
-    bot.hold("rail", has_target && whim.chance(0.3));
+    bot.hold_if("fire", has_target);
+    bot.hold_if("rail", has_target && whim.chance(0.3));
 }

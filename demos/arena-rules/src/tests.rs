@@ -17,7 +17,7 @@ fn the_character_controller_is_predicted_bit_for_bit_along_walls() {
     test.server.simulation_mut().systems_mut().set_enabled(ZONE, false);
     let roam = |_: &World, bot: &mut Bot| {
         bot.steer("move", Rng::new(0).fork(bot.time.tick() / 45).direction());
-        bot.hold("fire", true);
+        bot.hold_if("fire", true);
     };
     test.join(game().bot(roam), "Ada").unwrap().enable_bot();
     let mut touches = 0;

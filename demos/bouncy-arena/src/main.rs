@@ -187,8 +187,8 @@ fn show(world: &World, present: &mut Present) {
 
 fn pour_and_sweep(_: &World, bot: &mut Bot) {
     let tick = bot.time.tick();
-    bot.hold(Key::Left, tick % 200 < 60);
-    bot.hold(Key::Right, (100..160).contains(&(tick % 200)));
+    bot.hold_if(Key::Left, tick % 200 < 60);
+    bot.hold_if(Key::Right, (100..160).contains(&(tick % 200)));
     if tick % 60 == 30 && tick < 900 {
         bot.click(vec2(640.0 + 300.0 * math::sin(tick as f32), 110.0));
     }

@@ -153,5 +153,5 @@ fn follow_ball(world: &World, bot: &mut Bot) {
     let Round { ball, served, .. } = *world.resource();
     let sway = if served { 36.0 * math::sin(bot.time.seconds()) } else { 0.0 };
     bot.point_at(position(world, ball) + vec2(sway, 0.0));
-    bot.hold(Key::Space, !served && bot.time.tick() % 30 == 29);
+    bot.hold_if(Key::Space, !served && bot.time.tick() % 30 == 29);
 }

@@ -118,7 +118,7 @@ fn chase_crystals(world: &World, bot: &mut Bot) {
         let ways = whole.map(|(crystal, _)| crystal.0 - at.0);
         let way = ways.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
         for (key, far) in KEYS[ship.0].into_iter().zip([-way.x, way.x, -way.y, way.y]) {
-            bot.hold(key, far > 8.0);
+            bot.hold_if(key, far > 8.0);
         }
     }
 }

@@ -171,5 +171,5 @@ fn show_answers(world: &World, present: &mut Present) {
 fn push_the_ball(_: &World, bot: &mut Bot) {
     let seconds = bot.time.seconds();
     bot.point_at(vec2(700.0 - 100.0 * math::cos(seconds), 380.0 + 40.0 * math::sin(seconds * 0.5)));
-    bot.hold(MouseButton::Left, true);
+    bot.hold_if(MouseButton::Left, true);
 }

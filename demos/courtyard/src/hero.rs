@@ -32,7 +32,7 @@ pub(crate) struct Hero {
 struct Solids(Vec<Block>);
 
 pub(crate) fn spawn(world: &mut World, ctx: &mut Ctx) {
-    let (character, motor) = (Character3::new(SIZE), Platformer::in_metres());
+    let (character, motor) = (Character3::new(SIZE), Platformer::in_meters());
     let hero = world.spawn((
         Hero { character, motor, velocity: Vec3::ZERO, goal: None },
         Position3(START),

@@ -95,5 +95,5 @@ fn gather(world: &mut World, ctx: &mut Ctx) {
 fn ramble(_: &World, bot: &mut Bot) {
     let seconds = bot.time.real_seconds();
     bot.steer("move", Vec2::from_angle(0.8 * math::sin(0.9 * seconds) - 0.3));
-    bot.hold("lantern", bot.time.tick().is_multiple_of(20));
+    bot.hold_if("lantern", bot.time.tick().is_multiple_of(20));
 }

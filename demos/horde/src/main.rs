@@ -120,5 +120,5 @@ fn tease(_: &World, bot: &mut Bot) {
     let (radius, angle) =
         if seconds < 1.1 { (170.0, 1.9 + 2.5 * seconds.min(1.0)) } else { (60.0, seconds) };
     bot.point_at(vec2(1060.0, 360.0) + Vec2::from_angle(angle) * radius);
-    bot.hold(MouseButton::Left, seconds < 1.0);
+    bot.hold_if(MouseButton::Left, seconds < 1.0);
 }

@@ -73,7 +73,7 @@ pub(crate) fn paint_a_sunset(_: &World, bot: &mut Bot) {
     match script.nth(bot.time.tick() as usize) {
         Some((at, true)) => {
             bot.point_at(at);
-            bot.hold(MouseButton::Left, true);
+            bot.hold_if(MouseButton::Left, true);
         }
         Some((at, false)) => bot.click(at),
         None => bot.point_at(Vec2::ZERO),

@@ -28,6 +28,6 @@ pub(crate) fn go_home(world: &World, bot: &mut Bot) {
             run &= way < 0.02 || !(28.0..44.0).contains(&to_berth);
         }
     }
-    bot.hold(Key::Right, run);
-    bot.hold(Key::Space, if fox.is_grounded() { jump } else { velocity.y < 0.0 });
+    bot.hold_if(Key::Right, run);
+    bot.hold_if(Key::Space, if fox.is_grounded() { jump } else { velocity.y < 0.0 });
 }

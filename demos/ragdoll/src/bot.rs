@@ -22,5 +22,5 @@ pub(crate) fn throw_dolls(world: &World, bot: &mut Bot) {
         }
         _ => {}
     }
-    bot.hold(MouseButton::Left, (60..134).contains(&tick));
+    bot.hold_if(MouseButton::Left, (60..134).contains(&tick));
 }

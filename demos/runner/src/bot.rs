@@ -11,7 +11,7 @@ pub(crate) fn play(world: &World, bot: &mut Bot) {
     let is_running = world.resource::<Run>().stage == Stage::Running;
     let fox = world.read::<(&Fox, &Character, &Position, &Velocity)>().first();
     let Some((fox, body, &Position(at), velocity)) = fox.filter(|_| is_running) else {
-        return bot.hold(Key::Space, bot.time.tick() % 60 == 30);
+        return bot.hold_if(Key::Space, bot.time.tick() % 60 == 30);
     };
     let space = Space::of(world);
     let ground = |from: Vec2, way: Vec2| space.ray(from, way).mask(1).first().ok().flatten();
@@ -33,5 +33,5 @@ pub(crate) fn play(world: &World, bot: &mut Bot) {
         fox.can_flip && velocity.y > 200.0 && !is_safe
     };
     // It lets go on the way down, to be able to press again.
-    bot.hold(Key::Space, jumps || velocity.y < 0.0);
+    bot.hold_if(Key::Space, jumps || velocity.y < 0.0);
 }

@@ -33,7 +33,7 @@ pub(crate) fn things() -> PrefabPack {
     };
     let bob = |height: f32, seconds| {
         let rise = Tween::new(Vec2::ZERO, vec2(0.0, -height), seconds).ease(Ease::SineInOut);
-        Tweens::default().shift(rise.yoyo().forever())
+        Tweens::default().shift(rise.yoyo().looping())
     };
     pack.prefab("Gem", thing(Thing::Gem, "gem", Collider::circle(10.0)).with(bob(3.0, 0.5)))
         .prefab("Wasp", thing(Thing::Wasp, "wasp", Collider::circle(5.0)).with(bob(8.0, 0.4)))

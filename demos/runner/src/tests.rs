@@ -100,7 +100,7 @@ fn a_run_goes_on_alike_from_a_save_at_any_tick() {
 fn the_best_score_is_there_the_next_time_that_the_game_starts() {
     let store = DocumentStore::in_memory();
     let session = |ticks| {
-        let starter = |_: &World, bot: &mut Bot| bot.hold(Key::Space, bot.time.tick() == 5);
+        let starter = |_: &World, bot: &mut Bot| bot.hold_if(Key::Space, bot.time.tick() == 5);
         let mut game_loop = GameLoop::new(game().bot(starter).headless(true)).unwrap();
         game_loop.set_asset_source(Assets::new());
         game_loop.wait_for_assets(true);

@@ -16,7 +16,7 @@ fn main() -> Result<(), engine_app::Error> {
         .system(Phase::Input, control)
         .system(Phase::Update, roam)
         .present(show_counter)
-        .bot(|world, bot| bot.hold(Key::Space, world.len() < 100_000));
+        .bot(|world, bot| bot.hold_if(Key::Space, world.len() < 100_000));
     App::new(game).run()
 }
 

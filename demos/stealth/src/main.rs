@@ -107,5 +107,5 @@ fn dash(world: &World, bot: &mut Bot) {
     let field =
         FlowField::new(world.resource(), [level::find(if thief.has_gem { b'D' } else { b'*' })]);
     bot.steer("move", field.ok().and_then(|it| it.direction(at.0)).unwrap_or_default());
-    bot.hold("run", bot.time.tick() % 240 > 150);
+    bot.hold_if("run", bot.time.tick() % 240 > 150);
 }

@@ -29,7 +29,7 @@ pub(crate) fn describe(file: &Loaded<Asset>, atlas: &Atlas) -> Json {
         json!({
             "name": clip.name,
             "frames": Vec::from_iter(clip.frames.iter().map(name_of)),
-            "milliseconds": Json::from_iter(clip.durations.iter().copied().map(json::number)),
+            "milliseconds": Json::from_iter(clip.durations_ms.iter().copied().map(json::number)),
             "direction": format!("{:?}", clip.direction),
             "repeat": clip.repeat,
             "data": clip.data,

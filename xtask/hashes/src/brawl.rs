@@ -42,7 +42,7 @@ pub(crate) fn game() -> Game {
 fn enter(world: &mut World, ctx: &mut Ctx) {
     for _ in 0..8 {
         let sway = Tween::new(Vec2::ZERO, ctx.rng.direction() * 200.0, 0.7).ease(Ease::SineInOut);
-        let sway = Tweens::default().position(sway.yoyo().forever());
+        let sway = Tweens::default().position(sway.yoyo().looping());
         let fighter = Fighter(Timer::every(ctx.rng.range(0.4..1.5)));
         world.spawn((Position::default(), sway, fighter, Emitter::new(SPARKS, 30.0)));
     }

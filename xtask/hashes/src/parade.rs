@@ -28,7 +28,7 @@ pub(crate) fn hash() -> u64 {
 }
 
 pub(crate) fn game() -> Game {
-    let wave = Clip::new("wave", 4..8).durations([130.0, 8.0, 45.0, 70.0]);
+    let wave = Clip::new("wave", 4..8).durations_ms([130.0, 8.0, 45.0, 70.0]);
     let atlas = Atlas::grid("marcher.png", GridSheet::new(uvec2(16, 16), 16).columns(4))
         .with_clip(Clip::new("step", 0..4).milliseconds(40.0))
         .with_clip(wave.direction(ClipDirection::PingPong).repeat(4))
@@ -54,7 +54,7 @@ fn line_up(world: &mut World, ctx: &mut Ctx) {
     }
     let square = Rect::centered(Vec2::ZERO, vec2(900.0, 700.0));
     let follow = Follow::new(last.unwrap()).dead_zone(vec2(30.0, 50.0)).smoothing(0.2);
-    let zoom = Tween::new(0.8, 3.0, 4.0).ease(SineInOut).yoyo().forever();
+    let zoom = Tween::new(0.8, 3.0, 4.0).ease(SineInOut).yoyo().looping();
     let camera = (Position::default(), Rotation(0.2), Camera::default());
     let camera = world.spawn(camera);
     world.insert_all(camera, (follow.within(square), Tweens::default().zoom(zoom)));

@@ -149,7 +149,7 @@ pub(crate) fn solid() -> Game {
         for _ in 0..6 {
             let at = ctx.rng.direction() * 2.0;
             let pose = Pose { position: vec3(at.x, 0.8, at.y), velocity: Vec3::ZERO };
-            world.spawn((pose, Character3::default(), Platformer::in_metres(), Pad::default()));
+            world.spawn((pose, Character3::default(), Platformer::in_meters(), Pad::default()));
         }
     };
     game("Walkers in 3D")

@@ -123,7 +123,7 @@ mod tests {
     fn each_form_of_package_id_gives_a_name_and_a_version() {
         for id in [
             "registry+https://example.org/index#glam@0.3.1",
-            "path+file:///work/glam#0.3.1",
+            "path+file:///src/glam#0.3.1",
             "git+https://example.org/glam?branch=a/b#0.3.1",
             "git+ssh://git@example.org/maths.git#glam@0.3.1",
         ] {

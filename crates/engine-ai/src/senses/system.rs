@@ -4,7 +4,7 @@ use engine_core::{Ctx, Entity, Game, Position, Rotation, Vec2, Velocity, World};
 
 use super::{Awareness, Disturbance, Forgotten, Heard, Lost, Memory, Noticeable, Senses, Spotted};
 use crate::walls::{IsClear, Walls};
-use crate::{Neighbours, check};
+use crate::{Neighbors, check};
 
 pub(crate) fn register(game: Game) -> Game {
     game.register::<Senses>("engine.senses")
@@ -27,7 +27,7 @@ struct Scratch {
     listeners: Vec<(Entity, Vec2, Senses)>,
     lookers: Vec<(Entity, Vec2, Senses)>,
     targets: Vec<(Entity, Vec2, u32)>,
-    neighbours: Neighbours,
+    neighbours: Neighbors,
     /// One looker's: the bits of a squared distance, which sort as it does, and a target's number.
     candidates: Vec<(u32, u32)>,
     seen: Vec<Memory>,

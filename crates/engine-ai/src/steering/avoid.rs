@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::wishes::{Checked, Wishes, one};
 use super::{FollowFlow, FollowPath, Steering, facing};
 use crate::walls::{IsClear, Walls};
-use crate::{Neighbours, check};
+use crate::{Neighbors, check};
 
 /// The turns that are tried to each side, evenly up to a half turn.
 const TURNS: u8 = 12;
@@ -62,7 +62,7 @@ impl Checked for Obstacle {
 #[derive(Default)]
 struct Scratch {
     obstacles: Vec<(Entity, Vec2, f32)>,
-    neighbours: Neighbours,
+    neighbours: Neighbors,
     /// Those around one agent: their offsets and radii.
     near: Vec<(Vec2, f32)>,
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facing;
 use super::wishes::{Checked, Wishes};
-use crate::{Neighbours, check};
+use crate::{Neighbors, check};
 
 /// With more than so many in the cells around it, an agent looks at an even sample of them. So a
 /// crush costs no more than a crowd.
@@ -98,7 +98,7 @@ struct Member {
 #[derive(Default)]
 struct Scratch {
     given: Vec<(Entity, Flock, Member)>,
-    neighbours: Neighbours,
+    neighbours: Neighbors,
     /// In the order of the neighbours, so that those which are near in space are near in memory.
     members: Vec<Member>,
 }
@@ -128,7 +128,7 @@ pub(super) fn gather(world: &World, ctx: &mut Ctx, wishes: &mut Wishes) {
 
 impl Flock {
     #[inline]
-    fn wish(&self, own: usize, members: &[Member], neighbours: &Neighbours, turn: u32) -> Vec2 {
+    fn wish(&self, own: usize, members: &[Member], neighbours: &Neighbors, turn: u32) -> Vec2 {
         let me = members[own];
         let around: usize = neighbours.runs(me.at, self.radius).map(|run| run.len()).sum();
         let every = around.div_ceil(MOST_LOOKED_AT).max(1);

@@ -1,4 +1,4 @@
-use engine_ai::Neighbours;
+use engine_ai::Neighbors;
 use engine_core::*;
 use proptest::prelude::*;
 
@@ -21,7 +21,7 @@ proptest! {
         cell in any_length(),
         searches in prop::collection::vec((any_point(), prop_oneof![any_length(), Just(10.0)]), 12),
     ) {
-        let mut neighbours = Neighbours::default();
+        let mut neighbours = Neighbors::default();
         prop_assert_eq!(neighbours.within(Vec2::ZERO, 5.0).count(), 0);
         for crowd in crowds {
             neighbours.rebuild(cell, crowd.iter().copied());

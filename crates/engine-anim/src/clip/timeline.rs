@@ -54,7 +54,7 @@ impl Timeline {
             order.extend_from_within(1..count - 1);
             order[count..].reverse();
         }
-        let ends = whole_ticks(order.iter().map(|&at| clip.durations[at]), rate);
+        let ends = whole_ticks(order.iter().map(|&at| clip.durations_ms[at]), rate);
         let mut turns: Vec<Turn> = Vec::with_capacity(order.len() + 1);
         let mut period = 0;
         for (at, end) in order.into_iter().zip(ends) {

@@ -125,7 +125,7 @@ impl<T: Lerp> Tween<T> {
     }
 
     /// Plays again and again, and never finishes.
-    pub fn forever(self) -> Self {
+    pub fn looping(self) -> Self {
         Self { forever: true, ..self }
     }
 

@@ -7,7 +7,7 @@ use engine_core::*;
 use crate::stage::*;
 
 fn timed(milliseconds: &[f32]) -> Clip {
-    Clip::new("a", 0..milliseconds.len() as u32).durations(milliseconds.iter().copied())
+    Clip::new("a", 0..milliseconds.len() as u32).durations_ms(milliseconds.iter().copied())
 }
 
 /// A frame a tick.

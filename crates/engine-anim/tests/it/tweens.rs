@@ -57,7 +57,7 @@ fn a_tween_waits_repeats_comes_back_and_finishes_once_in_its_last_tick() {
 
 #[test]
 fn an_eased_yoyo_retraces_its_way_for_ever() {
-    let mut stage = dial(up().ease(Ease::QuadIn).yoyo().forever());
+    let mut stage = dial(up().ease(Ease::QuadIn).yoyo().looping());
     stage.run(8000);
     assert_eq!(values(&mut stage, 8), [0.25, 1.0, 2.25, 4.0, 2.25, 1.0, 0.25, 0.0]);
     assert_eq!(stage.get::<Dial>().1, 0);
@@ -140,7 +140,7 @@ fn a_child_is_tweened_through_its_offset() {
 fn a_shift_adds_to_other_motion_and_never_drifts() {
     let fall =
         |world: &mut World, _: &mut Ctx| world.query::<&mut Position>().for_each(|at| at.y += 1.0);
-    let bob = Tween::new(Vec2::ZERO, vec2(7.3, 0.0), 0.5).ease(Ease::SineInOut).yoyo().forever();
+    let bob = Tween::new(Vec2::ZERO, vec2(7.3, 0.0), 0.5).ease(Ease::SineInOut).yoyo().looping();
     let start = Position(vec2(4093.25, 0.0));
     let mut stage =
         Stage::of(game().system(Phase::Update, fall), (start, Tweens::default().shift(bob)));
@@ -150,7 +150,7 @@ fn a_shift_adds_to_other_motion_and_never_drifts() {
 
 #[test]
 fn a_jump_back_to_the_start_is_not_drawn_as_a_slide() {
-    for (tween, jumps) in [(right().forever(), vec![4, 8]), (right().yoyo().forever(), vec![])] {
+    for (tween, jumps) in [(right().looping(), vec![4, 8]), (right().yoyo().looping(), vec![])] {
         let mut stage = Stage::of(game(), (Tweens::default().position(tween),));
         let marks = stage.watch(10, |stage| stage.world().has::<Teleported>(stage.entity));
         assert_eq!(Vec::from_iter((0..10).filter(|&tick| marks[tick])), jumps);

@@ -194,7 +194,7 @@ impl<S: Surface> Painter<S> {
         // In a browser the frame was filled for this very refresh, and the clock would only add jitter.
         let at = at.filter(|_| !cfg!(target_family = "wasm"));
         let alpha = frame.alpha_after(at.map_or(Duration::ZERO, |at| at.elapsed()));
-        self.link.handle.set_view(frame.views(alpha, viewport.logical()).on_display(size));
+        self.link.handle.set_views(frame.views(alpha, viewport.logical()).on_display(size));
         self.surface.show(image, viewport.logical(), frame, alpha)?;
         self.count_frame(Instant::now());
         Ok(())

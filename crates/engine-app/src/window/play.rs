@@ -208,7 +208,7 @@ impl Play {
 
     fn set_text_entry(&mut self, request: TextEntry) {
         self.text_entry = request;
-        let caret = if let TextEntry::On { caret } = request { Some(caret) } else { None };
+        let caret = if let TextEntry::On { caret, .. } = request { Some(caret) } else { None };
         if self.devices.set_typing(caret.is_some(), self.started.elapsed()) {
             self.window.set_ime_allowed(caret.is_some());
         }

@@ -271,7 +271,7 @@ fn a_touchpad_pinches_about_the_mouse() {
 
 #[test]
 fn text_entry_ends_at_a_restore_or_a_swap_unless_it_is_asked_for_again() {
-    const ON: TextEntry = TextEntry::On { caret: Rect { min: Vec2::ZERO, max: Vec2::ONE } };
+    const ON: TextEntry = TextEntry::on(Rect { min: Vec2::ZERO, max: Vec2::ONE });
     let asks_from = |first: u64| {
         Game::new("Name").system(Phase::Update, move |_, ctx| {
             (ctx.time.tick() >= first).then(|| ctx.outbox.send(ON));

@@ -38,7 +38,7 @@ fn a_game_that_stops_itself_ends_the_run_there() {
 #[test]
 fn the_bot_plays_only_when_asked() {
     let game = program(|args| {
-        let game = scatter().bot(|_, bot| bot.hold(Key::Escape, bot.time.tick() == 4));
+        let game = scatter().bot(|_, bot| bot.hold_if(Key::Escape, bot.time.tick() == 4));
         let game = game.system(Phase::Input, |_, ctx| {
             if ctx.input.pressed(Key::Escape) {
                 ctx.stop();

@@ -18,7 +18,7 @@ fn typist() -> Game {
         (ctx.input.repeated(Key::X) && text.starts_with("xxx")).then(|| println!("repeated"));
         ctx.input.lost_focus().then(|| println!("lost the focus"));
         if ctx.input.pressed(Key::F1) {
-            ctx.outbox.send(TextEntry::On { caret: Rect::centered(vec2(50.0, 50.0), Vec2::ONE) });
+            ctx.outbox.send(TextEntry::on(Rect::centered(vec2(50.0, 50.0), Vec2::ONE)));
         }
         ctx.input.pressed(Key::F2).then(|| ctx.outbox.send(TextEntry::Off));
     })

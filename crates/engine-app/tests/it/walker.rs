@@ -49,11 +49,11 @@ pub(crate) fn walker(mut args: Args) -> Result<(), Error> {
         .system(Phase::Update, obey_keys)
         .system(Phase::Late, mishap)
         .bot(move |_, bot| {
-            bot.hold(Key::Right, bot.time.tick() % 20 < 10);
+            bot.hold_if(Key::Right, bot.time.tick() % 20 < 10);
             for (key, at) in [Key::Escape, Key::F5, Key::F9].into_iter().zip(keys) {
                 // Held, so that it is not pressed again when a load takes the clock back.
                 if at == Some(bot.time.tick() + 1) {
-                    bot.hold(key, true);
+                    bot.hold_if(key, true);
                 }
             }
         });

@@ -41,9 +41,9 @@ impl Sheet {
     pub(super) fn clip(&mut self, at: Node, name: &str, frames: Vec<u32>) -> Result<Clip, Error> {
         self.cover(at, frames.len() + name.len())?;
         let durations = frames.iter().map(|&frame| {
-            self.atlas.frames()[frame as usize].milliseconds.unwrap_or(Clip::DEFAULT_DURATION)
+            self.atlas.frames()[frame as usize].milliseconds.unwrap_or(Clip::DEFAULT_DURATION_MS)
         });
-        Ok(Clip::new(Name::new(name), frames.iter().copied()).durations(durations))
+        Ok(Clip::new(Name::new(name), frames.iter().copied()).durations_ms(durations))
     }
 
     pub(super) fn add_clip(&mut self, at: Node, mut clip: Clip) -> Result<(), Error> {

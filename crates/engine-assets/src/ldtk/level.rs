@@ -33,7 +33,7 @@ fn whole(project: &mut Project, node: Node) -> Result<MapLevel, Error> {
     level.world_position = both(node, "worldX", "worldY")?;
     level.world_depth = node.or("worldDepth", 0)?;
     for neighbour in node.list("__neighbours")? {
-        level.neighbours.extend(neighbour.opt::<Name>("levelIid")?);
+        level.neighbors.extend(neighbour.opt::<Name>("levelIid")?);
     }
     let background = node.get("__bgColor").or(node.get("bgColor")).map(color).transpose()?;
     level.background = background.or(project.default_background);

@@ -87,24 +87,12 @@ pub(super) fn lookalike(path: &Path) -> Option<String> {
     let lower = wanted.to_lowercase();
     let names = fs::read_dir(missing.parent()?).ok()?.flatten();
     let names = names.filter_map(|entry| entry.file_name().into_string().ok());
+    let letters = |text: &str| Vec::from_iter(text.chars());
     let near = names.filter(|name| name != wanted).filter_map(|name| {
         let other = name.to_lowercase();
-        let edits = edits(&lower, &other);
+        let edits = engine_core::edit_distance(&letters(&lower), &letters(&other));
         let same_stem = Path::new(&lower).file_stem() == Path::new(&other).file_stem();
         (same_stem || edits <= (lower.len() / 4).min(2)).then_some((!same_stem, edits, name))
     });
     Some(near.min()?.2)
-}
-
-/// Levenshtein's distance, a row at a time.
-fn edits(a: &str, b: &str) -> usize {
-    let mut row: Vec<_> = (0..=b.chars().count()).collect();
-    for (i, a) in a.chars().enumerate() {
-        let mut diagonal = std::mem::replace(&mut row[0], i + 1);
-        for (j, b) in b.chars().enumerate() {
-            let best = (diagonal + usize::from(a != b)).min(row[j] + 1).min(row[j + 1] + 1);
-            diagonal = std::mem::replace(&mut row[j + 1], best);
-        }
-    }
-    row[row.len() - 1]
 }

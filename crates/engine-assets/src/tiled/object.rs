@@ -224,13 +224,11 @@ fn points(object: Node, name: &str) -> Result<Vec<Vec2>, Error> {
 fn words(text: Node) -> Result<ObjectShape, Error> {
     let across = [("left", 0.0), ("center", 0.5), ("right", 1.0), ("justify", 0.0)];
     let down = [("top", 0.0), ("center", 0.5), ("bottom", 1.0)];
-    Ok(ObjectShape::Text {
-        content: match text.syntax {
-            Syntax::Xml(element) => Name::new(&element.text),
-            Syntax::Json(_) => text.or("text", Name::default())?,
-        },
-        size: text.or("pixelsize", 16.0)?,
-        color: text.or("color", Color::BLACK)?,
-        align: vec2(text.choice("halign", &across)?, text.choice("valign", &down)?),
-    })
+    let content = match text.syntax {
+        Syntax::Xml(element) => Name::new(&element.text),
+        Syntax::Json(_) => text.or("text", Name::default())?,
+    };
+    let (size, color) = (text.or("pixelsize", 16.0)?, text.or("color", Color::BLACK)?);
+    let align = vec2(text.choice("halign", &across)?, text.choice("valign", &down)?);
+    Ok(ObjectShape::text(content, size, color, align))
 }

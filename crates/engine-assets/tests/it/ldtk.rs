@@ -49,7 +49,7 @@ fn level_has_its_place_its_colour_and_its_layers_back_to_front() {
     let level = map.level("level-1").unwrap();
     assert_eq!((level.name.as_str(), level.bounds.size()), ("Cave", vec2(32.0, 16.0)));
     assert_eq!((level.world_position, level.world_depth), (vec2(64.0, -32.0), 1));
-    assert_eq!(level.neighbours, ["level-2"]);
+    assert_eq!(level.neighbors, ["level-2"]);
     assert_eq!(level.background, Some(Color::rgb(0x40, 0x50, 0x60)));
     assert_eq!(level.properties.get("dark"), Some(&true.into()));
     let names: Vec<_> = level.layers.iter().map(|layer| layer.name.as_str()).collect();

@@ -12,7 +12,7 @@ use crate::{
 /// fn chase(world: &World, bot: &mut Bot) {
 ///     if let Some(target) = world.read::<&Position>().first() {
 ///         bot.point_at(target.0);
-///         bot.hold(Key::Space, bot.time.tick() % 60 < 30);
+///         bot.hold_if(Key::Space, bot.time.tick() % 60 < 30);
 ///     }
 /// }
 ///
@@ -46,8 +46,8 @@ impl Bot {
         self.events.push(event);
     }
 
-    /// Holds a button or an action down, or lets it go.
-    pub fn hold<'a>(&mut self, what: impl Into<Pressable<'a>>, down: bool) {
+    /// Holds a button or an action down if `down`, and lets it go otherwise.
+    pub fn hold_if<'a>(&mut self, what: impl Into<Pressable<'a>>, down: bool) {
         self.set(what.into(), down);
     }
 

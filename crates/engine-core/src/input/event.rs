@@ -88,7 +88,7 @@ pub(super) fn is_coordinate(at: Vec2) -> bool {
 /// # use engine_core::*;
 /// fn ask_for_a_name(_: &mut World, ctx: &mut Ctx) {
 ///     let caret = Rect::centered(ctx.screen.center(), vec2(2.0, 20.0));
-///     ctx.outbox.send(TextEntry::On { caret });
+///     ctx.outbox.send(TextEntry::on(caret));
 /// }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,10 +96,18 @@ pub(super) fn is_coordinate(at: Vec2) -> bool {
 pub enum TextEntry {
     /// Text arrives, by way of an input method if the player has one. Send it in every tick that
     /// wants it, since a load, a rewind or a swap turns it off.
+    #[non_exhaustive]
     On {
         /// What the input method's window should lie beside, in logical pixels.
         caret: Rect,
     },
     /// No text arrives, and any draft is dropped.
     Off,
+}
+
+impl TextEntry {
+    /// Asks for text, with the input method's window beside `caret`.
+    pub const fn on(caret: Rect) -> Self {
+        Self::On { caret }
+    }
 }

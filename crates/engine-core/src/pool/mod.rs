@@ -177,7 +177,7 @@ impl<T> Pool<T> {
     }
 
     /// The most objects that it will hold.
-    pub fn cap(&self) -> u32 {
+    pub fn capacity(&self) -> u32 {
         self.cap
     }
 

@@ -161,7 +161,7 @@ impl LoopHandle {
 
     /// Says what the player is looking at, so that pointers land on what they seem to. Until it is
     /// called, the world's cameras place them.
-    pub fn set_view(&self, views: impl Into<ScreenViews>) {
+    pub fn set_views(&self, views: impl Into<ScreenViews>) {
         self.lock().views = Some(views.into()).filter(|it| it.iter().all(ScreenView::is_usable));
     }
 

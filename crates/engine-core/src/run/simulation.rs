@@ -65,7 +65,7 @@ impl Simulation {
     /// Checks the game's settings and runs its start systems.
     pub fn new(mut game: Game) -> Result<Self, GameError> {
         game.prepare()?;
-        let screen = Screen(game.size());
+        let screen = Screen(game.initial_screen_size());
         Ok(Self::start(game, screen))
     }
 

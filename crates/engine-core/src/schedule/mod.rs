@@ -1,5 +1,6 @@
 //! A game's code, and all that a system is handed besides the world.
 
+mod code;
 mod commands;
 mod counters;
 mod ctx;
@@ -14,6 +15,7 @@ mod scenes;
 mod systems;
 mod tools;
 
+pub(crate) use code::Code;
 pub use commands::Commands;
 pub use counters::Counters;
 pub use ctx::Ctx;
@@ -21,7 +23,6 @@ pub use error::GameError;
 pub(crate) use events::Unsent;
 pub use events::{EventLog, Events};
 pub use faults::{Fault, Faults};
-pub(crate) use game::Code;
 pub use game::{Game, Plugin};
 pub use identity::Identity;
 pub(crate) use inbox::Inbox;

@@ -10,11 +10,13 @@ use crate::{Color, Vec3};
 #[non_exhaustive]
 pub enum LightKind {
     /// From infinitely far, as the sun.
+    #[non_exhaustive]
     Directional {
         /// The way that it travels, before the entity's `Rotation3` if that has one.
         direction: Vec3,
     },
     /// From the entity's `Position3`, weaker by the square of the distance.
+    #[non_exhaustive]
     Point {
         /// The metres at which it has faded to nothing.
         range: f32,
@@ -44,7 +46,7 @@ pub struct Light {
     pub intensity: f32,
     /// Whether it casts shadows. Only the first directional light that asks for them does.
     #[serde(default)]
-    pub shadows: bool,
+    pub casts_shadow: bool,
 }
 
 const fn one() -> f32 {
@@ -60,12 +62,12 @@ impl Light {
     /// Light that travels this way everywhere, and casts no shadows.
     pub const fn directional(direction: Vec3) -> Self {
         let kind = LightKind::Directional { direction };
-        Self { kind, color: Color::WHITE, intensity: 1.0, shadows: false }
+        Self { kind, color: Color::WHITE, intensity: 1.0, casts_shadow: false }
     }
 
     /// A directional light that casts shadows.
     pub const fn sun(direction: Vec3) -> Self {
-        Self { shadows: true, ..Self::directional(direction) }
+        Self { casts_shadow: true, ..Self::directional(direction) }
     }
 
     /// Light from a point, which reaches so many metres.

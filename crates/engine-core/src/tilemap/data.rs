@@ -54,7 +54,7 @@ pub struct MapLevel {
     /// Its storey in that world: higher is above.
     pub world_depth: i32,
     /// The ids of the levels that touch it there.
-    pub neighbours: Vec<Name>,
+    pub neighbors: Vec<Name>,
     /// The colour that fills its rectangle, behind the layers.
     pub background: Option<Color>,
     /// With the middle of the view on this point, parallax moves no layer.
@@ -77,7 +77,7 @@ impl MapLevel {
             world_position: Vec2::ZERO,
             world: Name::default(),
             world_depth: 0,
-            neighbours: Vec::new(),
+            neighbors: Vec::new(),
             background: None,
             parallax_origin: Vec2::ZERO,
             layers: Vec::new(),

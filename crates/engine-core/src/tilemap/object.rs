@@ -77,6 +77,7 @@ pub enum ObjectShape {
     /// Likewise, an open line.
     Polyline(Vec<Vec2>),
     /// Words in its box.
+    #[non_exhaustive]
     Text {
         /// The words.
         content: Name,
@@ -87,6 +88,13 @@ pub enum ObjectShape {
         /// Where in the box they lie: (0, 0) is the top left, and (1, 1) the bottom right.
         align: Vec2,
     },
+}
+
+impl ObjectShape {
+    /// A [`Text`](Self::Text).
+    pub fn text(content: impl Into<Name>, size: f32, color: Color, align: Vec2) -> Self {
+        Self::Text { content: content.into(), size, color, align }
+    }
 }
 
 impl Default for MapObject {

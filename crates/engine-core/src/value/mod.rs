@@ -4,17 +4,19 @@ mod error;
 mod name;
 mod read;
 mod shapes;
+mod typos;
 mod wire;
 mod write;
 
 pub(crate) use error::Misfit;
 pub use error::{PathStep, ValueError};
 pub use name::Name;
-pub(crate) use name::{nearest, quoted, suggest};
 pub(crate) use read::{Reading, Resolver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use shapes::AXES;
+pub use typos::edit_distance;
+pub(crate) use typos::{nearest, quoted, suggest};
 pub(crate) use write::Writer;
 
 use crate::Entity;
@@ -28,6 +30,8 @@ pub(crate) const ASSET: &str = "EngineAssetId";
 const SOME: &str = "$some";
 
 /// A tree of plain data, to and from which any serde type converts.
+///
+/// The stored formats hold exactly these variants, so none will be added.
 ///
 /// The shapes are those of JSON. A struct is a `Map`, a tuple a `List`, and a newtype or `Some` is
 /// its inside. A unit variant is its name, and any other a map from its name to its fields. A map

@@ -142,7 +142,7 @@ fn a_load_and_the_end_of_a_replay_release_actions_and_cancel_drags() {
 fn a_bot_drives_by_name_and_a_steady_tick_allocates_nothing() {
     let game = bound().bot(|_, bot| {
         let tick = bot.time.tick();
-        bot.hold("dash", tick % 4 < 2);
+        bot.hold_if("dash", tick % 4 < 2);
         bot.steer("move", Vec2::from_angle(tick as f32));
         bot.set_value("zoom", -0.25);
     });

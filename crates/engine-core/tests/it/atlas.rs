@@ -60,7 +60,7 @@ fn what_is_refused_is_named_and_changes_nothing() {
         (atlas.add_clip(Clip::new("a", [])), "it has no frames"),
         (atlas.add_clip(Clip::new("a", [0]).fps(0.0)), "a duration is inf"),
         (atlas.add_clip(Clip::new("a", [0]).repeat(0)), "the repeat is 0"),
-        (atlas.add_clip(Clip::new("a", 0..2).durations([1.0])), "2 frames and 1 durations"),
+        (atlas.add_clip(Clip::new("a", 0..2).durations_ms([1.0])), "2 frames and 1 durations"),
         (atlas.add_frame(frame(unknown, 1)).map(drop), "frame \"new\": its image"),
         (atlas.add_frame(frame(known, 0)).map(drop), "at least one texel"),
         (atlas.add_slice(Slice::new("s", [key(1), key(0)])), "out of order"),

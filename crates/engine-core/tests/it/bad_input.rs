@@ -67,7 +67,7 @@ fn numbers_that_are_not_finite_never_reach_a_tick() {
     game_loop.advance(ms(10));
     handle.set_screen_size(Vec2::ZERO);
     handle.set_screen_size(Vec2::INFINITY);
-    handle.set_view(ScreenView::new(Vec2::NAN));
+    handle.set_views(ScreenView::new(Vec2::NAN));
     game_loop.advance(ms(10));
     assert_eq!(
         notes::<(Vec2, Vec2)>(game_loop.simulation()),

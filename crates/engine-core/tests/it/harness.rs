@@ -51,7 +51,7 @@ fn presses_clicks_and_messages_reach_one_tick() {
 
 #[test]
 fn the_bot_plays_once_enabled_and_as_it_does_in_a_loop() {
-    let game = || walker().bot(|world, bot| bot.hold(Key::Right, x(world) < 12.0));
+    let game = || walker().bot(|world, bot| bot.hold_if(Key::Right, x(world) < 12.0));
     assert_eq!(x(Harness::new(game()).run(50).world()), 0.0);
 
     let (mut test, mut game_loop) = (Harness::new(game()), running(game()));

@@ -168,7 +168,7 @@ fn pointers_reach_the_world_through_the_displayed_view_or_else_the_camera() {
 
     let mut shown = ScreenView::new(vec2(800.0, 600.0));
     (shown.center, shown.rotation) = (Vec2::ZERO, std::f32::consts::FRAC_PI_2);
-    rig.0.handle().set_view(shown);
+    rig.0.handle().set_views(shown);
     assert!(rig.tick(&[]).mouse().abs_diff_eq(vec2(0.0, 100.0), 1e-3));
 }
 
@@ -176,7 +176,7 @@ fn pointers_reach_the_world_through_the_displayed_view_or_else_the_camera() {
 fn a_bot_plays_through_the_same_queue_once_enabled_whatever_is_displayed() {
     let target = vec2(990.0, 20.0);
     let mut rig = Rig::of(game().on_start(zoomed_in).bot(move |_, bot| bot.click(target)));
-    rig.0.handle().set_view(ScreenView::new(HERE));
+    rig.0.handle().set_views(ScreenView::new(HERE));
     assert_eq!(rig.tick(&[]).taps().count(), 0);
     rig.0.enable_bot();
     assert_eq!(Vec::from_iter(rig.tick(&[]).taps()), [target]);

@@ -195,12 +195,7 @@ fn a_tile_is_drawn_once_by_the_map_by_its_entity_or_as_its_prefab() {
 fn looks_take_the_depth_of_their_layer_and_if_they_ask_the_size_of_their_object() {
     let (mut zone, mut sign) = (object("zone", "1", &[]), object("", "2", &[]));
     zone.size = vec2(48.0, 32.0);
-    sign.shape = ObjectShape::Text {
-        content: "Exit".into(),
-        size: 12.0,
-        color: Color::BLACK,
-        align: Vec2::ZERO,
-    };
+    sign.shape = ObjectShape::text("Exit", 12.0, Color::BLACK, Vec2::ZERO);
     sign.place(Vec2::ZERO, Vec2::ZERO, vec2(40.0, 20.0), 0.0);
     let mut simulation = simulate(with([zone, sign]));
     the_map(simulation.world_mut()).z = 30.0;

@@ -16,7 +16,7 @@ fn at_its_cap_a_pool_refuses_and_makes_nothing() {
     pool.release(leases[1]).unwrap();
     assert!(pool.acquire(|| panic!("it made a fourth")).is_some());
     let PoolCounts { in_use, idle, prewarmed, refused, .. } = pool.counts();
-    assert_eq!((pool.cap(), in_use, idle, prewarmed, refused), (3, 3, 0, 3, 1));
+    assert_eq!((pool.capacity(), in_use, idle, prewarmed, refused), (3, 3, 0, 3, 1));
     assert!(Pool::new("none", 0).acquire(|| 0).is_none());
 }
 

@@ -48,7 +48,7 @@ fn last_request(stage: &mut Stage) -> Option<TextEntry> {
 }
 
 fn caret_at(x: f32) -> Option<TextEntry> {
-    Some(TextEntry::On { caret: rect(x - 1.0, 10.0, 2.0, 25.0) })
+    Some(TextEntry::on(rect(x - 1.0, 10.0, 2.0, 25.0)))
 }
 
 fn drawn_text(stage: &Stage) -> (String, Vec2) {

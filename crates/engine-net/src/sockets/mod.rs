@@ -54,7 +54,7 @@ impl Dialer {
 
     /// Trusts the authorities in this PEM text, in place of the public ones.
     #[cfg(not(target_family = "wasm"))]
-    pub fn trust(mut self, pem: &[u8]) -> Result<Self, NetError> {
+    pub fn trust_only(mut self, pem: &[u8]) -> Result<Self, NetError> {
         self.line.trust(pem).map(|()| self)
     }
 }

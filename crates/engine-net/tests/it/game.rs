@@ -113,7 +113,7 @@ fn roam(world: &World, bot: &mut Bot) {
     let is_active = world.get_resource::<Resting>().is_none();
     let mut rng = Rng::new(5).fork((Net::me(world), bot.time.tick() / 7));
     bot.steer("move", rng.direction() * rng.unit() * f32::from(is_active));
-    bot.hold("fire", is_active && rng.chance(0.4));
+    bot.hold_if("fire", is_active && rng.chance(0.4));
 }
 
 pub(crate) fn rough() -> Conditions {

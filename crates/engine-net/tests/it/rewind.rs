@@ -20,7 +20,7 @@ fn misses(round_trip: u64, max_rewind: f32) -> Vec<[f32; 2]> {
     };
     let aim = |world: &World, bot: &mut Bot| {
         world.read::<&Position>().with::<Note>().for_each(|at| bot.point_at(at.0));
-        bot.hold("fire", bot.time.tick().is_multiple_of(10));
+        bot.hold_if("fire", bot.time.tick().is_multiple_of(10));
     };
     let range = || {
         rules()

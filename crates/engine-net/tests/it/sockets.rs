@@ -166,7 +166,7 @@ fn a_public_server_takes_certificates_from_files_and_nothing_in_the_clear() {
     let (mut loops, at, address) = serve(Listen::public(anywhere, &chain, &key));
     assert_eq!(address, format!("https://{at}/"));
     for dialer in [dial(&address).without_fallback(), dial(&address.replace("https", "wss"))] {
-        loops.push(client(dialer.trust(ours.cert.pem().as_bytes()).unwrap()));
+        loops.push(client(dialer.trust_only(ours.cert.pem().as_bytes()).unwrap()));
         assert_eq!(outcome(&mut loops), Status::Playing);
     }
     assert!(!upgrade(at, "https://a.test").1.starts_with("HTTP"));

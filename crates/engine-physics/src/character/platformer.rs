@@ -79,7 +79,7 @@ impl Default for Platformer {
 
 impl Platformer {
     /// The defaults for a [`Character3`]: it runs at 5 m/s, and jumps 1.2 m.
-    pub fn in_metres() -> Self {
+    pub fn in_meters() -> Self {
         Self::default().speed(5.0).acceleration(45.0).jump_height(1.2).fall_speed(40.0)
     }
 

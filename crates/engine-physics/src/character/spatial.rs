@@ -18,7 +18,7 @@ use crate::limits::{self, OutOfRange};
 /// # use engine_core::*;
 /// # use engine_physics::*;
 /// let level = [Block::new(vec3(0.0, -0.5, 0.0), vec3(40.0, 1.0, 40.0))];
-/// let (mut hero, mut motor) = (Character3::new(vec3(0.6, 1.8, 0.6)), Platformer::in_metres());
+/// let (mut hero, mut motor) = (Character3::new(vec3(0.6, 1.8, 0.6)), Platformer::in_meters());
 /// let (mut position, mut velocity, dt) = (vec3(0.0, 3.0, 0.0), Vec3::ZERO, 1.0 / 60.0);
 /// for _ in 0..60 {
 ///     motor.run3(vec3(0.0, 0.0, -1.0));

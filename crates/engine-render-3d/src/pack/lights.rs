@@ -21,15 +21,15 @@ pub(super) fn pack(world: &World, previous: &Previous, layer: &mut Layer, faults
             (_, LightKind::Point { .. }) if !world.has::<Position3>(entity) => {
                 refuse("a point light needs a `Position3`.");
             }
-            (_, LightKind::Point { range }) => {
+            (_, LightKind::Point { range, .. }) => {
                 layer.lamps.push(Lamp { positions: poses.map(|pose| pose.position), light, range });
             }
             _ if layer.suns.len() == Light::MAX_DIRECTIONAL => {
                 refuse("only four directional lights can shine at once.");
             }
-            (_, LightKind::Directional { direction }) => {
+            (_, LightKind::Directional { direction, .. }) => {
                 let toward = poses.map(|pose| pose.rotation.normalize() * -direction.normalize());
-                layer.suns.push(Sun { toward, light, shadows: given.shadows });
+                layer.suns.push(Sun { toward, light, shadows: given.casts_shadow });
             }
             _ => {}
         }

@@ -2,7 +2,7 @@
 //!
 //! Within a batch, those that only the sun sees come first and those that only the camera sees
 //! last. So each of the two passes has one stretch of one buffer, and nothing is uploaded twice.
-//! Neighbours mostly belong together, so it is runs of them that are sorted, and the instances are
+//! Neighbors mostly belong together, so it is runs of them that are sorted, and the instances are
 //! moved only once: to the GPU.
 
 use std::ops::Range;

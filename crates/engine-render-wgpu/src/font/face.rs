@@ -170,7 +170,7 @@ pub(super) fn has_colours(raw: &RawFace) -> bool {
 
 fn why_no_outlines(raw: &RawFace) -> FontError {
     if has_colours(raw) {
-        FontError::Colours
+        FontError::ColorGlyphs
     } else if has(raw, &[b"EBDT", b"bdat"]) {
         FontError::Bitmaps
     } else {

@@ -86,7 +86,7 @@ pub enum FontError {
     /// Its glyphs are only bitmaps.
     Bitmaps,
     /// Its glyphs are only coloured pictures.
-    Colours,
+    ColorGlyphs,
     /// No character has an outline that can be read.
     NoOutlines,
 }
@@ -110,7 +110,7 @@ impl fmt::Display for FontError {
                 "it has only bitmaps, and text is drawn from outlines. Use its TTF or OTF \
                  version, or trace it into one.",
             ),
-            Self::Colours => f.write_str(
+            Self::ColorGlyphs => f.write_str(
                 "it has only coloured pictures, and text is drawn from outlines in one colour. \
                  Use its black and white version, or draw the pictures as sprites.",
             ),

@@ -122,7 +122,7 @@ impl Renderer {
         });
         if let Some((layer, sight)) = &content {
             let Self { pipelines, scene, pages, maps, .. } = self;
-            scene.set_view(queue, sight);
+            scene.set_views(queue, sight);
             maps.place(device, queue, &pipelines.sheet, &layer.scenery.sheets, sight);
             stats.uploaded_bytes = pages.update(device, queue, &pipelines.pages, &layer.atlas) * 4
                 + scene.update(device, queue, encoder, &pipelines.scene, layer)

@@ -41,7 +41,7 @@ impl Scene {
         Self { quads, belt, group, view, sampler, records, stamp: 0 }
     }
 
-    pub(super) fn set_view(&self, queue: &Queue, sight: &Sight) {
+    pub(super) fn set_views(&self, queue: &Queue, sight: &Sight) {
         let mut bytes = [0; Sight::MAX_PANES * STRIDE];
         for (pane, room) in sight.panes().iter().zip(bytes.chunks_mut(STRIDE)) {
             let Color { r, g, b, a } = pane.background.unwrap_or(Color::CLEAR);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use engine_ai::{Ai, Flock, Neighbours, Steering};
+use engine_ai::{Ai, Flock, Neighbors, Steering};
 use engine_core::*;
 use harness::wall_time;
 
@@ -35,7 +35,7 @@ pub(crate) fn tick(birds: u32) -> (Duration, f64) {
 fn order(world: &World) -> f64 {
     let birds = world.read::<(&Position, &Rotation)>().into_iter();
     let birds = Vec::from_iter(birds.map(|(at, heading)| (at.0, Vec2::from_angle(heading.0))));
-    let mut neighbours = Neighbours::default();
+    let mut neighbours = Neighbors::default();
     neighbours.rebuild(RADIUS, birds.iter().map(|it| it.0));
     let (mut sum, mut pairs) = (0.0, 0.0);
     for (own, &(at, way)) in birds.iter().enumerate() {

@@ -80,7 +80,7 @@ fn paste(page: &Page, event: &Event) {
 
 impl Page {
     pub(super) fn set_text_entry(&self, request: TextEntry) {
-        let caret = if let TextEntry::On { caret } = request { Some(caret) } else { None };
+        let caret = if let TextEntry::On { caret, .. } = request { Some(caret) } else { None };
         caret.into_iter().for_each(|caret| self.place_field(caret));
         if self.field.is_on.replace(caret.is_some()) == caret.is_some() {
             return;

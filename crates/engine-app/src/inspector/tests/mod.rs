@@ -39,7 +39,7 @@ fn game() -> Game {
             ctx.outbox.send(Beep);
             ctx.count("strolled", 1);
         })
-        .bot(|_, bot| bot.hold("hop", bot.time.tick() % 20 < 10))
+        .bot(|_, bot| bot.hold_if("hop", bot.time.tick() % 20 < 10))
 }
 
 /// Each keyframe holds 400 kB in a list.

@@ -23,13 +23,13 @@ fn tags_give_their_direction_repeat_and_durations() {
         {"name": "d", "from": 2, "to": 2, "direction": "pingpong_reverse", "repeat": "0"},
     ]});
     let expected = [
-        Clip::new("a", [0]).durations([10.0]),
-        Clip::new("b", 1..3).durations([20.0, 30.0]).direction(ClipDirection::Reverse).repeat(3),
+        Clip::new("a", [0]).durations_ms([10.0]),
+        Clip::new("b", 1..3).durations_ms([20.0, 30.0]).direction(ClipDirection::Reverse).repeat(3),
         Clip::new("c", 0..3)
-            .durations([10.0, 20.0, 30.0])
+            .durations_ms([10.0, 20.0, 30.0])
             .direction(ClipDirection::PingPong)
             .repeat(2),
-        Clip::new("d", [2]).durations([30.0]).direction(ClipDirection::PingPongReverse),
+        Clip::new("d", [2]).durations_ms([30.0]).direction(ClipDirection::PingPongReverse),
     ];
     assert_eq!(load(export(&["x", "y", "z"], meta)).unwrap().clips(), expected);
 }
@@ -66,7 +66,7 @@ fn empty_frame_keeps_its_size_and_its_time_and_can_be_shown() {
     let atlas = load(include_str!("../../atlases/slices.json")).unwrap();
     let empty = &atlas.frames()[2];
     assert_eq!((empty.region.size(), empty.size()), (Vec2::ZERO, uvec2(32, 32)));
-    assert_eq!(atlas.clips()[0].durations, [1000.0, 50.0, 75.0]);
+    assert_eq!(atlas.clips()[0].durations_ms, [1000.0, 50.0, 75.0]);
     let mut world = World::new();
     let shown = world.spawn((empty.sprite(),));
     assert_eq!(world.get::<Sprite>(shown).unwrap().drawn_size(), Some(vec2(32.0, 32.0)));
@@ -219,7 +219,7 @@ fn second_tag_of_a_name_can_still_be_played() {
 #[test]
 fn sprite_with_no_tags_is_one_clip() {
     let atlas = load(export(&["orb 0.ase", "orb 1.ase"], tags(&[]))).unwrap();
-    assert_eq!(atlas.clips(), [Clip::new("orb", 0..2).durations([10.0, 20.0])]);
+    assert_eq!(atlas.clips(), [Clip::new("orb", 0..2).durations_ms([10.0, 20.0])]);
 }
 
 #[test]

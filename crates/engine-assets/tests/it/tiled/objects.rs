@@ -62,8 +62,8 @@ fn every_shape_is_read_from_both_syntaxes() {
     assert_eq!(Vec::from_iter(polygon.points()), [vec2(1.0, 2.0), vec2(5.0, 0.5), vec2(3.0, 8.0)]);
     assert!(matches!(line.shape, ObjectShape::Polyline(_)));
     assert_near(line.points().last().unwrap(), 1.0, 6.0);
-    let (content, color) = ("a < b".into(), Color::hex(0xff0000));
-    assert_eq!(text.shape, ObjectShape::Text { content, size: 9.0, color, align: vec2(0.5, 1.0) });
+    let (content, color) = ("a < b", Color::hex(0xff0000));
+    assert_eq!(text.shape, ObjectShape::text(content, 9.0, color, vec2(0.5, 1.0)));
 }
 
 #[test]

@@ -22,9 +22,9 @@ pub enum ClipDirection {
 ///
 /// ```
 /// # use engine_core::*;
-/// let blink = Clip::new("blink", [0, 3]).durations([1000.0, 50.0]);
+/// let blink = Clip::new("blink", [0, 3]).durations_ms([1000.0, 50.0]);
 /// let wave = Clip::new("wave", 4..8).fps(8.0).direction(ClipDirection::PingPong).repeat(2);
-/// assert_eq!(wave.durations, [125.0; 4]);
+/// assert_eq!(wave.durations_ms, [125.0; 4]);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -35,7 +35,7 @@ pub struct Clip {
     /// Indices into [`Atlas::frames`](crate::Atlas::frames), at least one.
     pub frames: Vec<u32>,
     /// How long each of those shows, in milliseconds.
-    pub durations: Vec<f32>,
+    pub durations_ms: Vec<f32>,
     /// The order of play.
     pub direction: ClipDirection,
     /// How many passes it makes, or else it loops for ever. A ping-pong's way back is a pass too.
@@ -46,14 +46,14 @@ pub struct Clip {
 
 impl Clip {
     /// How long a frame shows where nothing says otherwise, in milliseconds.
-    pub const DEFAULT_DURATION: f32 = 100.0;
+    pub const DEFAULT_DURATION_MS: f32 = 100.0;
 
     /// A clip that loops forwards, at ten frames a second.
     pub fn new(name: impl Into<Name>, frames: impl IntoIterator<Item = u32>) -> Self {
         let frames: Vec<u32> = frames.into_iter().collect();
         Self {
             name: name.into(),
-            durations: vec![Self::DEFAULT_DURATION; frames.len()],
+            durations_ms: vec![Self::DEFAULT_DURATION_MS; frames.len()],
             frames,
             direction: ClipDirection::Forward,
             repeat: None,
@@ -63,7 +63,7 @@ impl Clip {
 
     /// Shows every frame for this long.
     pub fn milliseconds(mut self, each: f32) -> Self {
-        self.durations.fill(each);
+        self.durations_ms.fill(each);
         self
     }
 
@@ -72,9 +72,9 @@ impl Clip {
         self.milliseconds(1000.0 / frames_per_second)
     }
 
-    /// Sets [`durations`](Self#structfield.durations).
-    pub fn durations(self, milliseconds: impl IntoIterator<Item = f32>) -> Self {
-        Self { durations: milliseconds.into_iter().collect(), ..self }
+    /// Sets [`durations_ms`](Self#structfield.durations_ms).
+    pub fn durations_ms(self, milliseconds: impl IntoIterator<Item = f32>) -> Self {
+        Self { durations_ms: milliseconds.into_iter().collect(), ..self }
     }
 
     /// Sets [`direction`](Self#structfield.direction).
@@ -88,7 +88,7 @@ impl Clip {
     }
 
     pub(super) fn check(&self, atlas_frames: usize) -> Checked {
-        let (frames, durations) = (self.frames.len(), self.durations.len());
+        let (frames, durations) = (self.frames.len(), self.durations_ms.len());
         if frames == 0 {
             return Err("it has no frames. Give it one, or leave it out.".into());
         } else if durations != frames {
@@ -98,7 +98,7 @@ impl Clip {
         } else if self.repeat == Some(0) {
             return refuse("the repeat", &0, "at least 1");
         }
-        for (&frame, &duration) in self.frames.iter().zip(&self.durations) {
+        for (&frame, &duration) in self.frames.iter().zip(&self.durations_ms) {
             among(frame, atlas_frames)?;
             length("a duration", duration)?;
         }

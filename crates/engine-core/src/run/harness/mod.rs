@@ -55,7 +55,7 @@ impl Harness {
         if let Err(error) = game.prepare() {
             panic!("{error}");
         }
-        let screen = Screen(game.size());
+        let screen = Screen(game.initial_screen_size());
         let mut simulation = Simulation::unstarted(game, screen);
         let checker = Checker::start(&mut simulation);
         let hands = Bot::new(&simulation);
@@ -86,12 +86,12 @@ impl Harness {
 
     /// Holds a button or an action down, from the next tick on.
     pub fn hold<'a>(&mut self, what: impl Into<Pressable<'a>>) -> &mut Self {
-        self.act(|hands| hands.hold(what, true))
+        self.act(|hands| hands.hold_if(what, true))
     }
 
     /// Lets it go.
     pub fn release<'a>(&mut self, what: impl Into<Pressable<'a>>) -> &mut Self {
-        self.act(|hands| hands.hold(what, false))
+        self.act(|hands| hands.hold_if(what, false))
     }
 
     /// Presses and releases it before the next tick.

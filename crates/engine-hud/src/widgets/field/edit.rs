@@ -51,7 +51,7 @@ pub(super) fn edit(event: &mut Event<'_>, rules: &Rules, is_in_modal: bool) {
         EventKind::Focus => {
             editor.begin();
             // The painter says just where the caret is, but only once the field is in view.
-            event.outbox.send(TextEntry::On { caret: event.view.rect_to_screen(inner) });
+            event.outbox.send(TextEntry::on(event.view.rect_to_screen(inner)));
             Outcome::Taken
         }
         EventKind::Blur => {

@@ -75,7 +75,7 @@ impl Editor {
                 canvas.fill(caret, 0.0, canvas.color());
             }
             // In every frame, since the host ends text entry at a load or a rewind.
-            canvas.present.outbox.send(TextEntry::On { caret: canvas.view.rect_to_screen(caret) });
+            canvas.present.outbox.send(TextEntry::on(canvas.view.rect_to_screen(caret)));
         }
     }
 

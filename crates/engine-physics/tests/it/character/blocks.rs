@@ -22,7 +22,7 @@ fn floor() -> Block {
 
 impl Room {
     pub(super) fn new(feet: Vec3, blocks: impl IntoIterator<Item = Block>) -> Self {
-        let (hero, motor) = (Character3::new(vec3(0.5, 2.0, 0.5)), Platformer::in_metres());
+        let (hero, motor) = (Character3::new(vec3(0.5, 2.0, 0.5)), Platformer::in_meters());
         Self {
             hero,
             motor,

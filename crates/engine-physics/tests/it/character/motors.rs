@@ -268,7 +268,7 @@ fn a_box_in_three_dimensions_is_nudged_round_a_corner_too() {
     let floor = Block::new(vec3(0.0, -0.5, 0.0), vec3(40.0, 1.0, 40.0));
     // It reaches 0.05 over the head, which is 0.3 to each side.
     let beam = Block::new(vec3(0.0, 2.5, 1.25), vec3(4.0, 0.5, 2.0));
-    let (mut hero, mut motor) = (Character3::default(), Platformer::in_metres());
+    let (mut hero, mut motor) = (Character3::default(), Platformer::in_meters());
     let (mut at, mut velocity) = (vec3(0.0, 0.9, 0.0), Vec3::ZERO);
     motor.jump(true);
     for _ in 0..22 {

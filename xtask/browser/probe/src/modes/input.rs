@@ -67,7 +67,7 @@ fn take_text(world: &mut World, ctx: &mut Ctx) {
     let form = world.resource_mut::<Form>();
     form.is_on ^= ctx.input.pressed(Key::F2);
     let caret = Rect { min: vec2(30.0, 40.0), max: vec2(32.0, 60.0) };
-    ctx.outbox.send(if form.is_on { TextEntry::On { caret } } else { TextEntry::Off });
+    ctx.outbox.send(if form.is_on { TextEntry::on(caret) } else { TextEntry::Off });
     let before = form.clone();
     ctx.input.type_into(&mut form.text, 100);
     form.draft = ctx.input.draft().into();
