@@ -18,6 +18,9 @@ const VARIABLE: &str = "XTASK_INSTRUMENTS";
 /// How many files the report lists.
 const GAPS: usize = 25;
 
+/// For each line of code in each file, whether a test ran it.
+type Lines = BTreeMap<PathBuf, BTreeMap<usize, bool>>;
+
 /// Whether cargo has started this process as its compiler.
 pub(crate) fn is_called(args: &[&str]) -> bool {
     let is_rustc = |path: &&str| Path::new(path).file_stem().is_some_and(|name| name == "rustc");
@@ -48,8 +51,7 @@ pub(crate) fn run(workspace: &Workspace, packages: &[&str]) -> Result {
     let list = format!("test {scope} --all-features --tests --no-run --message-format=json");
     let built = cargo(&workspace.root, &list).envs(settings).read()?;
     let messages = built.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let programs =
-        messages.filter_map(|it| Some(format!("--object={}", it["executable"].as_str()?)));
+    let programs = messages.filter_map(|it| Some(it["executable"].as_str()?.to_owned()));
     let programs: Vec<_> = programs.collect();
 
     let merged = folder.join("merged.profdata");
@@ -65,19 +67,56 @@ pub(crate) fn run(workspace: &Workspace, packages: &[&str]) -> Result {
     if sources.is_empty() {
         sources.push(workspace.root.join("crates"));
     }
-    let llvm_cov = |verb: &str| {
-        let mut cov = command(llvm.join("llvm-cov"), &workspace.root);
-        cov.arg(verb).arg("--instr-profile").arg(&merged).args(&programs);
-        cov.arg(r"--ignore-filename-regex=[/\\](tests|rig)(\.rs$|[/\\])");
-        cov.arg("--sources").args(&sources);
-        cov
-    };
-    let summary = llvm_cov("export").arg("--summary-only").read()?;
-    print!("{}", report(&serde_json::from_str(&summary)?, &workspace.root.join("crates")));
-    let pages = folder.join("html");
-    llvm_cov("show").args(["--format=html", "--output-dir"]).arg(&pages).run()?;
-    println!("\nEach line is marked in {}", pages.join("index.html").display());
+    let mut lines = Lines::new();
+    // One at a time. Given several, llvm-cov takes an inlined function from the first that names it,
+    // even if that never calls it.
+    for program in programs {
+        let mut export = command(llvm.join("llvm-cov"), &workspace.root);
+        export.args(["export", "--format=lcov", "--skip-functions", &program]);
+        export.arg("--instr-profile").arg(&merged);
+        export.arg(r"--ignore-filename-regex=[/\\](tests|rig)(\.rs$|[/\\])");
+        // It warns of each function that only another program calls.
+        let output = export.output()?;
+        if !output.status.success() {
+            let why = String::from_utf8_lossy(&output.stderr);
+            return Err(format!("llvm-cov cannot read {program}: {why}").into());
+        }
+        add(&String::from_utf8_lossy(&output.stdout), &mut lines);
+    }
+    lines.retain(|path, _| sources.iter().any(|source| path.starts_with(source)));
+    print!("{}", report(&lines, &workspace.root.join("crates")));
+    let list = folder.join("unreached.txt");
+    fs::write(&list, unreached(&lines, &workspace.root)?)?;
+    println!("\nEach is listed in {}", list.display());
     tested
+}
+
+/// Adds what an lcov file says.
+fn add(lcov: &str, lines: &mut Lines) {
+    for record in lcov.split("SF:").skip(1) {
+        let Some((path, rest)) = record.split_once('\n') else { continue };
+        // A module that is compiled twice has two paths.
+        let path = fs::canonicalize(path.trim_end()).unwrap_or_else(|_| path.into());
+        let file = lines.entry(path).or_default();
+        for (line, count) in rest.lines().filter_map(|it| it.strip_prefix("DA:")?.split_once(',')) {
+            if let Ok(line) = line.parse() {
+                *file.entry(line).or_default() |= count != "0";
+            }
+        }
+    }
+}
+
+fn unreached(lines: &Lines, root: &Path) -> Result<String> {
+    let mut text = String::new();
+    for (path, file) in lines {
+        let name = path.strip_prefix(root).unwrap_or(path).display();
+        for (code, line) in fs::read_to_string(path)?.lines().zip(1..) {
+            if file.get(&line) == Some(&false) {
+                text += &format!("{name}:{line}: {}\n", code.trim());
+            }
+        }
+    }
+    Ok(text)
 }
 
 /// The folder of `llvm-cov` and `llvm-profdata`, which have to be of the compiler's own LLVM.
@@ -95,16 +134,15 @@ fn llvm(workspace: &Workspace) -> Result<PathBuf> {
 }
 
 /// Each library's share, and then the files with the most lines that no test ran.
-fn report(summary: &Value, crates: &Path) -> String {
-    let (mut totals, mut gaps) = (BTreeMap::<String, [u64; 2]>::new(), Vec::new());
-    for file in summary["data"][0]["files"].as_array().into_iter().flatten() {
-        let path = Path::new(file["filename"].as_str().unwrap_or_default());
+fn report(lines: &Lines, crates: &Path) -> String {
+    let (mut totals, mut gaps) = (BTreeMap::<String, [usize; 2]>::new(), Vec::new());
+    for (path, file) in lines {
         let Ok(path) = path.strip_prefix(crates) else { continue };
-        let lines = |key: &str| file["summary"]["lines"][key].as_u64().unwrap_or(0);
+        let ran = file.values().filter(|&&ran| ran).count();
         let library = path.iter().next().unwrap_or_default().to_string_lossy().into_owned();
         let [reached, all] = totals.entry(library).or_default();
-        (*reached, *all) = (*reached + lines("covered"), *all + lines("count"));
-        gaps.push((lines("count") - lines("covered"), lines("count"), path));
+        (*reached, *all) = (*reached + ran, *all + file.len());
+        gaps.push((file.len() - ran, file.len(), path));
     }
     let mut text = format!("\n{:<20} {:>7} {:>7}\n", "", "Lines", "Reached");
     for (library, [reached, all]) in totals {
@@ -121,20 +159,23 @@ fn report(summary: &Value, crates: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
-    fn the_report_sums_each_library_and_lists_the_largest_gaps_first() {
-        let file = |name: &str, covered: u32, count: u32| json!({"filename": name, "summary": {"lines": {"covered": covered, "count": count}}});
-        let files = [
-            file("/e/crates/a/src/few.rs", 9, 10),
-            file("/e/crates/a/src/many.rs", 21, 30),
-            file("/e/crates/b/src/whole.rs", 5, 5),
-            file("/e/demos/c/src/main.rs", 0, 99),
-        ];
-        let text = report(&json!({"data": [{"files": files}]}), Path::new("/e/crates"));
+    fn the_report_joins_programs_sums_each_library_and_lists_the_largest_gaps_first() {
+        let file = |name: &str, reached: std::ops::Range<u32>, count: u32| {
+            let line = |n: u32| format!("DA:{},{}\n", n + 1, 10 * u32::from(reached.contains(&n)));
+            format!("SF:/e/{name}\n{}end_of_record\n", String::from_iter((0..count).map(line)))
+        };
+        let mut lines = Lines::new();
+        let first =
+            file("crates/a/src/few.rs", 0..9, 10) + &file("crates/a/src/many.rs", 0..15, 30);
+        let second =
+            file("crates/a/src/many.rs", 10..21, 30) + &file("crates/b/src/all.rs", 0..5, 5);
+        for program in [first, second, file("demos/c/src/main.rs", 0..0, 99)] {
+            add(&program, &mut lines);
+        }
+        let text = report(&lines, Path::new("/e/crates"));
         let words: Vec<_> = text.split_whitespace().collect();
         assert_eq!(words[2..8], ["a", "40", "75.0%", "b", "5", "100.0%"]);
         assert_eq!(words[15..].join(" "), "9 of 30 a/src/many.rs 1 of 10 a/src/few.rs");
