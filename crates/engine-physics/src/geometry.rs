@@ -21,6 +21,11 @@ impl RoundBox {
     }
 
     #[inline]
+    pub(crate) fn is_circle(&self) -> bool {
+        (self.min.x == self.max.x) & (self.min.y == self.max.y)
+    }
+
+    #[inline]
     pub(crate) fn bounds(&self) -> Rect {
         Rect { min: self.min - self.radius, max: self.max + self.radius }
     }

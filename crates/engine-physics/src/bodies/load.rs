@@ -64,6 +64,8 @@ impl Bodies {
         self.least_slop =
             self.dynamic.iter().fold(f32::MAX, |least, body| lesser(least, body.slop));
         self.active = self.solids.len();
+        let mut sample = self.solids.iter().rev().step_by(self.active / 16 + 1);
+        self.is_mostly_round = sample.all(|solid| solid.shape.is_circle());
         self.motions.push(f32x4::ZERO);
         self.accelerations.push(Vec2::ZERO);
 

@@ -42,6 +42,8 @@ pub(crate) struct Bodies {
     pub(crate) accelerations: Vec<Vec2>,
     /// Whether gravity is the acceleration of every dynamic body.
     pub(crate) all_fall_alike: bool,
+    /// Whether a sample of the solids has only circles. No result depends on it.
+    pub(crate) is_mostly_round: bool,
     /// Of all dynamic bodies.
     pub(crate) least_slop: f32,
 
@@ -69,7 +71,7 @@ pub(crate) struct Bodies {
 impl_reserve!(Bodies {
     entities * 2, solids * 2, motions, accelerations, dynamic, damped, kinematic, dynamic_proxies,
     mover_proxies, sensors, attached, fixed, sleeping, parts, unusual, waiting, without_velocity;
-    active, all_fall_alike, least_slop
+    active, all_fall_alike, is_mostly_round, least_slop
 });
 
 impl Bodies {

@@ -53,6 +53,13 @@ impl Manifold {
         self.inverse_masses[1] == 0.0
     }
 
+    /// Its last four fields, which are one load. The last is no number.
+    #[inline(always)]
+    pub(crate) fn last_row(&self) -> [f32; 4] {
+        let [a, b] = self.inverse_masses;
+        [self.restitution, a, b, f32::from_bits(self.piece)]
+    }
+
     /// The gap that the step has left.
     #[inline]
     pub(crate) fn final_gap(&self, bodies: &Bodies) -> f32 {
@@ -87,6 +94,7 @@ impl_reserve!(NarrowPhase {
 });
 
 impl NarrowPhase {
+    #[inline(never)]
     pub(crate) fn search(&mut self, scene: &Scene, pairs: &[[u32; 2]]) {
         let solids = &scene.bodies.solids[..];
         // The last step's are written over, so that room seldom has to be made.
@@ -104,15 +112,17 @@ impl NarrowPhase {
                 *four = Four::fetch(solids, pairs);
             }
             for (four, pairs) in fetched.iter().zip(run.chunks(4)) {
-                self.make_room(count + 4);
                 let planes = four.obstacles.planes_against(four.motion);
                 let reach = four.reach.fast_max(dot(four.motion, planes.normal));
                 let skims = four.obstacles.skims(planes.normal, four.motion);
                 let near = planes.gap.simd_lt(reach).to_bitmask() & !skims;
+                let mut room = self.room(count);
                 for (lane, &[a, b]) in (0..4).zip(pairs) {
                     let of = |lanes: &f32x4| lanes.as_array()[lane];
                     let (first, second) = (&solids[a as usize], &solids[b as usize]);
-                    self.manifolds[count] = Manifold {
+                    let (meets, is_whole) =
+                        (first.meets(second), !(second.terrain | second.one_way));
+                    room[count] = Manifold {
                         a,
                         b,
                         bodies: [first.body, second.body],
@@ -123,14 +133,11 @@ impl NarrowPhase {
                         inverse_masses: [first.inverse_mass, second.inverse_mass],
                         piece: NO_PIECE,
                     };
-                    if !(second.terrain | second.one_way) {
-                        count += usize::from((near >> lane & 1 != 0) & first.meets(second));
-                    } else if first.meets(second) {
-                        let blank = self.manifolds[count];
-                        self.manifolds.truncate(count);
-                        self.add_pieces(blank, scene);
-                        count = self.manifolds.len();
-                        self.make_room(count + 4);
+                    if is_whole {
+                        count += usize::from((near >> lane & 1 != 0) & meets);
+                    } else if meets {
+                        count = self.split(count, scene);
+                        room = self.room(count);
                     }
                 }
             }
@@ -143,19 +150,39 @@ impl NarrowPhase {
         }
     }
 
-    /// A manifold is written before it is known to be one.
+    /// The manifolds, and four more than `count`. One is written before it is known to be one.
     #[inline(always)]
-    fn make_room(&mut self, count: usize) {
-        if self.manifolds.len() < count {
-            self.manifolds.resize(count, Manifold::default());
+    fn room(&mut self, count: usize) -> &mut [Manifold] {
+        if self.manifolds.len() < count + 4 {
+            self.manifolds.resize(count + 4, Manifold::default());
         }
+        &mut self.manifolds
+    }
+
+    /// Replaces the last manifold, which is at `place`, with those of its pieces. Returns the count.
+    #[cold]
+    fn split(&mut self, place: usize, scene: &Scene) -> usize {
+        let blank = self.manifolds[place];
+        self.manifolds.truncate(place);
+        self.add_pieces(blank, scene);
+        self.manifolds.len()
     }
 
     /// Where the two meet: at the moment of impact, or as the step begins if they touch by then.
     /// And when, which is the end of the tick if their first paths would not have met.
     #[inline]
-    pub(crate) fn point(&self, manifold: &Manifold, solids: &[Solid]) -> (Vec2, f32) {
-        let (a, b) = (&solids[manifold.a as usize], &solids[manifold.b as usize]);
+    pub(crate) fn point(&self, manifold: &Manifold, bodies: &Bodies) -> (Vec2, f32) {
+        let a = &bodies.solids[manifold.a as usize];
+        // The other is seldom in the cache, and where a circle touches does not depend on it. In a
+        // mix of shapes, asking would cost more than it saves.
+        if bodies.is_mostly_round
+            && a.shape.is_circle()
+            && manifold.gap <= PARTED
+            && manifold.piece == NO_PIECE
+        {
+            return (a.shape.min + manifold.normal * a.shape.radius, 0.0);
+        }
+        let b = &bodies.solids[manifold.b as usize];
         let (mut shifts, mut when) = ([Vec2::ZERO; 2], 0.0);
         if manifold.gap > PARTED {
             let closing = (a.travel - b.travel).dot(manifold.normal);
@@ -163,13 +190,8 @@ impl NarrowPhase {
             shifts = [a.travel * time, b.travel * time];
             when = if closing > manifold.gap { time } else { 1.0 };
         }
-        if let Some(piece) = self.pieces.get(manifold.piece as usize) {
-            let point =
-                separation(&a.shape.moved(shifts[0] - shifts[1]), &piece.convex).point + shifts[1];
-            return (point, when);
-        }
-        if a.shape.min == a.shape.max {
-            return (a.shape.min + shifts[0] + manifold.normal * a.shape.radius, when);
+        if manifold.piece != NO_PIECE {
+            return (self.point_on_piece(manifold, a, shifts), when);
         }
         // The middle of what the two boxes share, or of the space between them, brought into `a`.
         let edges = |RoundBox { min, max, .. }: RoundBox, by: Vec2| {
@@ -183,6 +205,14 @@ impl NarrowPhase {
         let middle = (own.fast_max(other) + upper(own.fast_min(other))) * 0.5;
         let [x, y, ..] = middle.fast_max(own).fast_min(upper(own)).to_array();
         (vec2(x, y) + manifold.normal * a.shape.radius, when)
+    }
+
+    /// Cold, so that the loop around it keeps its registers.
+    #[cold]
+    #[inline(never)]
+    fn point_on_piece(&self, manifold: &Manifold, a: &Solid, shifts: [Vec2; 2]) -> Vec2 {
+        let piece = &self.pieces[manifold.piece as usize];
+        separation(&a.shape.moved(shifts[0] - shifts[1]), &piece.convex).point + shifts[1]
     }
 
     /// Bounds the solver's work: two dynamic bodies that are both crowded get no more contacts.

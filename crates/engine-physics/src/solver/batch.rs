@@ -6,10 +6,9 @@
 use engine_core::{Vec2, vec2};
 use wide::f32x4;
 
+use super::seats::{LANES, MOVED, Seats, Sides, VELOCITY};
 use super::substep::{MAX_PUSH_SPEED, Substep};
-use crate::narrow::Manifold;
-
-pub(super) const LANES: usize = 4;
+use crate::narrow::{Manifold, PARTED};
 
 const ZERO: f32x4 = f32x4::ZERO;
 
@@ -22,12 +21,13 @@ const BOUNCE_MARGIN: f32 = 0.02;
 
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
-    a: [u32; LANES],
-    b: [u32; LANES],
+    seats: Seats,
     normal_x: f32x4,
     normal_y: f32x4,
     /// When the step began.
     gap: f32x4,
+    /// When it was last relaxed.
+    left: f32x4,
     inverse_mass_a: f32x4,
     inverse_mass_b: f32x4,
     /// The impulse that changes their relative speed by 1.
@@ -41,11 +41,10 @@ pub(super) struct Batch {
     restitution: f32x4,
 }
 
-/// The motions of a batch's bodies, as `[vx, vy, dx, dy]` for each side.
-struct Sides {
-    a: [f32x4; 4],
-    b: [f32x4; 4],
-}
+/// The bits of an outcome: it pushed or overlapped, it was near throughout, and it ended deep.
+pub(super) const MET: u32 = 1;
+pub(super) const NEAR: u32 = 2;
+pub(super) const SUNK: u32 = 4;
 
 /// A contact that is pushing.
 pub(super) struct Pressure {
@@ -56,9 +55,6 @@ pub(super) struct Pressure {
     /// Whether friction is a good part of that.
     pub(super) grips: bool,
 }
-
-const VELOCITY: usize = 0;
-const MOVED: usize = 2;
 
 impl Batch {
     /// `warm` is the impulse along and across that each starts with. The manifolds' fields are read
@@ -71,19 +67,18 @@ impl Batch {
         };
         let [normal_x, normal_y, gap, friction] =
             columns(|it| [it.normal.x, it.normal.y, it.gap, it.friction]);
-        let [restitution, inverse_mass_a, inverse_mass_b, _] =
-            columns(|it| [it.restitution, it.inverse_masses[0], it.inverse_masses[1], 0.0]);
+        let [restitution, inverse_mass_a, inverse_mass_b, _] = columns(|it| it.last_row());
         let inverse_mass = inverse_mass_a + inverse_mass_b;
         let mass = inverse_mass.simd_gt(ZERO) & (f32x4::ONE / inverse_mass);
         // The impulses were saved, and a save can be damaged.
         let most = mass * MAX_WARM_SPEED;
         let [w, x, y, z] = warm;
         Self {
-            a: [p.bodies[0], q.bodies[0], r.bodies[0], s.bodies[0]],
-            b: [p.bodies[1], q.bodies[1], r.bodies[1], s.bodies[1]],
+            seats: Seats::new(from.map(|it| it.bodies)),
             normal_x,
             normal_y,
             gap,
+            left: gap,
             inverse_mass_a,
             inverse_mass_b,
             mass,
@@ -96,11 +91,20 @@ impl Batch {
     }
 
     /// For each lane: its impulse over the step, the last substep's along the normal and across it,
-    /// and the gap that is left.
+    /// and the bits from [`MET`] on.
     #[inline]
-    pub(super) fn outcomes(&self, motions: &[f32x4]) -> [f32x4; LANES] {
-        let gap = self.gap + self.apart(&self.gather(motions), MOVED);
-        f32x4::transpose([self.total, self.along, self.across, gap])
+    pub(super) fn outcomes(&self, slop: f32) -> [f32x4; LANES] {
+        let bit = |bit: u32| f32x4::splat(f32::from_bits(bit));
+        let is_near = |gap: f32x4| gap.simd_lt(f32x4::splat(PARTED));
+        let bits = ((self.total.simd_gt(ZERO) | self.gap.simd_le(ZERO)) & bit(MET))
+            | (is_near(self.gap) & is_near(self.left) & bit(NEAR))
+            | (self.left.simd_lt(f32x4::splat(-slop)) & bit(SUNK));
+        f32x4::transpose([self.total, self.along, self.across, bits])
+    }
+
+    #[inline(always)]
+    fn is_idle(&self) -> bool {
+        is_zero(self.along) && is_zero(self.across)
     }
 
     pub(super) fn pressures(&self) -> impl Iterator<Item = Pressure> {
@@ -108,7 +112,7 @@ impl Batch {
             let of = |field: &f32x4| field.as_array()[lane];
             let normal = vec2(of(&self.normal_x), of(&self.normal_y));
             Pressure {
-                bodies: [self.a[lane], self.b[lane]],
+                bodies: self.seats.pair(lane),
                 inverse_masses: [of(&self.inverse_mass_a), of(&self.inverse_mass_b)],
                 impulse: normal * of(&self.along) + normal.perp() * of(&self.across),
                 grips: of(&self.across).abs() > 0.1 * of(&self.along),
@@ -119,7 +123,7 @@ impl Batch {
     /// Multiplies the impulses of each lane that is pushing by the factor of its first body.
     pub(super) fn scale(&mut self, factor: impl Fn(u32) -> f32) {
         for lane in self.pushing() {
-            let factor = factor(self.a[lane]);
+            let factor = factor(self.seats.pair(lane)[0]);
             self.along.as_mut_array()[lane] *= factor;
             self.across.as_mut_array()[lane] *= factor;
         }
@@ -136,18 +140,19 @@ impl Batch {
     /// The bodies of its lanes.
     #[inline]
     pub(super) fn bodies(&self) -> impl Iterator<Item = usize> {
-        self.a.iter().chain(&self.b).map(|&body| body as usize)
+        self.seats.bodies()
     }
 
     /// Adds to `pushes` what the last step's impulses do to each body.
     #[inline(always)]
     pub(super) fn warm_start(&self, pushes: &mut [f32x4]) {
-        if is_zero(self.along) && is_zero(self.across) {
+        if self.is_idle() {
             return;
         }
-        let mut sides = self.gather(pushes);
-        self.apply(&mut sides, VELOCITY, self.along, self.across);
-        self.scatter_velocities(sides, pushes);
+        let seats = self.seats;
+        let mut sides = seats.gather(pushes, VELOCITY);
+        self.apply(&mut sides, self.along, self.across);
+        seats.scatter(sides, pushes, VELOCITY);
     }
 
     /// Bounces the lanes that would hit in this substep. Gives `moved` the bodies of each.
@@ -164,8 +169,10 @@ impl Batch {
         if !self.is_bouncy() {
             return;
         }
-        let mut sides = self.gather(motions);
-        let (gap, closing) = (self.gap + self.apart(&sides, MOVED), -self.apart(&sides, VELOCITY));
+        let seats = self.seats;
+        let (mut moves, mut sides) =
+            (seats.gather(motions, MOVED), seats.gather(motions, VELOCITY));
+        let (gap, closing) = (self.gap + self.apart(&moves), -self.apart(&sides));
         let fall = self.fall(substep, accelerations);
         let drift = closing + fall;
         let hits = self.restitution.simd_gt(ZERO)
@@ -179,12 +186,13 @@ impl Batch {
         let impact = (closing + fall * (time * substep.rate + 0.5)).fast_max(ZERO);
         let along = hits & (self.mass * impact * (self.restitution + 1.0));
         let across = clamp(-self.mass * self.sliding(&sides), self.friction * along);
-        self.apply(&mut sides, VELOCITY, along, across);
+        self.apply(&mut sides, along, across);
         // The new velocity will act for the whole substep, so take back its part before the impact.
-        self.apply(&mut sides, MOVED, -along * time, -across * time);
+        self.apply(&mut moves, -along * time, -across * time);
         self.total += along;
-        self.scatter(sides, motions);
-        lanes(hits).for_each(|lane| moved([self.a[lane], self.b[lane]]));
+        seats.scatter(moves, motions, MOVED);
+        seats.scatter(sides, motions, VELOCITY);
+        lanes(hits).for_each(|lane| moved(self.seats.pair(lane)));
     }
 
     /// The closing speed that a substep adds. Without `accelerations`, all that is dynamic has gravity's.
@@ -194,21 +202,25 @@ impl Batch {
             let fall = self.normal_x * substep.fall.x + self.normal_y * substep.fall.y;
             return fall & self.inverse_mass_b.simd_eq(ZERO);
         };
-        let fall =
-            |lane: usize| (of[self.a[lane] as usize] - of[self.b[lane] as usize]) * substep.seconds;
+        let fall = |lane: usize| {
+            let [a, b] = self.seats.pair(lane);
+            (of[a as usize] - of[b as usize]) * substep.seconds
+        };
         let falls = [0, 1, 2, 3].map(fall);
         self.normal_x * f32x4::from(falls.map(|it| it.x))
             + self.normal_y * f32x4::from(falls.map(|it| it.y))
     }
 
-    /// Lets a gap just close in this substep, and opens an overlap with a damped spring.
-    #[inline]
-    pub(super) fn push_apart(&mut self, motions: &mut [f32x4], substep: &Substep) {
-        let mut sides = self.gather(motions);
-        let gap = self.gap + self.apart(&sides, MOVED);
+    /// Lets a gap just close in this substep, and opens an overlap with a damped spring. With
+    /// `has_moved`, bodies may have moved since it was relaxed.
+    #[inline(always)]
+    pub(super) fn push_apart(&mut self, motions: &mut [f32x4], substep: &Substep, has_moved: bool) {
+        let seats = self.seats;
+        let mut sides = seats.gather(motions, VELOCITY);
+        let gap = if has_moved { self.gap_now(seats, motions) } else { self.left };
         let open = gap.simd_gt(ZERO);
         let spring = (gap * substep.spring_rate).fast_max(f32x4::splat(-MAX_PUSH_SPEED));
-        let excess = self.apart(&sides, VELOCITY) + open.select(gap * substep.rate, spring);
+        let excess = self.apart(&sides) + open.select(gap * substep.rate, spring);
         let rigidity = open.select(f32x4::ONE, f32x4::splat(substep.rigidity));
         let along = ((self.along - self.mass * excess) * rigidity).fast_max(ZERO);
         if is_zero(along + self.along) {
@@ -216,37 +228,47 @@ impl Batch {
         }
         self.apply_along(&mut sides, along - self.along);
         self.along = along;
-        self.scatter_velocities(sides, motions);
+        seats.scatter(sides, motions, VELOCITY);
     }
 
-    /// Solves the lanes that are pushing again, rigidly and with friction.
-    #[inline]
-    pub(super) fn relax(&mut self, motions: &mut [f32x4], substep: &Substep) {
-        if is_zero(self.along) && is_zero(self.across) {
+    /// Solves the lanes that are pushing again, rigidly and with friction. It notes the gap
+    /// that is left, unless none is pushing and that is not `wanted`.
+    #[inline(always)]
+    pub(super) fn relax(&mut self, motions: &mut [f32x4], substep: &Substep, wanted: bool) {
+        let (seats, is_idle) = (self.seats, self.is_idle());
+        if is_idle && !wanted {
             return;
         }
-        let mut sides = self.gather(motions);
-        let gap = self.gap + self.apart(&sides, MOVED);
-        let excess = self.apart(&sides, VELOCITY) + gap.fast_max(ZERO) * substep.rate;
+        self.left = self.gap_now(seats, motions);
+        if is_idle {
+            return;
+        }
+        let mut sides = seats.gather(motions, VELOCITY);
+        let excess = self.apart(&sides) + self.left.fast_max(ZERO) * substep.rate;
         // An idle lane is left alone, so that it can bounce in the next substep.
         let along = self.along.simd_gt(ZERO) & (self.along - self.mass * excess).fast_max(ZERO);
         if self.friction.simd_gt(ZERO).any() {
             let across = self.across - self.mass * self.sliding(&sides);
             let across = clamp(across, self.friction * along);
-            self.apply(&mut sides, VELOCITY, along - self.along, across - self.across);
+            self.apply(&mut sides, along - self.along, across - self.across);
             self.across = across;
         } else {
             self.apply_along(&mut sides, along - self.along);
         }
         self.along = along;
         self.total += along;
-        self.scatter_velocities(sides, motions);
+        seats.scatter(sides, motions, VELOCITY);
+    }
+
+    #[inline(always)]
+    fn gap_now(&self, seats: Seats, motions: &[f32x4]) -> f32x4 {
+        self.gap + self.apart(&seats.gather(motions, MOVED))
     }
 
     /// `b`'s velocity, or its move, less `a`'s, along the normal.
     #[inline(always)]
-    fn apart(&self, Sides { a, b }: &Sides, x: usize) -> f32x4 {
-        (b[x] - a[x]) * self.normal_x + (b[x + 1] - a[x + 1]) * self.normal_y
+    fn apart(&self, Sides { a, b }: &Sides) -> f32x4 {
+        (b[0] - a[0]) * self.normal_x + (b[1] - a[1]) * self.normal_y
     }
 
     /// `b`'s velocity less `a`'s, across the normal.
@@ -256,9 +278,9 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn apply(&self, sides: &mut Sides, x: usize, along: f32x4, across: f32x4) {
-        self.exchange(sides, x, along * self.normal_x - across * self.normal_y);
-        self.exchange(sides, x + 1, along * self.normal_y + across * self.normal_x);
+    fn apply(&self, sides: &mut Sides, along: f32x4, across: f32x4) {
+        self.exchange(sides, 0, along * self.normal_x - across * self.normal_y);
+        self.exchange(sides, 1, along * self.normal_y + across * self.normal_x);
     }
 
     #[inline(always)]
@@ -271,37 +293,6 @@ impl Batch {
     fn exchange(&self, Sides { a, b }: &mut Sides, part: usize, impulse: f32x4) {
         a[part] -= impulse * self.inverse_mass_a;
         b[part] += impulse * self.inverse_mass_b;
-    }
-
-    #[inline(always)]
-    fn gather(&self, motions: &[f32x4]) -> Sides {
-        let side = |[p, q, r, s]: [u32; LANES]| {
-            let motion = |body: u32| motions[body as usize];
-            f32x4::transpose([motion(p), motion(q), motion(r), motion(s)])
-        };
-        Sides { a: side(self.a), b: side(self.b) }
-    }
-
-    #[inline(always)]
-    fn scatter_velocities(&self, Sides { a, b }: Sides, motions: &mut [f32x4]) {
-        for (bodies, [x, y, ..]) in [(self.a, a), (self.b, b)] {
-            let (low, high) = (x.interleave_low(y).to_array(), x.interleave_high(y).to_array());
-            for (body, velocity) in
-                bodies.into_iter().zip([&low[..2], &low[2..], &high[..2], &high[2..]])
-            {
-                motions[body as usize].as_mut_array()[..2].copy_from_slice(velocity);
-            }
-        }
-    }
-
-    /// Lanes may share a fixed body, and each writes it back unchanged.
-    #[inline(always)]
-    fn scatter(&self, sides: Sides, motions: &mut [f32x4]) {
-        let (a, b) = (f32x4::transpose(sides.a), f32x4::transpose(sides.b));
-        for lane in 0..LANES {
-            motions[self.a[lane] as usize] = a[lane];
-            motions[self.b[lane] as usize] = b[lane];
-        }
     }
 }
 

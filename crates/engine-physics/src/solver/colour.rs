@@ -5,7 +5,7 @@
 
 use engine_core::impl_reserve;
 
-use super::batch::LANES;
+use super::seats::LANES;
 use crate::limits::USUAL_CONTACTS;
 use crate::narrow::Manifold;
 

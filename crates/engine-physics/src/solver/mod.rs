@@ -7,13 +7,15 @@
 mod batch;
 mod colour;
 mod recoil;
+mod seats;
 mod substep;
 mod warm;
 
-use batch::{Batch, LANES};
+use batch::{Batch, MET, NEAR, SUNK};
 use colour::{COLOURS, Colouring};
 use engine_core::{Vec2, impl_reserve, math, vec2};
 use recoil::Recoil;
+use seats::LANES;
 use substep::Substep;
 pub(crate) use substep::min_bounce_speed;
 use warm::WarmStarts;
@@ -22,7 +24,7 @@ use wide::f32x4;
 use crate::bodies::Bodies;
 use crate::contacts::Touch;
 use crate::limits::USUAL_CONTACTS;
-use crate::narrow::{Manifold, NarrowPhase, PARTED};
+use crate::narrow::{Manifold, NarrowPhase};
 
 /// A bounce can cause another in the same substep. Any left after this many passes are inelastic.
 const MAX_BOUNCE_PASSES: u8 = 4;
@@ -34,6 +36,8 @@ pub(crate) struct Solver {
     batches: Vec<Batch>,
     /// Whether any batch is.
     is_bouncy: bool,
+    /// For lanes that have none. It joins the motionless body to itself, and does nothing.
+    spare: Manifold,
     warm: WarmStarts,
     /// For each body, the velocity that its contacts added in the last substep. Adding that again
     /// is a warm start, with no pass over the contacts. During a substep it holds what the motion
@@ -53,7 +57,7 @@ pub(crate) struct Solver {
 impl_reserve!(Solver {
     colouring, recoil, batches, warm, pushes, drags, touching * 2 * USUAL_CONTACTS,
     sunk * 2 * USUAL_CONTACTS, outcomes * 2 * USUAL_CONTACTS, bounced;
-    is_bouncy
+    is_bouncy, spare
 });
 
 impl Solver {
@@ -85,6 +89,7 @@ impl Solver {
         self.pushes[body as usize].simd_ne(f32x4::ZERO).any()
     }
 
+    #[inline(never)]
     fn prepare(&mut self, bodies: &Bodies, manifolds: &[Manifold], old: &[Touch], step: &Substep) {
         self.warm.recall(bodies, manifolds, old, step.seconds);
         self.pushes.clear();
@@ -94,13 +99,11 @@ impl Solver {
         self.batches.clear();
         // The last batch of each colour may be part empty.
         self.batches.reserve(bodies.active * USUAL_CONTACTS / LANES + COLOURS);
-        // It joins the motionless body to itself, and does nothing.
-        let mut spare = Manifold::default();
-        spare.bodies = [bodies.active as u32; 2];
+        self.spare.bodies = [bodies.active as u32; 2];
         let (pushes, impulses) = (&mut self.pushes[..], &self.warm.impulses[..]);
         let mut is_bouncy = false;
         self.batches.extend(self.colouring.batches().iter().map(|&[p, q, r, s]| {
-            let manifold = |place: u32| manifolds.get(place as usize).unwrap_or(&spare);
+            let manifold = |place: u32| manifolds.get(place as usize).unwrap_or(&self.spare);
             let warm = |place: u32| impulses.get(place as usize).copied().unwrap_or_default();
             let batch = Batch::new(
                 [manifold(p), manifold(q), manifold(r), manifold(s)],
@@ -113,6 +116,7 @@ impl Solver {
         self.is_bouncy = is_bouncy;
     }
 
+    #[inline(never)]
     fn run(&mut self, bodies: &mut Bodies, substep: &Substep) {
         let (motions, accelerations) = (&mut bodies.motions[..], &bodies.accelerations[..]);
         let velocity_only = f32x4::from_array([1.0, 1.0, 0.0, 0.0]);
@@ -123,7 +127,7 @@ impl Solver {
             let lost = accelerations[body as usize] * (substep.seconds * (1.0 - half));
             (body, [[half * half, half * half, 1.0, 1.0].into(), [lost.x, lost.y, 0.0, 0.0].into()])
         }));
-        for _ in 0..substep.count {
+        for left in (0..substep.count).rev() {
             if self.is_bouncy {
                 self.bounce(
                     motions,
@@ -131,9 +135,16 @@ impl Solver {
                     Some(accelerations).filter(|_| !bodies.all_fall_alike),
                 );
             }
-            let Self { batches, pushes, drags, recoil, .. } = self;
+            let &mut Self {
+                ref mut batches,
+                ref mut pushes,
+                ref drags,
+                ref mut recoil,
+                is_bouncy,
+                ..
+            } = self;
             let mut hardest = f32x4::ZERO;
-            for &(body, [kept, lost]) in &*drags {
+            for &(body, [kept, lost]) in drags {
                 motions[body as usize] = motions[body as usize] * kept - lost;
             }
             for ((motion, push), falls) in motions.iter_mut().zip(&mut *pushes).zip(accelerations) {
@@ -145,12 +156,14 @@ impl Solver {
             if hardest.simd_gt(f32x4::splat(substep.violent_push)).any() {
                 recoil.soften(batches, motions, pushes, substep.violent_push);
             }
-            batches.iter_mut().for_each(|batch| batch.push_apart(motions, substep));
+            batches.iter_mut().for_each(|batch| batch.push_apart(motions, substep, is_bouncy));
             for motion in &mut *motions {
                 let [vx, vy, ..] = motion.to_array();
                 *motion += f32x4::from_array([0.0, 0.0, vx, vy]) * substep.seconds;
             }
-            batches.iter_mut().for_each(|batch| batch.relax(motions, substep));
+            // Unless something bounces, these gaps serve the next substep too.
+            let wants_gaps = !is_bouncy || left == 0;
+            batches.iter_mut().for_each(|batch| batch.relax(motions, substep, wants_gaps));
             for (push, &motion) in pushes.iter_mut().zip(&*motions) {
                 *push = (motion - *push) * velocity_only;
             }
@@ -178,6 +191,7 @@ impl Solver {
     }
 
     /// The first pass has no branch on the outcome, so that the second's cache misses overlap.
+    #[inline(never)]
     fn report(
         &mut self,
         bodies: &Bodies,
@@ -193,29 +207,26 @@ impl Solver {
         }
         let (outcomes, touching) = (&mut self.outcomes[..=manifolds.len()], &mut self.touching[..]);
         for (batch, places) in self.batches.iter().zip(self.colouring.batches()) {
-            for (&place, outcome) in places.iter().zip(batch.outcomes(&bodies.motions)) {
+            for (&place, outcome) in places.iter().zip(batch.outcomes(bodies.least_slop)) {
                 outcomes[(place as usize).min(manifolds.len())] = outcome;
             }
         }
         self.sunk.clear();
         self.sunk.reserve(room);
         let mut count = 0;
-        for (((manifold, outcome), &touched), n) in
-            manifolds.iter().zip(&*outcomes).zip(&self.warm.touched).zip(0..)
-        {
-            let [impulse, .., gap] = outcome.to_array();
-            if gap < -bodies.least_slop {
+        for ((outcome, &touched), n) in outcomes.iter().zip(&self.warm.touched).zip(0..) {
+            let bits = outcome.as_array()[3].to_bits();
+            if bits & SUNK != 0 {
                 self.sunk.push(n);
             }
-            let lingers = touched & (manifold.gap < PARTED) & (gap < PARTED);
             touching[count] = n;
-            count += usize::from((impulse > 0.0) | (manifold.gap <= 0.0) | lingers);
+            count += usize::from(bits & (MET | (u32::from(touched) * NEAR)) != 0);
         }
         to.extend(touching[..count].iter().map(|&n| {
-            let (manifold, [impulse, along, across, _]) =
-                (&manifolds[n as usize], outcomes[n as usize].to_array());
-            let (pair, (point, time)) =
-                (bodies.pair(manifold.a, manifold.b), narrow.point(manifold, &bodies.solids));
+            let manifold = &manifolds[n as usize];
+            let (point, time) = narrow.point(manifold, bodies);
+            let pair = bodies.pair(manifold.a, manifold.b);
+            let [impulse, along, across, _] = outcomes[n as usize].to_array();
             let force = vec2(along, across) * step.rate + 0.0;
             Touch { force, time, ..Touch::new(pair, point, manifold.normal, impulse) }
         }));

@@ -23,6 +23,7 @@ impl_reserve!(WarmStarts { impulses * USUAL_CONTACTS, touched * USUAL_CONTACTS }
 
 impl WarmStarts {
     /// Both lists are in the order of their entities, so one walk matches them all.
+    #[inline(never)]
     pub(super) fn recall(
         &mut self,
         bodies: &Bodies,
@@ -39,30 +40,30 @@ impl WarmStarts {
         self.touched.resize(manifolds.len(), false);
 
         let entities = &bodies.entities[..];
-        let slots = |(a, b): (Entity, Entity)| u64::from(a.index()) << 32 | u64::from(b.index());
+        let (impulses, touched) =
+            (&mut self.impulses[..manifolds.len()], &mut self.touched[..manifolds.len()]);
         let mut next = 0;
         for touch in old {
-            // Mostly it is the next, and the only one of its pair.
-            if let Some([manifold, after]) = manifolds.get(next..next + 2)
-                && entities[manifold.a as usize] == touch.a
-                && (entities[manifold.b as usize] == touch.b)
-                    & (after.b != manifold.b)
-                    & (touch.normal.dot(manifold.normal) > ALIKE)
-                && !self.touched[next]
-            {
-                (self.impulses[next], self.touched[next]) = (touch.force * seconds, true);
-                next += 1;
-                continue;
-            }
+            let [first, second] = [touch.a, touch.b].map(Entity::index);
             // In a sparse crowd most bodies touched nothing, and their `b` need not be fetched.
             let is_before = |it: &Manifold| {
-                let a = entities[it.a as usize];
-                a.index() < touch.a.index()
-                    || a.index() == touch.a.index()
-                        && slots((a, entities[it.b as usize])) < slots(touch.pair())
+                let a = entities[it.a as usize].index();
+                a < first || a == first && entities[it.b as usize].index() < second
             };
             while manifolds.get(next).is_some_and(is_before) {
                 next += 1;
+            }
+            // Mostly it is the only one of its pair.
+            if let Some([manifold, after, ..]) = manifolds.get(next..)
+                && (entities[manifold.a as usize] == touch.a)
+                    & (entities[manifold.b as usize] == touch.b)
+                    & (after.b != manifold.b)
+                    & (touch.normal.dot(manifold.normal) > ALIKE)
+                && !touched[next]
+            {
+                (impulses[next], touched[next]) = (touch.force * seconds, true);
+                next += 1;
+                continue;
             }
             // A pair with a terrain has several, and each goes to the one that is most like it.
             let (mut best, mut likeness, mut place) = (None, ALIKE, next);
@@ -74,13 +75,13 @@ impl WarmStarts {
             while let Some(manifold) =
                 manifolds.get(place).filter(|it| [it.a, it.b] == [first.a, first.b])
             {
-                if !self.touched[place] && touch.normal.dot(manifold.normal) > likeness {
+                if !touched[place] && touch.normal.dot(manifold.normal) > likeness {
                     (best, likeness) = (Some(place), touch.normal.dot(manifold.normal));
                 }
                 place += 1;
             }
             if let Some(place) = best {
-                (self.impulses[place], self.touched[place]) = (touch.force * seconds, true);
+                (impulses[place], touched[place]) = (touch.force * seconds, true);
                 next += usize::from(place == next);
             }
         }
