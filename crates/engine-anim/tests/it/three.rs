@@ -270,3 +270,34 @@ fn an_orthographic_camera_is_framed_and_zoomed_by_its_height() {
         Lens::Orthographic { height: 20.0 }
     );
 }
+
+#[test]
+fn a_cut_skips_the_smoothing() {
+    let mut harness = Harness::new(game());
+    let hero = harness.world_mut().spawn((Position3::default(),));
+    let orbit = Orbit::following(hero, 5.0).angles(0.0, 0.0).smoothing(10.0);
+    let entity = harness.world_mut().spawn((Camera3::default(), orbit));
+    harness.run(1).world_mut().insert(hero, Position3(Vec3::X * 100.0));
+    assert!(camera(harness.run(1)).position.x < 1.0);
+    harness.world_mut().get_mut::<Orbit>(entity).unwrap().cut();
+    assert_eq!(camera(harness.run(1)).position, vec3(100.0, 0.0, 5.0));
+}
+
+#[test]
+fn an_orbit_that_is_spoilt_names_the_cause_and_its_camera_stands_still() {
+    let spoilers: [(fn(&mut Orbit), _); 3] = [
+        (|it| it.yaw = f32::NAN, "must be finite"),
+        (|it| it.pitch_limits = [1.0, 0.0], "pitch's limits are 1 and 0"),
+        (|it| it.distance_limits = [-1.0, 9.0], "distance's limits are -1 and 9"),
+    ];
+    for (spoil, words) in spoilers {
+        let mut harness = Harness::new(game());
+        let orbit = Orbit::around(Vec3::ZERO, 2.0);
+        let entity = harness.world_mut().spawn((Camera3::default(), orbit));
+        let before = camera(harness.run(1));
+        spoil(harness.world_mut().get_mut(entity).unwrap());
+        let fault = harness.run_to_fault(1)[0].to_string();
+        assert!(fault.contains(words), "{fault}");
+        assert_eq!(camera(&harness), before);
+    }
+}

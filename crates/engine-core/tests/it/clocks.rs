@@ -52,3 +52,12 @@ fn a_hit_stop_times_its_own_release() {
     assert_eq!(notes::<f32>(&simulation), [0.0, 0.0, 0.0, 0.01, 0.01]);
     assert_eq!((simulation.time().seconds(), simulation.time().real_seconds()), (0.02, 0.05));
 }
+
+#[test]
+fn a_timer_tells_the_seconds_that_remain() {
+    let count = |world: &mut World, ctx: &mut Ctx| _ = world.resource_mut::<Timer>().tick(ctx.time);
+    let mut test =
+        Harness::new(Game::new("Fuse").resource(Timer::once(2.0)).system(Phase::Update, count));
+    let left = [0, 30, 90, 5].map(|ticks| test.run(ticks).world().resource::<Timer>().remaining());
+    assert_eq!(left, [2.0, 1.5, 0.0, 0.0]);
+}

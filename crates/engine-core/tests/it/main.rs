@@ -8,6 +8,7 @@ mod atlas;
 mod bad_input;
 mod cameras;
 mod clocks;
+mod commands;
 mod counters;
 mod determinism;
 mod determinism_check;

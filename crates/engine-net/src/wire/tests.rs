@@ -233,3 +233,39 @@ fn an_input_is_cut_to_its_range_and_one_with_nan_is_refused() {
         assert!(read([x.to_bits(), 0, 0, 0, 0, 0, 0, 0, 0]).is_err());
     }
 }
+
+#[test]
+fn wide_numbers_markers_and_bytes_come_back_and_what_nests_too_deep_is_not_sent() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Marker;
+    let value = (i64::MIN + 1, u128::MAX - 2, Marker, std::ffi::CString::from(c"bytes"));
+    assert_eq!(read(&words(&value, Rounding::EXACT)).ok(), Some(value));
+
+    let deep =
+        (0..MAX_DEPTH).fold(Everything::Unit, |it, _| Everything::Inside(it.into(), Value::None));
+    let deep = Everything::Inside(deep.into(), Value::None);
+    let outcome =
+        deep.serialize(&mut Writer::new(&mut Vec::new(), Rounding::EXACT, &Verbatim(None)));
+    assert!(outcome.unwrap_err().to_string().contains("nested over"));
+}
+
+#[test]
+fn layouts_differ_by_any_part_and_a_recursive_type_has_one() {
+    #[derive(Deserialize)]
+    #[expect(dead_code, reason = "only the layout is read")]
+    enum Tree<T> {
+        Fork(Option<Box<Tree<T>>>, BTreeMap<u8, Tree<T>>),
+        Pair(u8, T),
+    }
+    let mut shapes = [
+        shape_of::<Tree<u8>>(),
+        shape_of::<Tree<u16>>(),
+        shape_of::<Tree<BTreeMap<u8, u8>>>(),
+        shape_of::<Tree<BTreeMap<u8, f32>>>(),
+        shape_of::<Tree<BTreeMap<u16, u8>>>(),
+        shape_of::<Tree<Vec<(u8, u8)>>>(),
+    ]
+    .map(Result::unwrap);
+    shapes.sort_unstable();
+    assert!(shapes.windows(2).all(|pair| pair[0] != pair[1]), "{shapes:?}");
+}

@@ -217,3 +217,30 @@ fn a_steady_frame_allocates_nothing() {
     assert_eq!(rig.calls(), [vec![300], vec![300], vec![300]]);
     assert_eq!(allocation_counter::measure(|| (0..5).for_each(|_| rig.turn())).count_total, 0);
 }
+
+#[test]
+fn a_drawing_is_drawn_as_an_entity_in_its_pose_would_be() {
+    let (turn, stretch) = (Quat::from_rotation_y(0.5), vec3(1.0, 2.0, 3.0));
+    let (model, at) = (Model::sphere(1.0), ahead(1.0, 0.0, 9.0));
+    let entity =
+        Rig::of(move |world| _ = world.spawn((at, Rotation3(turn), Scale3(stretch), model)));
+    let mut drawing = Rig::new(Game::new("Plan").present(move |_, present| {
+        present.draw3(Drawing3::new(model, at.0).rotation(turn).scale(stretch));
+    }));
+    drawing.turn();
+    let bytes = |rig: &Rig| bytemuck::cast_slice::<_, u8>(&rig.instances()).to_vec();
+    assert_eq!((drawing.instances().len(), bytes(&drawing)), (1, bytes(&entity)));
+}
+
+#[test]
+fn too_many_cameras_and_one_that_is_nowhere_are_reported() {
+    let mut rig = Rig::of(|world| {
+        (0..Camera3::MAX).for_each(|_| _ = world.spawn((Position3::default(), Camera3::default())));
+        world.spawn((Camera3::default(),));
+    });
+    rig.turn();
+    let faults = Vec::from_iter(rig.0.take_faults().iter().map(Fault::to_string)).join("\n");
+    for words in ["at most 4 3D cameras", "shows nothing: it needs a `Position3`"] {
+        assert!(faults.contains(words), "{words:?} is not in {faults}");
+    }
+}
