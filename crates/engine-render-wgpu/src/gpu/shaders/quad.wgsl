@@ -171,12 +171,19 @@ fn sprite_at(pixel: vec2f, corner: vec2f, texels: vec4u, tint: vec4f, source: u3
     );
 }
 
-fn sprite_texel(texel: vec2f, packed: vec4u) -> vec4f {
+fn in_page(texel: vec2f, packed: vec4u) -> vec2f {
     let limits = 0.5 * vec4f(vec4i(vec4u(packed.xy & vec2u(0xffffu), packed.xy >> vec2u(16u))));
     let wanted = select(texel, floor(texel) + 0.5, (packed.w & NEAREST) != 0u);
-    let at = clamp(wanted, limits.xy, limits.zw) / PAGE_SIDE;
-    let page = i32(packed.w % PAGES_PER_TEXTURE);
-    return textureSampleLevel(pages, smoothly, at, page, 0.0);
+    return clamp(wanted, limits.xy, limits.zw) / PAGE_SIDE;
+}
+
+fn page_of(packed: vec4u) -> i32 {
+    return i32(packed.w % PAGES_PER_TEXTURE);
+}
+
+// With its level named, so that it can be called within a branch.
+fn sprite_texel(texel: vec2f, packed: vec4u) -> vec4f {
+    return textureSampleLevel(pages, smoothly, in_page(texel, packed), page_of(packed), 0.0);
 }
 
 fn sprite_color(texel: vec2f, packed: vec4u) -> vec4f {
@@ -190,7 +197,9 @@ fn sprite_vertex(quad: Quad, @builtin(vertex_index) vertex: u32) -> Sprite {
 
 @fragment
 fn sprite_fragment(sprite: Sprite) -> @location(0) vec4f {
-    return sprite_color(sprite.texel, sprite.packed);
+    // As `sprite_color`. There is one level, and a software rasteriser is faster if none is named.
+    let at = in_page(sprite.texel, sprite.packed);
+    return textureSample(pages, smoothly, at, page_of(sprite.packed)) * unpack4x8unorm(sprite.packed.z);
 }
 
 @vertex
