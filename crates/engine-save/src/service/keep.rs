@@ -51,10 +51,8 @@ impl<T: Component + Default + PartialEq + Serialize + DeserializeOwned> Plugin f
         }
         let receive = move |world: &mut World, ctx: &mut Ctx| {
             if let Some(Ok(found)) = Document::<T>::new(name).arrived(ctx) {
-                let value = found.value.or_else(|| world.get_resource().cloned());
-                let value = value.unwrap_or_default();
-                ctx.outbox.send(Received(name, Box::new(value.clone())));
-                world.insert_resource(value);
+                ctx.outbox.send(Received(name, Box::new(found.value.clone().unwrap_or_default())));
+                found.value.into_iter().for_each(|value| world.insert_resource(value));
             }
         };
         let mut kept = game.attached::<Kept>().cloned().unwrap_or_default();

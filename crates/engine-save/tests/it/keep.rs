@@ -106,15 +106,15 @@ fn a_swap_a_rewind_and_a_state_from_elsewhere_each_take_on_what_is_stored() {
 }
 
 #[test]
-fn with_nothing_stored_a_state_from_elsewhere_keeps_its_value() {
+fn with_nothing_stored_a_state_from_elsewhere_keeps_its_value_and_stores_it() {
     let mut run = Run::on(&DocumentStore::in_memory());
     run.play(&["louder"; 3]);
 
-    let empty = Storage::new(DocumentStore::in_memory());
-    let mut resumed = Run(GameLoop::new(Run::game()).unwrap(), empty);
+    let store = DocumentStore::in_memory();
+    let mut resumed = Run(GameLoop::new(Run::game()).unwrap(), Storage::new(store.clone()));
     resumed.0.simulation_mut().restore(&run.0.simulation().snapshot());
     resumed.1.take_over(&mut resumed.0);
-    assert_eq!(resumed.play(&["idle", "louder"]), 4);
+    assert_eq!((resumed.play(&["idle"]), stored(&store)), (3, Some(Volume(3))));
 }
 
 #[test]
