@@ -42,7 +42,7 @@ pub struct Tween<T> {
     #[serde(default = "once", deserialize_with = "read_repeat")]
     repeat: u32,
     #[serde(default)]
-    forever: bool,
+    looping: bool,
     #[serde(default)]
     yoyo: bool,
     #[serde(default)]
@@ -92,7 +92,7 @@ impl<T: Lerp> Tween<T> {
             ease: Ease::Linear,
             delay: 0.0,
             repeat: once(),
-            forever: false,
+            looping: false,
             yoyo: false,
             real: false,
             elapsed: 0,
@@ -121,12 +121,12 @@ impl<T: Lerp> Tween<T> {
     #[track_caller]
     pub fn repeat(self, times: u32) -> Self {
         assert!(times > 0, "{NEVER}");
-        Self { repeat: times, forever: false, ..self }
+        Self { repeat: times, looping: false, ..self }
     }
 
     /// Plays again and again, and never finishes.
     pub fn looping(self) -> Self {
-        Self { forever: true, ..self }
+        Self { looping: true, ..self }
     }
 
     /// Has each play come back the way it went, which takes as long again.
@@ -179,7 +179,7 @@ impl<T: Lerp> Tween<T> {
 
     /// A leg is one way.
     fn legs(&self) -> u64 {
-        if self.forever { u64::MAX } else { u64::from(self.repeat) << u8::from(self.yoyo) }
+        if self.looping { u64::MAX } else { u64::from(self.repeat) << u8::from(self.yoyo) }
     }
 
     /// The length of a leg, the legs before this one, and the time in this one. The instant between

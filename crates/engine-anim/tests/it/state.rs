@@ -11,7 +11,7 @@ const PACK: &str = r##"{"version": 1, "prefabs": {
             "engine.position": [0, 0],
             "engine.animation": {"atlas": "hero.json", "clip": "run", "speed": 0.7},
             "engine.tweens": {
-                "shift": {"from": [0, 0], "to": [90, 0], "seconds": 1, "yoyo": true, "forever": true},
+                "shift": {"from": [0, 0], "to": [90, 0], "seconds": 1, "yoyo": true, "looping": true},
                 "rotation": {"from": 0, "to": 1, "seconds": 0.4, "delay": 0.1, "ease": "BackOut"}
             }
         },
@@ -27,7 +27,7 @@ const PACK: &str = r##"{"version": 1, "prefabs": {
     "spark": {
         "components": {
             "engine.animation": {"atlas": "hero.json", "clip": "burst", "real": true},
-            "engine.tweens": {"tint": {"from": "#fff", "to": "#f00", "seconds": 0.25, "forever": true}}
+            "engine.tweens": {"tint": {"from": "#fff", "to": "#f00", "seconds": 0.25, "looping": true}}
         },
         "presentation": {"engine.sprite": {"image": "hero.json", "z": 2}}
     },
