@@ -83,10 +83,12 @@ pub(crate) fn run(workspace: &Workspace, packages: &[&str]) -> Result {
         }
         add(&String::from_utf8_lossy(&output.stdout), &mut lines);
     }
+    let sources = sources.iter().map(fs::canonicalize).collect::<std::io::Result<Vec<_>>>()?;
+    let root = fs::canonicalize(&workspace.root)?;
     lines.retain(|path, _| sources.iter().any(|source| path.starts_with(source)));
-    print!("{}", report(&lines, &workspace.root.join("crates")));
+    print!("{}", report(&lines, &root.join("crates")));
     let list = folder.join("unreached.txt");
-    fs::write(&list, unreached(&lines, &workspace.root)?)?;
+    fs::write(&list, unreached(&lines, &root)?)?;
     println!("\nEach is listed in {}", list.display());
     tested
 }
