@@ -83,7 +83,7 @@ fn a_control_refuses_a_variant_that_its_value_would_not_fill() {
 #[test]
 fn a_node_knows_when_it_is_hovered_and_when_it_has_the_focus() {
     fn hud(_: &World, ui: &mut Ui) {
-        ui.column().with(|ui| {
+        ui.modal().with(|ui| {
             for name in ["One", "Two"] {
                 let button = ui.button(name);
                 let (is_hovered, is_focused) = (button.is_hovered(), button.is_focused());
@@ -101,9 +101,8 @@ fn a_node_knows_when_it_is_hovered_and_when_it_has_the_focus() {
         test.run(2);
         ["One hovered", "One focused", "Two hovered", "Two focused"].map(|it| test.shows(it))
     };
-    assert_eq!(states(&mut test), [false; 4]);
+    assert_eq!(states(&mut test), [false, true, false, false]);
+    assert_eq!(states(test.press(Key::Tab)), [false, false, false, true]);
     let over = test.rect("Two").center();
-    assert_eq!(states(test.input(InputEvent::MouseMove(over))), [false, false, true, false]);
-    test.input(InputEvent::MouseMove(Vec2::splat(-50.0))).run(1);
-    assert_eq!(states(test.press(Key::Tab)), [false, true, false, false]);
+    assert_eq!(states(test.input(InputEvent::MouseMove(over))), [false, false, true, true]);
 }
