@@ -127,7 +127,7 @@ impl Solver {
             let lost = accelerations[body as usize] * (substep.seconds * (1.0 - half));
             (body, [[half * half, half * half, 1.0, 1.0].into(), [lost.x, lost.y, 0.0, 0.0].into()])
         }));
-        for left in (0..substep.count).rev() {
+        for to_come in (0..substep.count).rev() {
             if self.is_bouncy {
                 self.bounce(
                     motions,
@@ -162,7 +162,7 @@ impl Solver {
                 *motion += f32x4::from_array([0.0, 0.0, vx, vy]) * substep.seconds;
             }
             // Unless something bounces, these gaps serve the next substep too.
-            let wants_gaps = !is_bouncy || left == 0;
+            let wants_gaps = !is_bouncy || to_come == 0;
             batches.iter_mut().for_each(|batch| batch.relax(motions, substep, wants_gaps));
             for (push, &motion) in pushes.iter_mut().zip(&*motions) {
                 *push = (motion - *push) * velocity_only;

@@ -18,9 +18,9 @@ use crate::store::{decode, encode, key};
 
 /// Keeps a resource from run to run, as a [`Document`]: settings, say, or a best score.
 ///
-/// The resource starts as its default. What was stored, if anything was, replaces it in the first tick, before the
-/// systems that are added after this plugin. It is written after each tick that changes it, and
-/// loading a [`Slot`](crate::Slot) does not take it back.
+/// The resource starts as its default. What was stored, if anything, replaces it in the first tick,
+/// before the systems that are added after this plugin. It is written after each tick that changes
+/// it, and loading a [`Slot`](crate::Slot) does not take it back.
 ///
 /// ```
 /// # use engine_core::*;
