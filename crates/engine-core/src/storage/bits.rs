@@ -58,10 +58,16 @@ impl Bitset {
     /// Returns its word as it was. The slot's page must be there.
     #[inline]
     pub(crate) fn set(&mut self, slot: usize) -> u64 {
-        let word = &mut self.words[slot / 64];
-        let old = mem::replace(word, *word | 1 << (slot % 64));
+        self.set_in(slot / 64, 1 << (slot % 64))
+    }
+
+    /// Like [`Bitset::set`], for one or more `bits` of a word.
+    #[inline]
+    pub(crate) fn set_in(&mut self, word: usize, bits: u64) -> u64 {
+        let stored = &mut self.words[word];
+        let old = mem::replace(stored, *stored | bits);
         if old == 0 {
-            self.summaries[slot / PAGE] |= 1 << (slot / 64 % WORDS);
+            self.summaries[word / WORDS] |= 1 << (word % WORDS);
         }
         old
     }
@@ -69,11 +75,17 @@ impl Bitset {
     /// Returns whether other bits remain in its word.
     #[inline]
     pub(crate) fn clear(&mut self, slot: usize) -> bool {
-        let Some(word) = self.words.get_mut(slot / 64) else { return false };
-        *word &= !(1 << (slot % 64));
-        let remains = *word != 0;
+        self.clear_in(slot / 64, 1 << (slot % 64))
+    }
+
+    /// Like [`Bitset::clear`], for any `bits` of a word.
+    #[inline]
+    pub(crate) fn clear_in(&mut self, word: usize, bits: u64) -> bool {
+        let Some(stored) = self.words.get_mut(word) else { return false };
+        *stored &= !bits;
+        let remains = *stored != 0;
         if !remains {
-            self.summaries[slot / PAGE] &= !(1 << (slot / 64 % WORDS));
+            self.summaries[word / WORDS] &= !(1 << (word % WORDS));
         }
         remains
     }

@@ -2,9 +2,10 @@
 
 #![allow(unsafe_code)]
 
-use std::any::type_name;
+use std::any::{TypeId, type_name};
+use std::mem::needs_drop;
 
-use super::{Columns, Component, Entity};
+use super::{Batch, Columns, Component, Entity};
 use crate::{World, WorldError};
 
 /// A tuple of up to 16 components. A tuple of one needs its comma: `(Position(at),)`.
@@ -18,6 +19,9 @@ pub trait Bundle: Sealed + Send + 'static {}
 pub trait Sealed: Sized {
     /// Checks every component, and only then stores them.
     fn store(self, world: &mut World, target: Target) -> Result<Entity, WorldError>;
+
+    /// Makes an entity of each, until one is refused.
+    fn store_batch(bundles: impl Iterator<Item = Self>, batch: Batch) -> Result<(), WorldError>;
 }
 
 /// A living entity, or else a new one for which there is room. Only this crate can make one, so
@@ -26,7 +30,7 @@ pub trait Sealed: Sized {
 pub struct Target(pub(crate) Option<Entity>);
 
 #[cold]
-fn refusal<T>(reason: String) -> WorldError {
+pub(super) fn refusal<T>(reason: String) -> WorldError {
     WorldError::Invalid { component: type_name::<T>(), reason }
 }
 
@@ -48,6 +52,36 @@ macro_rules! bundle {
                 // SAFETY: likewise, and the slot has just been prepared.
                 $(unsafe { to.put($index, entity.slot(), self.$index) };)*
                 Ok(entity)
+            }
+
+            #[inline]
+            #[allow(unused_variables, reason = "the empty tuple")]
+            fn store_batch(
+                bundles: impl Iterator<Item = Self>,
+                batch: Batch,
+            ) -> Result<(), WorldError> {
+                let finders: &[fn(&mut Columns) -> usize] = &[$(Columns::index::<$T>),*];
+                // Of a type that comes twice the last is kept, and the first must not leak.
+                let is_replaced = |index: usize| {
+                    let types: &[TypeId] = &[$(TypeId::of::<$T>()),*];
+                    types[index + 1..].contains(&types[index])
+                };
+                // SAFETY: each is checked and written at its own place in the tuple.
+                unsafe {
+                    batch.fill(
+                        bundles,
+                        finders,
+                        |to, it| {
+                            $(to.check($index, &it.$index).map_err(refusal::<$T>)?;)*
+                            Ok(())
+                        },
+                        |pages, place, it| {$(
+                            if !(needs_drop::<$T>() && is_replaced($index)) {
+                                pages[$index].at::<$T>(place).write(it.$index);
+                            }
+                        )*},
+                    )
+                }
             }
         }
     };

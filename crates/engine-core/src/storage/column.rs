@@ -137,6 +137,19 @@ impl Column {
         None
     }
 
+    /// The presence bits of 64 slots.
+    #[inline]
+    pub(crate) fn word(&self, word: usize) -> u64 {
+        self.present.word(word)
+    }
+
+    /// # Safety
+    /// `bits` is not 0, and each of its slots holds a value.
+    #[inline]
+    pub(crate) unsafe fn mark_present(&mut self, word: usize, bits: u64) {
+        self.present.set_in(word, bits);
+    }
+
     pub(crate) fn has_memory(&self) -> bool {
         !self.data.is_empty()
     }
@@ -147,10 +160,14 @@ impl Column {
     }
 
     /// Allocates a page if need be, and with it the first `reserved_pages`.
+    #[inline]
     pub(crate) fn allocate(&mut self, page: usize, reserved_pages: usize) -> Data {
-        if let Some(&data) = self.data.get(page).filter(|data| !data.0.is_null()) {
-            return data;
-        }
+        let found = self.data.get(page).copied().filter(|data| !data.0.is_null());
+        found.unwrap_or_else(|| self.add_page(page, reserved_pages))
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize, reserved_pages: usize) -> Data {
         let count = self.data.len().max(page + 1).max(reserved_pages);
         self.data.resize(count, Data::NONE);
         self.present.grow(count, false);
@@ -173,19 +190,23 @@ impl Column {
         Some(unsafe { value.read() })
     }
 
-    /// Like [`Column::discard`], but leaks a value that needs dropping.
+    /// Like [`Column::discard`], but leaks values that need dropping.
     #[inline]
-    pub(crate) fn forget(&mut self, slot: usize) -> bool {
-        self.present.clear(slot)
+    pub(crate) fn forget(&mut self, word: usize, bits: u64) -> bool {
+        self.present.clear_in(word, bits)
     }
 
-    /// Drops the value of `slot`, if any, and returns whether others remain in its word.
-    pub(crate) fn discard(&mut self, slot: usize) -> bool {
-        let drop = self.kind.drop.filter(|_| self.present.has(slot));
-        let remains = self.present.clear(slot);
-        if let Some(drop) = drop {
-            // SAFETY: the bit was set, and with it cleared nothing reads the value again.
-            unsafe { drop(self.data[slot / PAGE].0.add(slot % PAGE * self.kind.size)) };
+    /// Drops any values in the slots of `bits`, and returns whether others remain in their word.
+    #[inline]
+    pub(crate) fn discard(&mut self, word: usize, bits: u64) -> bool {
+        let gone = self.present.word(word) & bits;
+        let remains = self.forget(word, bits);
+        if let Some(drop) = self.kind.drop {
+            for_each_slot(gone, |bit| {
+                let place = word % WORDS * 64 + bit;
+                // SAFETY: the bit was set, and with it cleared nothing reads the value again.
+                unsafe { drop(self.data[word / WORDS].0.add(place * self.kind.size)) };
+            });
         }
         remains
     }

@@ -4,11 +4,13 @@
 
 use std::any::TypeId;
 
+use super::bundle::refusal;
 use super::column::Column;
+use super::pages::Data;
 use super::route::{Destination, Route};
-use super::{Check, Component, PAGE, Pages, WORDS, for_each_slot};
-use crate::Reserve;
+use super::{Check, Component, Entities, Entity, PAGE, Pages, WORDS, for_each_slot};
 use crate::type_map::TypeMap;
+use crate::{Reserve, WorldError};
 
 /// The types of tuple that a world of fixed capacity can be given without allocating for them.
 const USUAL_TUPLES: usize = 128;
@@ -155,27 +157,91 @@ impl Columns {
         unsafe { self.columns.get_mut(TypeId::of::<T>())?.take(slot) }
     }
 
-    /// Drops every component of a slot.
+    /// The presence bits of 64 slots, in the column of a type.
+    pub(crate) fn word(&self, id: TypeId, word: usize) -> u64 {
+        self.columns.get(id).map_or(0, |column| column.word(word))
+    }
+
+    /// Stores each value whose entity is alive, until one is refused.
     #[inline]
-    pub(crate) fn discard(&mut self, slot: usize) {
-        let Some(nearby) = self.nearby.get_mut(slot / 64) else { return };
+    pub(crate) fn insert_batch<T: Component>(
+        &mut self,
+        entities: &Entities,
+        pairs: impl Iterator<Item = (Entity, T)>,
+    ) -> Result<(), WorldError> {
+        let index = self.index::<T>();
+        let column = &mut self.columns.values_mut()[index];
+        // SAFETY: it is the column of `T`.
+        let check = unsafe { column.check::<T>() };
+        let mut finish = |column: &mut Column, word: usize, bits: u64| {
+            if bits != 0 {
+                // SAFETY: each had a value, or has been given one.
+                unsafe { column.mark_present(word, bits) };
+                mark(&mut self.nearby, word, index);
+            }
+        };
+        let (mut word, mut bits, mut page) = (usize::MAX, 0, Data::NONE);
+        for (entity, value) in pairs.filter(|&(entity, _)| entities.contains(entity)) {
+            if let Some(Err(reason)) = check.map(|check| check(&value)) {
+                finish(column, word, bits);
+                return Err(refusal::<T>(reason));
+            }
+            let slot = entity.slot();
+            if slot / 64 != word {
+                finish(column, word, bits);
+                page = column.allocate(slot / PAGE, self.reserved_pages);
+                (word, bits) = (slot / 64, column.word(slot / 64));
+            }
+            // SAFETY: `page` is that of `slot` in the column of `T`, and `bits` says where it has values.
+            unsafe {
+                let place = page.at::<T>(slot % PAGE);
+                if bits >> (slot % 64) & 1 != 0 {
+                    drop(place.replace(value));
+                } else {
+                    place.write(value);
+                }
+            }
+            bits |= 1 << (slot % 64);
+        }
+        finish(column, word, bits);
+        Ok(())
+    }
+
+    /// Drops what the living among `ids` have in the column of a type.
+    pub(crate) fn remove_batch(&mut self, id: TypeId, entities: &Entities, ids: &[Entity]) {
+        let Some(column) = self.columns.get_mut(id) else { return };
+        let (mut word, mut bits) = (0, 0);
+        for entity in ids.iter().filter(|&&entity| entities.contains(entity)) {
+            if entity.slot() / 64 != word {
+                column.discard(word, bits);
+                (word, bits) = (entity.slot() / 64, 0);
+            }
+            bits |= 1 << (entity.slot() % 64);
+        }
+        column.discard(word, bits);
+    }
+
+    /// Drops every component in the slots of `bits`.
+    #[inline]
+    pub(crate) fn discard(&mut self, word: usize, bits: u64) {
+        let Some(nearby) = self.nearby.get_mut(word) else { return };
         let columns = self.columns.values_mut();
         if *nearby & self.laborious != 0 {
-            return Self::discard_and_drop(columns, nearby, slot);
+            return Self::discard_and_drop(columns, nearby, word, bits);
         }
         for_each_slot(*nearby, |index| {
-            if !columns[index].forget(slot) {
+            if !columns[index].forget(word, bits) {
                 *nearby &= !(1 << index);
             }
         });
     }
 
     #[inline(never)]
-    fn discard_and_drop(columns: &mut [Column], nearby: &mut u64, slot: usize) {
+    fn discard_and_drop(columns: &mut [Column], nearby: &mut u64, word: usize, bits: u64) {
         for_each_slot(*nearby, |class| {
             let (mut index, mut remains) = (class, false);
             while let Some(column) = columns.get_mut(index) {
-                remains |= column.discard(slot);
+                remains |= column.discard(word, bits);
                 index += 64;
             }
             if !remains {

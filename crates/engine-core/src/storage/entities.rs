@@ -191,6 +191,37 @@ impl Entities {
         Entity::new(slot, generation)
     }
 
+    /// The first word that has vacant slots, and the lowest of them: at least one, and at `most` so many.
+    #[inline]
+    pub(crate) fn lowest_vacancies(&mut self, most: usize) -> (usize, u64) {
+        if self.vacant.word(self.first_vacant_word) == 0 {
+            self.find_vacancy();
+        }
+        let vacant = self.vacant.word(self.first_vacant_word);
+        let beyond =
+            if most < 64 { (0..most).fold(vacant, |it, _| it & it.wrapping_sub(1)) } else { 0 };
+        (self.first_vacant_word, vacant ^ beyond)
+    }
+
+    /// Takes some of [`Entities::lowest_vacancies`], lowest first, and adds their ids to `ids`.
+    pub(crate) fn allocate_word(&mut self, word: usize, bits: u64, ids: &mut Vec<Entity>) {
+        self.vacant.clear_in(word, bits);
+        self.alive.set_in(word, bits);
+        let (first, end) = (word * 64, word * 64 + 64 - bits.leading_zeros() as usize);
+        self.generations.resize(self.generations.len().max(end), 0);
+        let generations = &mut self.generations[first..end];
+        let take = |bit: usize, generation: &mut u32| {
+            *generation += 1;
+            Entity::new(first + bit, *generation)
+        };
+        if bits == !0 {
+            ids.extend(generations.iter_mut().enumerate().map(|(bit, it)| take(bit, it)));
+        } else {
+            for_each_slot(bits, |bit| ids.push(take(bit, &mut generations[bit])));
+        }
+        self.len += bits.count_ones() as usize;
+    }
+
     #[cold]
     fn find_vacancy(&mut self) {
         let found = self.vacant.first_word_from(self.first_vacant_word / WORDS);
@@ -249,6 +280,26 @@ impl Entities {
         }
     }
 
+    /// Frees the slots of `bits`, which must be alive.
+    #[inline]
+    pub(crate) fn free_word(&mut self, word: usize, bits: u64) {
+        let mut vacated = bits;
+        for_each_slot(bits, |bit| {
+            let generation = &mut self.generations[word * 64 + bit];
+            *generation = generation.wrapping_add(1);
+            if *generation == 0 {
+                vacated ^= 1 << bit;
+            }
+            self.len -= 1;
+        });
+        self.alive.clear_in(word, bits);
+        self.skipped.iter_mut().for_each(|skipped| _ = skipped.clear_in(word, bits));
+        if vacated != 0 {
+            self.vacant.set_in(word, vacated);
+            self.first_vacant_word = self.first_vacant_word.min(word);
+        }
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         let sets = self.skipped.iter().chain([&self.alive, &self.vacant]);
         self.generations.capacity() * size_of::<u32>() + sets.map(Bitset::bytes).sum::<usize>()
@@ -270,16 +321,21 @@ mod tests {
 
     #[test]
     fn an_id_is_never_alive_again_after_its_generation_wraps() {
+        wraps(Entities::free);
+        wraps(|entities, entity| entities.free_word(0, 1 << entity.slot()));
+    }
+
+    fn wraps(free: fn(&mut Entities, Entity)) {
         let mut entities = Entities::default();
         let kept = entities.allocate();
-        entities.free(kept);
+        free(&mut entities, kept);
         entities.generations[0] = u32::MAX - 5;
 
         let mut stale = vec![kept];
         for _ in 0..10 {
             let entity = entities.allocate();
             assert!(stale.iter().all(|&old| !entities.contains(old)));
-            entities.free(entity);
+            free(&mut entities, entity);
             stale.push(entity);
         }
         // Three odd generations were left, and then the slot was retired.

@@ -1,5 +1,6 @@
 //! Where components live: a paged column and a presence bitset for each type, indexed by slot.
 
+mod batch;
 mod bits;
 mod bundle;
 mod column;
@@ -9,6 +10,7 @@ mod pages;
 mod route;
 mod slabs;
 
+pub(crate) use batch::Batch;
 pub(crate) use bits::{Bitset, PAGE, WORDS, Words, for_each_slot, has};
 pub use bundle::Bundle;
 pub(crate) use bundle::{Sealed, Target};

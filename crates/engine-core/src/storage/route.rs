@@ -70,6 +70,23 @@ impl Destination<'_> {
         }
     }
 
+    /// The page that was prepared, in each of the tuple's columns.
+    #[inline]
+    pub(super) fn pages(&self) -> [Data; 16] {
+        self.route.data
+    }
+
+    /// # Safety
+    /// The slots of `bits` have just been written, in all of the tuple's `length` columns.
+    #[inline]
+    pub(super) unsafe fn mark_present(&mut self, length: usize, word: usize, bits: u64) {
+        for &index in &self.route.columns[..length] {
+            // SAFETY: as the caller promises.
+            unsafe { self.columns[index as usize].mark_present(word, bits) };
+            mark(self.nearby, word, index as usize);
+        }
+    }
+
     /// # Safety
     /// `T` is the type at `place` in the tuple, all of which was prepared for `slot`.
     #[inline]

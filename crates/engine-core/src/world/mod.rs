@@ -1,5 +1,6 @@
 //! The world: entities, their components, and resources.
 
+mod batches;
 mod digest;
 mod error;
 mod hierarchy;
@@ -61,6 +62,8 @@ pub struct World {
     /// The first component that a [`View`](crate::View) was asked for and hides. It is not state.
     pub(crate) misread: OnceLock<&'static str>,
     capacity: Option<usize>,
+    /// What [`World::spawn_batch`] last returned. It is not state.
+    batch: Vec<Entity>,
     /// The scene stack, from the bottom.
     scenes: Vec<OpenScene>,
     /// How many scenes have been entered. It is neither hashed nor saved.
@@ -112,6 +115,7 @@ impl World {
             scratch: Mutex::default(),
             misread: OnceLock::new(),
             capacity: None,
+            batch: Vec::new(),
             scenes: Vec::new(),
             visits: 0,
             journal: Vec::new(),
@@ -257,7 +261,7 @@ impl World {
 
     #[inline]
     fn despawn_alone(&mut self, entity: Entity) {
-        self.columns.discard(entity.slot());
+        self.columns.discard(entity.slot() / 64, 1 << (entity.slot() % 64));
         self.entities.free(entity);
     }
 

@@ -140,7 +140,11 @@ impl World {
 }
 
 impl super::Registry {
+    pub(super) fn tracked_types(&self) -> impl Iterator<Item = TypeId> {
+        self.trackers.iter().map(|tracker| tracker.id)
+    }
+
     pub(crate) fn tracks<T: Component>(&self) -> bool {
-        self.trackers.iter().any(|tracker| tracker.id == TypeId::of::<T>())
+        self.tracked_types().any(|id| id == TypeId::of::<T>())
     }
 }

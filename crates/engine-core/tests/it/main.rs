@@ -6,6 +6,7 @@ mod asset_scopes;
 mod assets;
 mod atlas;
 mod bad_input;
+mod batches;
 mod cameras;
 mod clocks;
 mod commands;

@@ -35,6 +35,15 @@ struct Model {
     vacant: BTreeSet<u32>,
 }
 
+impl Model {
+    fn add(&mut self, entity: Entity, row: Row) {
+        let lowest = self.vacant.pop_first().unwrap_or(self.rows.len() as u32);
+        assert_eq!(entity.index(), lowest);
+        assert!(self.rows.insert(entity, row).is_none());
+        self.ids.push(entity);
+    }
+}
+
 /// Some of the ids so far. Long dense spans fill words and pages, and strides fragment them.
 #[derive(Clone, Copy, Debug)]
 struct Span {
@@ -49,6 +58,10 @@ enum Step {
     Despawn(Span),
     Insert(Span, u8),
     Remove(Span, u8),
+    SpawnBatch(usize),
+    DespawnBatch(Span),
+    InsertBatch(Span),
+    RemoveBatch(Span),
     Write,
     Save,
     Restore,
@@ -70,6 +83,10 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
         6 => span().prop_map(Step::Despawn),
         6 => (span(), 1..16u8).prop_map(|(span, kinds)| Step::Insert(span, kinds)),
         6 => (span(), 1..16u8).prop_map(|(span, kinds)| Step::Remove(span, kinds)),
+        4 => count().prop_map(Step::SpawnBatch),
+        3 => span().prop_map(Step::DespawnBatch),
+        3 => span().prop_map(Step::InsertBatch),
+        3 => span().prop_map(Step::RemoveBatch),
         3 => Just(Step::Write),
         3 => Just(Step::Save),
         3 => Just(Step::Restore),
@@ -95,11 +112,32 @@ impl Trial {
 
     fn spawn(&mut self, kinds: u8) {
         let entity = self.world.spawn(());
-        let lowest = self.model.vacant.pop_first().unwrap_or(self.model.rows.len() as u32);
-        assert_eq!(entity.index(), lowest);
-        assert!(self.model.rows.insert(entity, Row::default()).is_none());
-        self.model.ids.push(entity);
+        self.model.add(entity, Row::default());
         self.insert(entity, kinds);
+    }
+
+    fn spawn_batch(&mut self, count: u32) {
+        let row =
+            |it: u32| (Plain(it), Aligned(it), Owned(it.to_string(), self.token.clone()), Tag);
+        let ids = self.world.spawn_batch((0..count).map(row));
+        assert_eq!(ids.len(), count as usize);
+        for (&entity, it) in ids.iter().zip(0u32..) {
+            let (plain, aligned, owned) = (Some(it), Some(it), Some(it.to_string()));
+            self.model.add(entity, Row { plain, aligned, owned, tag: true });
+        }
+    }
+
+    /// Each comes twice, so that values are replaced within the batch too.
+    fn insert_batch(&mut self, ids: &[Entity]) {
+        let pairs = || ids.iter().flat_map(|&id| [id; 2]).zip(0u32..);
+        self.world.insert_batch(pairs().map(|(id, it)| (id, Plain(it))));
+        let owned = |it: u32| Owned(it.to_string(), self.token.clone());
+        self.world.insert_batch(pairs().map(|(id, it)| (id, owned(it))));
+        for (id, it) in pairs() {
+            self.model.rows.entry(id).and_modify(|row| {
+                (row.plain, row.owned) = (Some(it), Some(it.to_string()));
+            });
+        }
     }
 
     fn despawn(&mut self, entity: Entity) {
@@ -170,6 +208,25 @@ impl Trial {
             }
             Step::Remove(span, kinds) => {
                 self.pick(span).into_iter().for_each(|id| self.remove(id, kinds));
+            }
+            Step::SpawnBatch(count) => self.spawn_batch(count as u32),
+            Step::DespawnBatch(span) => {
+                let ids = self.pick(span);
+                self.world.despawn_batch(&ids);
+                let living = ids.iter().filter(|id| self.model.rows.remove(id).is_some());
+                self.model.vacant.extend(living.map(|id| id.index()));
+            }
+            Step::InsertBatch(span) => self.insert_batch(&self.pick(span)),
+            Step::RemoveBatch(span) => {
+                let ids = self.pick(span);
+                self.world.remove_batch::<Owned>(&ids);
+                self.world.remove_batch::<Tag>(&ids);
+                for id in ids {
+                    self.model
+                        .rows
+                        .entry(id)
+                        .and_modify(|row| (row.owned, row.tag) = (None, false));
+                }
             }
             Step::Write => self.write(),
             Step::Save => {
@@ -257,7 +314,7 @@ impl Trial {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 48,
+        cases: 64,
         rng_seed: RngSeed::Fixed(2026),
         failure_persistence: None,
         ..ProptestConfig::default()

@@ -62,8 +62,8 @@ impl Job {
                 self.time(&mut ecs, E::integrate)
             }
             Work::Spawn => self.time(&mut ecs, |ecs| {
-                // Newest first, which spares the peers from moving a row into each gap.
-                ids.drain(..).rev().for_each(|id| ecs.despawn(id));
+                ecs.despawn(&ids);
+                ids.clear();
                 ecs.spawn((0..self.entities).map(row), &mut ids);
             }),
             Work::AddRemove => {
@@ -120,7 +120,7 @@ impl<Id: Copy> Game<Id> {
         let sum = ecs.other_queries();
 
         let doomed = stretch(50, self.frames);
-        self.ids[doomed.clone()].iter().for_each(|&id| ecs.despawn(id));
+        ecs.despawn(&self.ids[doomed.clone()]);
         self.fresh.clear();
         ecs.spawn(doomed.clone().map(row), &mut self.fresh);
         self.ids[doomed].copy_from_slice(&self.fresh);

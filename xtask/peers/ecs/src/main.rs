@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use harness::{Case, OURS, Sample, Suite};
 
-use contenders::{Bevy, Ecs, Hecs, Ours, SparseTag, Sparsey};
+use contenders::{Bevy, Hecs, Ours, SparseTag, Sparsey};
 use jobs::{Job, Work};
 use scene::Tag;
 
@@ -44,12 +44,15 @@ fn main() -> ExitCode {
             continue;
         }
         let job = Job { work, entities, repeats };
-        let mut case = Case::new(name, "µs").ours(move || job.run_with(Ours::look_up));
+        let mut case = Case::new(name, "µs").ours(move || job.run::<Ours>());
         for (peer, run) in PEERS {
             case = case.peer(peer, move || run(job));
         }
         if let Work::Random = work {
             case = case.reference("ours_world_get", move || job.run_with(Ours::get_each));
+        }
+        if let Work::Spawn | Work::AddRemove | Work::Frame = work {
+            case = case.reference("ours_one_by_one", move || job.run::<Ours<false>>());
         }
         if limit::run(Job { repeats: 1, ..job }).is_some() {
             case = case.reference("vec", move || limit::run(job).unwrap_or(f64::NAN));

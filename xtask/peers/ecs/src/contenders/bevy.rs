@@ -55,8 +55,8 @@ impl<T: Component + Copy + Default> Ecs for Bevy<T> {
         self.world.clear_trackers();
     }
 
-    fn despawn(&mut self, id: Entity) {
-        self.world.despawn(id);
+    fn despawn(&mut self, ids: &[Entity]) {
+        ids.iter().rev().for_each(|&id| _ = self.world.despawn(id));
     }
 
     fn mark<const N: u8>(&mut self, id: Entity) {

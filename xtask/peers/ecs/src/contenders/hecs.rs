@@ -37,8 +37,8 @@ impl Ecs for Hecs {
         ids.extend(self.world.spawn_batch(rows));
     }
 
-    fn despawn(&mut self, id: Entity) {
-        _ = self.world.despawn(id);
+    fn despawn(&mut self, ids: &[Entity]) {
+        ids.iter().rev().for_each(|&id| _ = self.world.despawn(id));
     }
 
     fn mark<const N: u8>(&mut self, id: Entity) {

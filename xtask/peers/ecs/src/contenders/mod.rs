@@ -17,7 +17,8 @@ pub(crate) trait Ecs {
     fn new() -> Self;
     /// Appends the new ids to `ids`.
     fn spawn(&mut self, rows: impl ExactSizeIterator<Item = Row>, ids: &mut Vec<Self::Id>);
-    fn despawn(&mut self, id: Self::Id);
+    /// Peers take the newest first, which spares them from moving a row into each gap.
+    fn despawn(&mut self, ids: &[Self::Id]);
     fn mark<const N: u8>(&mut self, id: Self::Id);
     fn remove_velocity(&mut self, id: Self::Id);
     fn tag(&mut self, ids: &[Self::Id]);

@@ -3,7 +3,8 @@ use engine_core::{Entity, World};
 use super::Ecs;
 use crate::scene::*;
 
-pub(crate) struct Ours {
+/// With the calls for batches, or with one call for each entity.
+pub(crate) struct Ours<const BATCHES: bool = true> {
     world: World,
     saved: World,
 }
@@ -15,7 +16,7 @@ impl Ours {
     }
 }
 
-impl Ecs for Ours {
+impl<const BATCHES: bool> Ecs for Ours<BATCHES> {
     type Id = Entity;
 
     fn new() -> Self {
@@ -23,11 +24,19 @@ impl Ecs for Ours {
     }
 
     fn spawn(&mut self, rows: impl ExactSizeIterator<Item = Row>, ids: &mut Vec<Entity>) {
-        ids.extend(rows.map(|row| self.world.spawn(row)));
+        if BATCHES {
+            ids.extend_from_slice(self.world.spawn_batch(rows));
+        } else {
+            ids.extend(rows.map(|row| self.world.spawn(row)));
+        }
     }
 
-    fn despawn(&mut self, id: Entity) {
-        self.world.despawn(id);
+    fn despawn(&mut self, ids: &[Entity]) {
+        if BATCHES {
+            self.world.despawn_batch(ids);
+        } else {
+            ids.iter().rev().for_each(|&id| _ = self.world.despawn(id));
+        }
     }
 
     fn mark<const N: u8>(&mut self, id: Entity) {
@@ -39,11 +48,19 @@ impl Ecs for Ours {
     }
 
     fn tag(&mut self, ids: &[Entity]) {
-        ids.iter().for_each(|&id| _ = self.world.insert(id, Tag(0)));
+        if BATCHES {
+            self.world.insert_batch(ids.iter().map(|&id| (id, Tag(0))));
+        } else {
+            ids.iter().for_each(|&id| _ = self.world.insert(id, Tag(0)));
+        }
     }
 
     fn untag(&mut self, ids: &[Entity]) {
-        ids.iter().for_each(|&id| _ = self.world.remove::<Tag>(id));
+        if BATCHES {
+            self.world.remove_batch::<Tag>(ids);
+        } else {
+            ids.iter().for_each(|&id| _ = self.world.remove::<Tag>(id));
+        }
     }
 
     fn integrate(&mut self) {

@@ -33,8 +33,8 @@ impl<const GROUPED: bool> Ecs for Sparsey<GROUPED> {
         ids.extend_from_slice(self.world.extend(rows));
     }
 
-    fn despawn(&mut self, id: Entity) {
-        self.world.destroy(id);
+    fn despawn(&mut self, ids: &[Entity]) {
+        ids.iter().rev().for_each(|&id| _ = self.world.destroy(id));
     }
 
     fn mark<const N: u8>(&mut self, id: Entity) {
