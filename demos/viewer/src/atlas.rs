@@ -22,7 +22,7 @@ pub(crate) fn describe(file: &Loaded<Asset>, atlas: &Atlas) -> Json {
             "density": json::number(frame.density),
             "pivot": frame.pivot.map(json::pair),
             "nine_patch": frame.nine_patch.map(json::rect),
-            "milliseconds": frame.milliseconds.map(json::number),
+            "milliseconds": frame.duration_ms.map(json::number),
         })
     };
     let clip = |clip: &Clip| {

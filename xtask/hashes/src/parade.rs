@@ -30,7 +30,7 @@ pub(crate) fn hash() -> u64 {
 pub(crate) fn game() -> Game {
     let wave = Clip::new("wave", 4..8).durations_ms([130.0, 8.0, 45.0, 70.0]);
     let atlas = Atlas::grid("marcher.png", GridSheet::new(uvec2(16, 16), 16).columns(4))
-        .with_clip(Clip::new("step", 0..4).milliseconds(40.0))
+        .with_clip(Clip::new("step", 0..4).duration_ms(40.0))
         .with_clip(wave.direction(ClipDirection::PingPong).repeat(4))
         .with_clip(Clip::new("bow", 8..13).fps(7.0).direction(ClipDirection::Reverse))
         .with_clip(Clip::new("spin", 13..16).direction(ClipDirection::PingPongReverse).repeat(3));

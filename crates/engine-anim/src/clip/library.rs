@@ -157,7 +157,7 @@ fn default_clip(atlas: &Atlas) -> Clip {
 /// A clip of these frames, each at its own duration.
 fn in_order(atlas: &Atlas, frames: impl IntoIterator<Item = u32> + Clone) -> Clip {
     let duration = |frame: u32| {
-        atlas.frames()[frame as usize].milliseconds.unwrap_or(Clip::DEFAULT_DURATION_MS)
+        atlas.frames()[frame as usize].duration_ms.unwrap_or(Clip::DEFAULT_DURATION_MS)
     };
     Clip::new("", frames.clone()).durations_ms(frames.into_iter().map(duration))
 }

@@ -88,7 +88,7 @@ impl Feel for Ctx<'_> {
         match within("the time", seconds, 0.0) {
             Ok(()) => {
                 let ticks = ticks::whole(seconds.into(), self.time.tick_rate()) as u32;
-                self.time.freeze_for(ticks.max((seconds > 0.0).into()));
+                self.time.freeze_ticks(ticks.max((seconds > 0.0).into()));
             }
             Err(why) => self.faults.report(format_args!("`hit_stop` did nothing: {why}")),
         }

@@ -54,7 +54,7 @@ fn the_name_of_a_frame_is_a_still_clip_unless_a_clip_has_it() {
 fn an_atlas_with_no_tags_plays_whole_at_the_durations_of_its_frames() {
     let mut atlas = sheet(2, []);
     let mut slow = AtlasFrame::new("slow", atlas.frames()[0].image, Region::new(20, 0, 10, 10));
-    slow.milliseconds = Some(250.0);
+    slow.duration_ms = Some(250.0);
     atlas.add_frame(slow).unwrap();
     let mut stage = Stage::with_atlas(game(), atlas, Animation::of(ATLAS));
     assert_eq!(stage.spans(28), [(0, 6), (1, 6), (2, 15), (0, 1)]);
@@ -107,7 +107,7 @@ fn a_reload_keeps_the_frame_or_takes_the_last_of_fewer() {
     post.send(Ok(Asset::new(run_of(9)))).unwrap();
     assert_eq!(stage.run(44).animation().frame(), 7);
 
-    let moved = [Clip::new("new", [0]), Clip::new("run", 1..10).milliseconds(200.0)];
+    let moved = [Clip::new("new", [0]), Clip::new("run", 1..10).duration_ms(200.0)];
     post.send(Ok(Asset::new(sheet(10, moved)))).unwrap();
     assert_eq!(stage.spans(12), [(8, 10), (9, 2)]);
 

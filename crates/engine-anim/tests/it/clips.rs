@@ -12,7 +12,7 @@ fn timed(milliseconds: &[f32]) -> Clip {
 
 /// A frame a tick.
 fn tag(direction: ClipDirection) -> Clip {
-    Clip::new("a", 3..6).milliseconds(FLASH).direction(direction)
+    Clip::new("a", 3..6).duration_ms(FLASH).direction(direction)
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_tag_of_one_frame_holds_and_a_ping_pong_of_two_alternates() {
         let clip = Clip::new("a", [4]).direction(direction);
         assert_eq!(Stage::playing([clip]).spans(40), [(4, 40)]);
     }
-    let two = Clip::new("a", 0..2).milliseconds(FLASH).direction(PingPong);
+    let two = Clip::new("a", 0..2).duration_ms(FLASH).direction(PingPong);
     assert_eq!(Stage::playing([two]).frames(5), [0, 1, 0, 1, 0]);
 }
 
@@ -195,7 +195,7 @@ fn a_high_speed_skips_frames_and_counts_the_loops_in_one_event() {
 
 #[test]
 fn the_highest_speed_and_the_longest_frames_overflow_nothing() {
-    for clip in [tag(PingPong), tag(PingPong).milliseconds(f32::MAX)] {
+    for clip in [tag(PingPong), tag(PingPong).duration_ms(f32::MAX)] {
         let mut stage = Stage::playing([clip.clone()]);
         stage.set_scale(Time::MAX_SCALE);
         stage.animation().speed = f32::MAX;

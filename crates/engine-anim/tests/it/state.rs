@@ -39,7 +39,7 @@ fn game() -> Game {
     let clips = [
         Clip::new("run", 0..4).direction(ClipDirection::PingPong),
         Clip::new("burst", 4..9).repeat(1),
-        Clip::new("spin", [9]).milliseconds(1000.0 / 60.0),
+        Clip::new("spin", [9]).duration_ms(1000.0 / 60.0),
     ];
     let tree = PackNode::value(1, serde_json::from_str(PACK).unwrap());
     let game = Game::new("Stored").plugin(Anim::default()).asset("hero.json", sheet(10, clips));

@@ -86,7 +86,7 @@ pub(super) fn read(name: &str, entry: Node, page: &Page) -> Result<AtlasFrame, E
     let unit = if page.pivots_are_texels { frame.size().as_vec2() } else { Vec2::ONE };
     frame.pivot = pivots::of(entry).map(point).transpose()?.map(|pivot| pivot / unit);
     frame.nine_patch = nine_patch(entry, frame.size().as_vec2())?;
-    frame.milliseconds = entry.opt("duration")?;
+    frame.duration_ms = entry.opt("duration")?;
     Ok(frame)
 }
 

@@ -41,7 +41,7 @@ impl Sheet {
     pub(super) fn clip(&mut self, at: Node, name: &str, frames: Vec<u32>) -> Result<Clip, Error> {
         self.cover(at, frames.len() + name.len())?;
         let durations = frames.iter().map(|&frame| {
-            self.atlas.frames()[frame as usize].milliseconds.unwrap_or(Clip::DEFAULT_DURATION_MS)
+            self.atlas.frames()[frame as usize].duration_ms.unwrap_or(Clip::DEFAULT_DURATION_MS)
         });
         Ok(Clip::new(Name::new(name), frames.iter().copied()).durations_ms(durations))
     }

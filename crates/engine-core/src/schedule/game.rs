@@ -213,6 +213,12 @@ impl Game {
         self
     }
 
+    /// Adds a resource's default, unless the game has one of its type. It is for a plugin that
+    /// leaves the first value to the game.
+    pub fn default_resource<T: Component + Default>(self) -> Self {
+        if self.world.get_resource::<T>().is_some() { self } else { self.resource(T::default()) }
+    }
+
     /// Adds a pack of prefabs. All packs are checked together when the game starts, so neither
     /// their order nor that of [`Game::register`] matters.
     pub fn prefabs(mut self, pack: PrefabPack) -> Self {

@@ -132,12 +132,12 @@ impl Time {
     ///
     /// ```
     /// # use engine_core::*;
-    /// let mut simulation = Simulation::new(Game::new("Hit").on_start(|_, ctx| ctx.time.freeze_for(4)))?;
+    /// let mut simulation = Simulation::new(Game::new("Hit").on_start(|_, ctx| ctx.time.freeze_ticks(4)))?;
     /// simulation.run(10);
     /// assert_eq!(simulation.time().game_ticks(), 6.0);
     /// # Ok::<(), GameError>(())
     /// ```
-    pub fn freeze_for(&mut self, ticks: u32) {
+    pub fn freeze_ticks(&mut self, ticks: u32) {
         self.held = self.held.max(ticks);
     }
 }

@@ -2,6 +2,7 @@
 
 use engine_core::{Game, Plugin};
 
+use super::claims::claim;
 use crate::Slot;
 use crate::store::key;
 
@@ -39,7 +40,7 @@ impl Plugin for Autosave {
         let seconds = self.seconds;
         match key::stem(&self.key) {
             Err(error) => game.refuse(format_args!("cannot autosave: {error}")),
-            Ok(_) if seconds > 0.0 => game.attach(self.clone()),
+            Ok(_) if seconds > 0.0 => claim(game, &self.key, "Autosave").attach(self.clone()),
             Ok(_) => game.refuse(format_args!(
                 "a game cannot autosave every {seconds} seconds. Give it a time above zero."
             )),

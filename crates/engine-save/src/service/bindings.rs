@@ -2,6 +2,7 @@
 
 use engine_core::{Game, GameLoop, Plugin, Rebind};
 
+use super::claims::claim;
 use super::messages::{Request, Task};
 use crate::store::encode;
 use crate::{DocumentStore, Error};
@@ -22,7 +23,7 @@ pub struct KeepBindings;
 
 impl Plugin for KeepBindings {
     fn build(&self, game: Game) -> Game {
-        game.attach(Self)
+        claim(game, KEY, "KeepBindings").attach(Self)
     }
 }
 

@@ -12,15 +12,17 @@ use engine_core::{Component, Ctx, Game, GameLoop, Phase, Plugin, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::claims::claim;
 use super::messages::{Request, Task};
 use crate::Document;
 use crate::store::{decode, encode, key};
 
 /// Keeps a resource from run to run, as a [`Document`]: settings, say, or a best score.
 ///
-/// The resource starts as its default. What was stored, if anything, replaces it in the first tick,
-/// before the systems that are added after this plugin. It is written after each tick that changes
-/// it, and loading a [`Slot`](crate::Slot) does not take it back.
+/// The resource starts as what [`Game::resource`] was given, or else as its default. What was
+/// stored, if anything, replaces it in the first tick: after the start systems, and before the
+/// systems that are added after this plugin. It is written after each tick that changes it, and
+/// loading a [`Slot`](crate::Slot) does not take it back.
 ///
 /// ```
 /// # use engine_core::*;
@@ -37,7 +39,8 @@ pub struct Keep<T> {
 }
 
 impl<T> Keep<T> {
-    /// `name` is both the document's key and the type's [name](Game::register).
+    /// `name` is both the document's key and the type's [name](Game::register), so do not
+    /// register the type as well.
     pub const fn new(name: &'static str) -> Self {
         Self { name, holds: PhantomData }
     }
@@ -57,7 +60,8 @@ impl<T: Component + Default + PartialEq + Serialize + DeserializeOwned> Plugin f
         };
         let mut kept = game.attached::<Kept>().cloned().unwrap_or_default();
         kept.0.push(Arc::new(Self::new(name)));
-        let game = game.attach(kept).register::<T>(name).resource(T::default());
+        let game =
+            claim(game, name, "Keep").attach(kept).register::<T>(name).default_resource::<T>();
         game.system_named(Phase::Input, "engine.keep", receive)
     }
 }

@@ -3,6 +3,7 @@
 
 mod autosave;
 mod bindings;
+mod claims;
 pub(crate) mod clerk;
 mod handles;
 mod keep;

@@ -86,6 +86,30 @@ fn it_passes_the_check_of_saves_and_a_bad_key_refuses_the_game() {
 }
 
 #[test]
+fn it_starts_as_the_game_gave_it_before_or_after_the_plugin() {
+    let keep = || Keep::<Volume>::new("volume");
+    let before = Game::new("Radio").resource(Volume(80)).plugin(keep());
+    let after = Game::new("Radio").plugin(keep()).resource(Volume(80));
+    for game in [before, after] {
+        let mut run = Run(GameLoop::new(game).unwrap(), Storage::new(DocumentStore::in_memory()));
+        run.1.start(&mut run.0);
+        assert_eq!(run.play(&["idle"; 2]), 80);
+    }
+}
+
+#[test]
+fn two_plugins_cannot_share_a_key() {
+    let refusal = |game: Game| game.check().unwrap_err().to_string();
+    let kept = || Game::new("Radio").plugin(Keep::<Volume>::new("bindings"));
+    let shared = refusal(kept().plugin(Autosave::new(Slot::new("bindings"))));
+    assert!(
+        shared.contains("`Keep` and `Autosave`") && shared.contains("\"bindings\""),
+        "{shared}"
+    );
+    assert!(refusal(kept().plugin(KeepBindings)).contains("`Keep` and `KeepBindings`"));
+}
+
+#[test]
 fn a_swap_a_rewind_and_a_state_from_elsewhere_each_take_on_what_is_stored() {
     let store = DocumentStore::in_memory();
     let mut run = Run::on(&store);

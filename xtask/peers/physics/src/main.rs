@@ -1,7 +1,7 @@
 //! Our solver beside Box2D and Rapier, on the scenes of its own tests.
 //!
 //! All run 600 ticks at 60 Hz with four substeps, rotation locked and sleep off, and the cost is the
-//! median CPU time of the last 300, with their 99th percentile and mean beside it. Ours is a whole
+//! mean CPU time of the last 300, with their median and 99th percentile beside it. Ours is a whole
 //! tick of a game, components read and written. A peer's is its step alone.
 
 mod asleep;

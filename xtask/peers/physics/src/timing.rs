@@ -14,11 +14,11 @@ impl Timing {
         Self(times)
     }
 
-    /// The median as the cost, with the 99th percentile and the mean beside it.
+    /// The mean as the cost, with the median and the 99th percentile beside it.
     pub(crate) fn sample(&self) -> Sample {
         let percentile = |percent: usize| self.0[(self.0.len() * percent).div_ceil(100) - 1];
         let mean = self.0.iter().sum::<f64>() / self.0.len() as f64;
-        Sample::new(percentile(50)).quality("p99_ms", percentile(99)).quality("mean_ms", mean)
+        Sample::new(mean).quality("p50_ms", percentile(50)).quality("p99_ms", percentile(99))
     }
 }
 

@@ -55,7 +55,7 @@ fn file_cut_short_anywhere_is_an_error_that_says_so() {
 #[test]
 fn key_that_is_given_twice_is_warned_of() {
     let atlas = load(KNIGHT.replace("1000", "1000, \"duration\": 7")).unwrap();
-    assert_eq!(atlas.frames()[0].milliseconds, Some(7.0));
+    assert_eq!(atlas.frames()[0].duration_ms, Some(7.0));
     assert_warns(&atlas, &["line 8", "\"duration\" is given twice"]);
 }
 

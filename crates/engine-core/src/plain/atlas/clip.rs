@@ -62,14 +62,14 @@ impl Clip {
     }
 
     /// Shows every frame for this long.
-    pub fn milliseconds(mut self, each: f32) -> Self {
+    pub fn duration_ms(mut self, each: f32) -> Self {
         self.durations_ms.fill(each);
         self
     }
 
     /// Shows this many frames a second.
     pub fn fps(self, frames_per_second: f32) -> Self {
-        self.milliseconds(1000.0 / frames_per_second)
+        self.duration_ms(1000.0 / frames_per_second)
     }
 
     /// Sets [`durations_ms`](Self#structfield.durations_ms).

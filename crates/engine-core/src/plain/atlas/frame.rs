@@ -34,7 +34,7 @@ pub struct AtlasFrame {
     /// The part that stretches both ways, in texels of the untrimmed picture.
     pub nine_patch: Option<Rect>,
     /// How long the artist had it show.
-    pub milliseconds: Option<f32>,
+    pub duration_ms: Option<f32>,
 }
 
 impl AtlasFrame {
@@ -49,7 +49,7 @@ impl AtlasFrame {
             density: 1.0,
             pivot: None,
             nine_patch: None,
-            milliseconds: None,
+            duration_ms: None,
         }
     }
 
@@ -108,7 +108,7 @@ impl AtlasFrame {
 
     pub(super) fn check(&self) -> Checked {
         extent(self.nine_patch.unwrap_or_default().size())?;
-        length("the duration", self.milliseconds.unwrap_or_default())?;
+        length("the duration", self.duration_ms.unwrap_or_default())?;
         self.sprite().check()
     }
 }
