@@ -147,6 +147,11 @@ pub(crate) fn lesser(a: f32, b: f32) -> f32 {
 }
 
 #[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
 pub(crate) fn dot(a: Vectors, b: Vectors) -> f32x4 {
     a[0] * b[0] + a[1] * b[1]
 }

@@ -3,6 +3,7 @@
 use engine_core::{Entity, Faults, Position, Query, Rect, Vec2, World};
 use wide::f32x4;
 
+use super::ordinary::{Ordinary, Run};
 use super::parts::Parts;
 use super::source::{Pose, Role, Source, Terms, leave_out};
 use super::{Bodies, Dynamic, Solid, Still};
@@ -43,22 +44,29 @@ impl Bodies {
         unusual.sort_unstable_by(|a, b| b.cmp(a));
         unusual.dedup();
         let (sources, mut next) = (world.read::<Terms>(), unusual.pop());
-        for (pose, (body, collider)) in world.read::<(Pose, (Option<&Body>, Option<&Collider>))>() {
-            let source = Source::new((pose, (body, collider, None, None)));
-            let entity = source.entity;
-            if next == Some(entity) {
-                next = unusual.pop();
+        let mut run = Run::new(gravity, dt);
+        let all = world.read::<(Pose, (Option<&Body>, Option<&Collider>))>();
+        // `for_each` would wrap the closure in one that is not inlined.
+        all.into_iter().fold(
+            (),
+            #[inline(always)]
+            |(), (pose, (body, collider))| {
+                let source = Source::new((pose, (body, collider, None, None)));
+                let entity = source.entity;
+                if next == Some(entity) {
+                    next = unusual.pop();
+                } else if let Some(ordinary) = Ordinary::of(&source)
+                    && self.parts.area_of(entity) == 0.0
+                {
+                    return run.push(ordinary, self);
+                } else if source.is_still(source.role()) {
+                    return self.note_still(&source, source.role(), entity);
+                }
+                run.finish(self);
                 self.add_any(&sources, entity, gravity, dt, faults);
-            } else if let Some((body, collider, velocity)) = source.ordinary()
-                && self.parts.area_of(entity) == 0.0
-            {
-                self.add_ordinary(&source, body, collider, velocity, gravity, dt);
-            } else if source.is_still(source.role()) {
-                self.note_still(&source, source.role(), entity);
-            } else {
-                self.add_any(&sources, entity, gravity, dt, faults);
-            }
-        }
+            },
+        );
+        run.finish(self);
         self.unusual = unusual;
         self.attach_parts();
         self.least_slop =
@@ -106,40 +114,6 @@ impl Bodies {
         }
     }
 
-    /// What [`Bodies::add`] would do, in a third of the time.
-    #[inline(always)]
-    fn add_ordinary(
-        &mut self,
-        source: &Source,
-        body: &Body,
-        collider: &Collider,
-        velocity: Vec2,
-        gravity: Vec2,
-        dt: f32,
-    ) {
-        let number = self.solids.len() as u32;
-        let shape = collider.placed(source.position, 0.0);
-        let mut solid = Solid::new(shape, collider.surface(), false, source.entity);
-        let inverse_mass = 1.0 / body.mass.unwrap_or(collider.area());
-        solid.set_dynamic(number, (velocity + gravity * dt) * dt, inverse_mass);
-        self.dynamic_proxies.push(solid.proxy(number, shape.bounds()));
-        self.dynamic.push(Dynamic {
-            number,
-            slop: solid.slop(),
-            travel: solid.travel,
-            used: body.idle != 0.0,
-        });
-        self.push(source.entity, solid, velocity, gravity);
-    }
-
-    #[inline(always)]
-    fn push(&mut self, entity: Entity, solid: Solid, velocity: Vec2, acceleration: Vec2) {
-        self.solids.push(solid);
-        self.entities.push(entity);
-        self.motions.push(f32x4::from_array([velocity.x, velocity.y, 0.0, 0.0]));
-        self.accelerations.push(acceleration);
-    }
-
     fn add(
         &mut self,
         source: &Source,
@@ -177,7 +151,7 @@ impl Bodies {
                     solid.set_moving(number, (velocity + acceleration * dt) * dt, inverse_mass);
                     let slop = if own > 0.0 { solid.slop() } else { f32::INFINITY };
                     let used = pushed || body.idle != 0.0;
-                    self.dynamic.push(Dynamic { number, slop, travel: solid.travel, used });
+                    self.dynamic.push(Dynamic::new(number, slop, solid.travel, used));
                     if source.velocity.is_none() {
                         self.without_velocity.push(owner);
                     }
@@ -198,7 +172,10 @@ impl Bodies {
                 self.file(number, &solid, bounds);
             }
         }
-        self.push(source.entity, solid, velocity, acceleration);
+        self.solids.push(solid);
+        self.entities.push(source.entity);
+        self.motions.push(f32x4::from_array([velocity.x, velocity.y, 0.0, 0.0]));
+        self.accelerations.push(acceleration);
     }
 
     #[inline]
@@ -227,7 +204,8 @@ impl Bodies {
             }
             if role == Role::Dynamic && !solid.sensor {
                 let place = self.dynamic.partition_point(|body| body.number < solid.body);
-                self.dynamic[place].slop = self.dynamic[place].slop.min(solid.slop());
+                let Dynamic { number: body, slop, travel, used, .. } = self.dynamic[place];
+                self.dynamic[place] = Dynamic::new(body, slop.min(solid.slop()), travel, used);
                 self.attached.push([solid.body, number]);
             }
             self.file(number, &solid, bounds);

@@ -1,6 +1,7 @@
 //! The world's bodies as flat arrays for a step, and the results written back.
 
 mod load;
+mod ordinary;
 mod parts;
 mod print;
 mod solid;
@@ -26,6 +27,15 @@ pub(crate) struct Dynamic {
     pub(crate) travel: Vec2,
     /// Whether its `Body` holds a push or an idle time.
     used: bool,
+    /// Whether it [outruns](Solid::outruns) that slop.
+    pub(crate) is_fast: bool,
+}
+
+impl Dynamic {
+    #[inline(always)]
+    fn new(number: u32, slop: f32, travel: Vec2, used: bool) -> Self {
+        Self { number, slop, travel, used, is_fast: Solid::outruns(travel, slop) }
+    }
 }
 
 /// What moves or senses, numbered in the order of the entities. After those come the fixed solids
@@ -124,20 +134,31 @@ impl Bodies {
         for &entity in &self.without_velocity {
             world.insert(entity, Velocity::default());
         }
-        let mut bodies = world.query::<(&mut Position, &mut Velocity, &mut Body)>();
-        for &Dynamic { number, used, .. } in &self.dynamic {
-            let found = bodies.get_mut(self.entities[number as usize]);
-            let Some((position, velocity, body)) = found else { continue };
-            // Processors disagree on which zero `max` returns. Adding zero makes it positive.
-            let [vx, vy, dx, dy] = (self.motions[number as usize] + f32x4::ZERO).to_array();
-            velocity.0 = limits::SPEED.clamp_pair(vec2(vx, vy));
-            position.0 += vec2(dx, dy);
-            let idle = is_idle(velocity.0, vec2(dx, dy));
-            if idle || used {
-                (body.force, body.impulse) = (Vec2::ZERO, Vec2::ZERO);
-                body.idle = if idle && body.sleeps { body.idle + dt } else { 0.0 };
-            }
-        }
+        // They are in the order of the query, and a walk is faster than a look-up for each.
+        let mut rest = &self.dynamic[..];
+        let all = world.query::<(Entity, &mut Position, &mut Velocity, &mut Body)>();
+        all.into_iter().fold(
+            (),
+            #[inline(always)]
+            |(), (entity, position, velocity, body)| {
+                let is_next = |next: &&Dynamic| self.entities[next.number as usize] == entity;
+                let Some(&Dynamic { number, used, .. }) = rest.first().filter(is_next) else {
+                    return;
+                };
+                rest = &rest[1..];
+                // Processors disagree on which zero `max` returns. Adding zero makes it positive.
+                let [vx, vy, dx, dy] = (self.motions[number as usize] + f32x4::ZERO).to_array();
+                velocity.0 = limits::SPEED.clamp_pair(vec2(vx, vy));
+                position.0 += vec2(dx, dy);
+                let idle = is_idle(velocity.0, vec2(dx, dy));
+                if idle || used {
+                    (body.force, body.impulse) = (Vec2::ZERO, Vec2::ZERO);
+                    body.idle = if idle && body.sleeps { body.idle + dt } else { 0.0 };
+                }
+            },
+        );
+        debug_assert!(rest.is_empty(), "a body has changed since it was loaded");
+        let mut bodies = world.query::<(&mut Position, &Velocity, &Body)>();
         for &number in &self.kinematic {
             if let Some((position, ..)) = bodies.get_mut(self.entities[number as usize]) {
                 position.0 += self.solids[number as usize].travel;

@@ -54,15 +54,10 @@ impl Solid {
     pub(crate) fn set_moving(&mut self, body: u32, travel: Vec2, inverse_mass: f32) {
         (self.body, self.travel) = (body, travel);
         if inverse_mass != 0.0 {
-            self.set_dynamic(body, travel, inverse_mass);
+            self.inverse_mass = inverse_mass;
+            self.reach = Self::reach_for(travel, self.slop());
+            self.one_way = false;
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_dynamic(&mut self, body: u32, travel: Vec2, inverse_mass: f32) {
-        (self.body, self.travel, self.inverse_mass) = (body, travel, inverse_mass);
-        self.reach = Self::reach_for(travel, self.slop());
-        self.one_way = false;
     }
 
     /// A deflected body goes about as far as it would have, and may sink in by some of its slop
@@ -76,8 +71,14 @@ impl Solid {
 
     /// The travel beyond which its reach does not grow.
     #[inline(always)]
-    pub(crate) fn fast_travel(slop: f32) -> f32 {
+    fn fast_travel(slop: f32) -> f32 {
         (2.0 + GIVE) * slop
+    }
+
+    /// Whether it sets out for somewhere beyond its reach.
+    #[inline(always)]
+    pub(crate) fn outruns(travel: Vec2, slop: f32) -> bool {
+        travel.length_squared() > Self::fast_travel(slop) * Self::fast_travel(slop)
     }
 
     #[inline]

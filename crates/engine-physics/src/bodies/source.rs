@@ -3,7 +3,6 @@
 use std::fmt;
 
 use engine_core::{Entity, Faults, Position, Rect, Rotation, Vec2, Velocity};
-use wide::f32x4;
 
 use super::Solid;
 use crate::geometry::RoundBox;
@@ -97,33 +96,6 @@ impl<'a> Source<'a> {
             (RoundBox { min: at, max: at, radius: 0.0 }, terrain.bounds());
         let bounds = Rect { min: min + at, max: max + at };
         Some((Solid::new(origin, terrain.surface(), true, owner), bounds))
-    }
-
-    /// Its parts, if it is the usual kind of dynamic body: awake, valid, solid, neither turned nor
-    /// offset, and moved by gravity alone. One test covers all of those numbers.
-    #[inline(always)]
-    pub(crate) fn ordinary(&self) -> Option<(&'a Body, &'a Collider, Vec2)> {
-        use limits::{COORDINATE, FRICTION, LENGTH, MASS, RESTITUTION, SPEED, within};
-        let (body, collider, velocity) = (self.body?, self.collider?, self.velocity?);
-        if self.role() != Role::Dynamic || collider.sensor || self.terrain.is_some() {
-            return None;
-        }
-        let (at, size, mass) = (self.position, collider.size(), body.mass.unwrap_or(1.0));
-        let is_zero = |numbers: [f32; 4]| f32x4::from_array(numbers).simd_eq(f32x4::ZERO);
-        // A circle's limit is on its radius.
-        let sizes = [size.x, size.y * 0.5, collider.friction, collider.restitution];
-        let usual =
-            within([COORDINATE, COORDINATE, SPEED, SPEED], [at.x, at.y, velocity.x, velocity.y])
-                & within([LENGTH, LENGTH, FRICTION, RESTITUTION], sizes)
-                & within([LENGTH, LENGTH, MASS, MASS], [size.x * 0.5, size.y, mass, mass])
-                & is_zero([body.force.x, body.force.y, body.impulse.x, body.impulse.y])
-                & is_zero([
-                    collider.offset.x,
-                    collider.offset.y,
-                    body.damping,
-                    body.gravity_scale - 1.0,
-                ]);
-        (usual.all() && self.rotation == 0.0).then_some((body, collider, velocity))
     }
 
     /// The world checks components as they enter, but not what is written through `&mut`. What is

@@ -7,7 +7,8 @@
 
 use engine_core::{Vec2, vec2};
 
-use super::pairs::{Bounds, FEW, Member, Pairs};
+use super::hits::{ASKERS, Hits, Queue};
+use super::pairs::{Bounds, Member, Pairs};
 
 /// Looking up a row costs about as much as testing this many members.
 const ROW_COST: f32 = 8.0;
@@ -107,19 +108,25 @@ impl<'a> Grid<'a> {
         }
         pairs.begin(self.members.len());
         let start = |key: u32| self.starts[key as usize] as usize;
-        for (member, place) in self.members.iter().zip(self.starts[0] as usize..) {
-            let key = member.key - self.layout.first_key;
-            let under = self.layout.key(key.wrapping_sub(1), 1);
-            if key < self.layout.mask && under + 1 < self.layout.mask {
-                pairs.collect_few::<3>(member, self.all, place + 1..start(key + 2));
-                pairs.collect_few::<FEW>(member, self.all, start(under)..start(under + 3));
-                continue;
+        let mut queue = Queue::default();
+        let (mut hits, mut place) = (Hits::new(self.all, &mut queue), start(0));
+        for askers in self.members.chunks(ASKERS) {
+            for member in askers {
+                place += 1;
+                let key = member.key - self.layout.first_key;
+                let under = self.layout.key(key.wrapping_sub(1), 1);
+                if key < self.layout.mask && under + 1 < self.layout.mask {
+                    hits.ask(member, place..start(key + 2), pairs);
+                    hits.ask(member, start(under)..start(under + 3), pairs);
+                    continue;
+                }
+                let ((beside, wrapped), (below, wrapped_below)) =
+                    (self.stretch(key, 2), self.stretch(under, 3));
+                for members in [&beside[place - start(key)..], below, wrapped, wrapped_below] {
+                    pairs.collect(member, members, |_| true);
+                }
             }
-            let ((beside, wrapped), (below, wrapped_below)) =
-                (self.stretch(key, 2), self.stretch(under, 3));
-            for members in [&beside[place + 1 - start(key)..], below, wrapped, wrapped_below] {
-                pairs.collect(member, members, |_| true);
-            }
+            hits.drain(pairs);
         }
     }
 

@@ -4,7 +4,9 @@ use engine_core::{Rect, Reserve, Vec2};
 
 use super::Proxy;
 use super::grid::{Grid, Layout};
-use super::pairs::{Bounds, FEW, Member};
+use super::hits::FEW;
+use super::pairs::{Bounds, Member};
+use crate::geometry::{greater, lesser};
 
 /// Sizes are counted by their power of two, from 1 px up. No body's bounds reach 2⁴⁸ px.
 const OCTAVES: usize = 48;
@@ -18,6 +20,9 @@ const MAX_MAJORITY: f32 = 16.0;
 
 /// So many clans get grids of their own, counting those of no clan. Any more go with those.
 const CLANS: usize = 5;
+
+/// The proxies that are counted together if they are of one clan and one octave.
+const RUN: usize = 32;
 
 /// For each clan, grids from the finest to the coarsest. They share their memory, which therefore depends on the
 /// number of bodies alone, and one counting sort fills them all.
@@ -94,35 +99,46 @@ impl Levels {
         self.starts.resize(self.layouts.last().map_or(0, Layout::end) + 1, 0);
         let starts = &mut self.starts[..];
 
-        self.cells.clear();
-        self.cells.extend(proxies.iter().map(|proxy| {
-            let level = level_of[self.clans.place(proxy.clan)][measure(proxy).0];
-            let cell = self.layouts[usize::from(level)].locate(proxy.min);
+        let layouts = &self.layouts[..];
+        for (cell, proxy) in self.cells.iter_mut().zip(proxies) {
+            *cell =
+                layouts[usize::from(level_of.as_flattened()[cell.0 as usize])].locate(proxy.min);
             starts[cell.0 as usize] += 1;
-            cell
-        }));
+        }
         let mut end = 0;
         for count in &mut *starts {
             end += *count;
             *count = end;
         }
         self.members.resize(proxies.len() + FEW, Member::default());
+        let members = &mut self.members[..];
         for (proxy, &(key, row)) in proxies.iter().zip(&self.cells).rev() {
             let start = &mut starts[key as usize];
             *start -= 1;
             let (bounds, solid) = (Bounds::new(proxy.min, proxy.max), proxy.solid);
-            self.members[*start as usize] = Member { bounds, solid, row, key };
+            members[*start as usize] = Member { bounds, solid, row, key };
         }
     }
 
-    /// Lays out the grids, and returns the one for each clan and octave.
+    /// Lays out the grids, and returns the one for each clan and octave. Each of `cells` is left
+    /// with its proxy's place among those.
     fn plan(&mut self, proxies: &[Proxy]) -> [[u8; OCTAVES]; CLANS] {
         self.clans.count = 1;
         let mut octaves = [[Crowd::default(); OCTAVES]; CLANS];
-        for proxy in proxies {
-            let (octave, largest) = measure(proxy);
-            let one = Crowd { count: 1, largest, total_size: proxy.max - proxy.min };
-            octaves[self.clans.place(proxy.clan)][octave].add(one);
+        self.cells.resize(proxies.len(), (0, 0));
+        for (run, cells) in proxies.chunks(RUN).zip(self.cells.chunks_mut(RUN)) {
+            let mut count = |clan: u32, crowd: Crowd| {
+                let kind = self.clans.place(clan) * OCTAVES + octave(crowd.largest);
+                octaves.as_flattened_mut()[kind].add(crowd);
+                (kind as u32, 0)
+            };
+            if let Some(crowd) = Crowd::if_alike(run) {
+                cells.fill(count(run[0].clan, crowd));
+                continue;
+            }
+            for (cell, proxy) in cells.iter_mut().zip(run) {
+                *cell = count(proxy.clan, Crowd::of(proxy));
+            }
         }
         self.layouts.clear();
         self.layouts.reserve(OCTAVES * self.clans.count);
@@ -195,19 +211,38 @@ struct Crowd {
 
 impl Crowd {
     #[inline]
+    fn of(proxy: &Proxy) -> Self {
+        let size = proxy.max - proxy.min;
+        Self { count: 1, largest: greater(greater(size.x, size.y), 1.0), total_size: size }
+    }
+
+    /// Adds them up in registers, where adding each to its octave would wait on memory.
+    #[inline]
+    fn if_alike(run: &[Proxy]) -> Option<Self> {
+        let kind = |proxy: &Proxy| (proxy.clan, octave(Self::of(proxy).largest));
+        let (first, mut crowd) = (run.first()?, Self::default());
+        if kind(first) != kind(run.last()?) {
+            return None;
+        }
+        let (mut smallest, mut clans) = (f32::MAX, 0);
+        for proxy in run {
+            let one = Self::of(proxy);
+            crowd.add(one);
+            (smallest, clans) = (lesser(smallest, one.largest), clans | (proxy.clan ^ first.clan));
+        }
+        (clans == 0 && octave(smallest) == octave(crowd.largest)).then_some(crowd)
+    }
+
+    #[inline]
     fn add(&mut self, more: Self) {
         self.count += more.count;
         self.total_size += more.total_size;
-        if more.largest > self.largest {
-            self.largest = more.largest;
-        }
+        self.largest = greater(self.largest, more.largest);
     }
 }
 
-/// The octave and the size of a body's bounds.
+/// Of a size that is at least 1.
 #[inline]
-fn measure(proxy: &Proxy) -> (usize, f32) {
-    let size = (proxy.max - proxy.min).max_element().max(1.0);
-    let exponent = (size.to_bits() >> 23) as usize - 127;
-    (exponent.min(OCTAVES - 1), size)
+fn octave(size: f32) -> usize {
+    ((size.to_bits() >> 23) as usize - 127).min(OCTAVES - 1)
 }

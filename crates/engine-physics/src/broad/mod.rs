@@ -5,6 +5,7 @@
 //! how they were found.
 
 mod grid;
+mod hits;
 mod levels;
 mod memory;
 mod pairs;

@@ -1,7 +1,5 @@
 //! The list of pairs: filled without branches, bounded in a crush, and sorted by counting.
 
-use std::ops::Range;
-
 use engine_core::{Vec2, impl_reserve};
 use wide::f32x4;
 
@@ -13,9 +11,6 @@ const PAIRS_PER_BODY: usize = 128;
 
 /// The candidates that are tested between looks at that budget.
 const RUN: usize = 32;
-
-/// The most that are tested without a look at how many there are.
-pub(super) const FEW: usize = 5;
 
 /// Bounds as `[min x, min y, -max x, -max y]`, so that one comparison tests for overlap.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,7 +34,7 @@ impl Bounds {
 
     /// What other bounds have to be at or below, in every lane, to overlap these.
     #[inline]
-    fn ceiling(self) -> f32x4 {
+    pub(super) fn ceiling(self) -> f32x4 {
         let [min_x, min_y, max_x, max_y] = self.0.to_array();
         -f32x4::from_array([max_x, max_y, min_x, min_y])
     }
@@ -131,28 +126,13 @@ impl Pairs {
         }
     }
 
-    /// The same for a stretch of `all` that is seldom longer than `N`. It always tests that many, as
-    /// the end of a short loop cannot be predicted. `all` has [`FEW`] spare members at its end.
     #[inline(always)]
-    pub(super) fn collect_few<const N: usize>(
-        &mut self,
-        asker: &Member,
-        all: &[Member],
-        stretch: Range<usize>,
-    ) {
-        if self.list.len() < self.len + RUN {
+    pub(super) fn push(&mut self, pair: [u32; 2]) {
+        if self.list.len() <= self.len {
             self.grow();
         }
-        let (room, mut found) = (&mut self.list[self.len..][..RUN], 0);
-        let (ceiling, count) = (asker.bounds.ceiling(), stretch.end - stretch.start);
-        for (n, other) in all[stretch.start..][..N].iter().enumerate() {
-            room[found % RUN] = [asker.solid, other.solid];
-            found += usize::from(other.bounds.0.simd_le(ceiling).all() & (n < count));
-        }
-        self.len += found;
-        if count > N {
-            self.collect(asker, &all[stretch.start + N..stretch.end], |_| true);
-        }
+        self.list[self.len] = pair;
+        self.len += 1;
     }
 
     /// Becomes the `wanted` ones of `from`.

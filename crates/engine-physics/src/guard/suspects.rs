@@ -31,10 +31,9 @@ impl Suspects {
         self.marks.reserve(bodies.solids.capacity());
         self.marks.resize(bodies.solids.len(), 0);
         let (blind, mut all) = (step.broad.pairs.overflowed(), 0);
-        for &Dynamic { number, slop, travel, .. } in &bodies.dynamic {
+        let marks = &mut self.marks[..];
+        for &Dynamic { number, slop, travel, is_fast, .. } in &bodies.dynamic {
             let moved = bodies.motion(number).1;
-            let is_fast =
-                travel.length_squared() > Solid::fast_travel(slop) * Solid::fast_travel(slop);
             let mut mark = u8::from(is_fast) * FAST;
             if blind || moved.distance_squared(travel) > slop * slop {
                 match blind
@@ -45,7 +44,7 @@ impl Suspects {
                     false => mark = NUDGED,
                 }
             }
-            self.marks[number as usize] = mark;
+            marks[number as usize] = mark;
             all |= mark;
         }
         if all & NUDGED != 0 && (all & FAST != 0 || !bodies.mover_proxies.is_empty()) {

@@ -32,13 +32,10 @@ impl Foresight {
         self.sides.reserve(2 * bodies.active * USUAL_CONTACTS);
         self.is_fast.clear();
         self.is_fast.reserve(bodies.solids.capacity());
-        let outruns = |travel: Vec2, slop: f32| {
-            travel.length_squared() > Solid::fast_travel(slop) * Solid::fast_travel(slop)
-        };
-        for body in bodies.dynamic.iter().filter(|body| outruns(body.travel, body.slop)) {
+        for body in bodies.dynamic.iter().filter(|body| body.is_fast) {
             self.is_fast.resize(bodies.solids.len(), false);
             for n in bodies.solids_of(body.number).map(|n| n as usize) {
-                self.is_fast[n] = outruns(body.travel, bodies.solids[n].slop());
+                self.is_fast[n] = Solid::outruns(body.travel, bodies.solids[n].slop());
             }
         }
         if self.is_fast.is_empty() {

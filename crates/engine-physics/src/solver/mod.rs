@@ -15,7 +15,7 @@ use batch::{Batch, MET, NEAR, SUNK};
 use colour::{COLOURS, Colouring};
 use engine_core::{Vec2, impl_reserve, math, vec2};
 use recoil::Recoil;
-use seats::LANES;
+use seats::{LANES, MARKS, mark_of};
 use substep::Substep;
 pub(crate) use substep::min_bounce_speed;
 use warm::WarmStarts;
@@ -50,14 +50,14 @@ pub(crate) struct Solver {
     sunk: Vec<u32>,
     /// For each manifold, and one more for the spare lanes: see [`Batch::outcomes`].
     outcomes: Vec<f32x4>,
-    /// For each body, the last pass in this substep in which it bounced, counted from 1.
+    /// For each of [`Batch::marks`], a bit for each pass of this substep in which a body bounced.
     bounced: Vec<u8>,
 }
 
 impl_reserve!(Solver {
     colouring, recoil, batches, warm, pushes, drags, touching * 2 * USUAL_CONTACTS,
-    sunk * 2 * USUAL_CONTACTS, outcomes * 2 * USUAL_CONTACTS, bounced;
-    is_bouncy, spare
+    sunk * 2 * USUAL_CONTACTS, outcomes * 2 * USUAL_CONTACTS;
+    bounced, is_bouncy, spare
 });
 
 impl Solver {
@@ -95,7 +95,7 @@ impl Solver {
         self.pushes.clear();
         self.pushes.resize(bodies.motions.len(), f32x4::ZERO);
         self.recoil.reserve(bodies.motions.len());
-        self.bounced.resize(bodies.motions.len(), 0);
+        self.bounced.resize(MARKS, 0);
         self.batches.clear();
         // The last batch of each colour may be part empty.
         self.batches.reserve(bodies.active * USUAL_CONTACTS / LANES + COLOURS);
@@ -135,16 +135,10 @@ impl Solver {
                     Some(accelerations).filter(|_| !bodies.all_fall_alike),
                 );
             }
-            let &mut Self {
-                ref mut batches,
-                ref mut pushes,
-                ref drags,
-                ref mut recoil,
-                is_bouncy,
-                ..
-            } = self;
+            let (is_bouncy, Self { batches, pushes, drags, recoil, .. }) =
+                (self.is_bouncy, &mut *self);
             let mut hardest = f32x4::ZERO;
-            for &(body, [kept, lost]) in drags {
+            for &(body, [kept, lost]) in &*drags {
                 motions[body as usize] = motions[body as usize] * kept - lost;
             }
             for ((motion, push), falls) in motions.iter_mut().zip(&mut *pushes).zip(accelerations) {
@@ -171,16 +165,17 @@ impl Solver {
     }
 
     fn bounce(&mut self, motions: &mut [f32x4], substep: &Substep, accelerations: Option<&[Vec2]>) {
-        let bounced = &mut self.bounced[..];
-        bounced.fill(0);
-        for pass in 1..=MAX_BOUNCE_PASSES {
+        let bounced = &mut self.bounced[..MARKS];
+        bounced[..MARKS.min(2 * motions.len())].fill(0);
+        for pass in 0..MAX_BOUNCE_PASSES {
             let mut any = false;
             for batch in &mut self.batches {
                 // Bodies that have not changed since the last pass would give the same answer.
-                let latest = || batch.bodies().fold(0, |latest, body| bounced[body].max(latest));
-                if pass == 1 || latest() + 1 >= pass {
-                    batch.bounce(motions, substep, accelerations, |[a, b]| {
-                        (bounced[a as usize], bounced[b as usize], any) = (pass, pass, true);
+                let passes = || batch.marks().fold(0, |passes, mark| passes | bounced[mark]);
+                if pass == 0 || passes() >> (pass - 1) != 0 {
+                    batch.bounce(motions, substep, accelerations, |pair| {
+                        pair.into_iter().for_each(|body| bounced[mark_of(body)] |= 1 << pass);
+                        any = true;
                     });
                 }
             }

@@ -184,3 +184,20 @@ fn a_scene_is_not_changed_by_bodies_that_it_never_touches() {
         assert!((2..8).all(|strangers| states(&scene, strangers) == alone));
     }
 }
+
+/// A damping of -0 does nothing, but takes a body off the short way of loading.
+#[test]
+fn the_short_way_of_loading_a_body_gives_what_the_long_way_does() {
+    let motions = |simulation: &Simulation| {
+        let all = simulation.world().read::<(&Position, &Velocity)>().into_iter();
+        all.map(|(at, velocity)| (at.0, velocity.0)).collect::<Vec<_>>()
+    };
+    for (scene, share) in scenes().iter().zip([1.0, 0.5, 0.02]) {
+        let (mut short, mut long, mut rng) = (scene.simulation(), scene.simulation(), Rng::new(1));
+        let bodies = long.world_mut().query::<&mut Body>().into_iter();
+        bodies.filter(|_| rng.chance(share)).for_each(|body| *body = body.damping(-0.0));
+        short.run(90);
+        long.run(90);
+        assert_eq!(motions(&long), motions(&short));
+    }
+}
