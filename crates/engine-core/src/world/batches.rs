@@ -11,6 +11,17 @@ use super::refused;
 use crate::storage::{Batch, Sealed};
 use crate::{Bundle, Component, Entity, Reserve, World};
 
+/// Gives the entities of a batch their scene and their events, even if its iterator panics.
+struct Arrivals<'a>(&'a mut World);
+
+impl Drop for Arrivals<'_> {
+    fn drop(&mut self) {
+        if self.0.watchful {
+            (0..self.0.batch.len()).for_each(|place| self.0.welcome(self.0.batch[place]));
+        }
+    }
+}
+
 impl World {
     /// Does what [`World::spawn`] does for each tuple, faster, and returns the ids in order.
     ///
@@ -26,19 +37,17 @@ impl World {
     /// ```
     ///
     /// # Panics
-    /// At the first that does not fit or is invalid. Those before it have been spawned.
+    /// At the first that does not fit or is invalid. Those before it have been spawned. If
+    /// the iterator or a check panics, the last 63 or fewer may be leaked instead.
     #[track_caller]
     pub fn spawn_batch(&mut self, bundles: impl IntoIterator<Item: Bundle>) -> &[Entity] {
-        let mut ids = mem::take(&mut self.batch);
-        ids.clear();
-        ids.reserve_for(self.room());
-        let Self { entities, columns, capacity, .. } = self;
-        let batch = Batch { entities, columns, capacity: *capacity, ids: &mut ids };
+        self.batch.clear();
+        self.batch.reserve_for(self.room());
+        let arrivals = Arrivals(self);
+        let Self { entities, columns, capacity, batch: ids, .. } = &mut *arrivals.0;
+        let batch = Batch { entities, columns, capacity: *capacity, ids };
         let outcome = Sealed::store_batch(bundles.into_iter(), batch);
-        if self.watchful {
-            ids.iter().for_each(|&entity| self.welcome(entity));
-        }
-        self.batch = ids;
+        drop(arrivals);
         match outcome {
             Ok(()) => &self.batch,
             Err(error) => refused("spawn", error),
@@ -81,7 +90,8 @@ impl World {
     /// Does what [`World::insert`] does for each pair. It is fastest for ids in the order of a query.
     ///
     /// # Panics
-    /// At the first component that is invalid. Those before it have been inserted.
+    /// At the first component that is invalid. Those before it have been inserted. If the
+    /// iterator or a check panics, the last 64 or fewer may be leaked instead.
     #[track_caller]
     pub fn insert_batch<T: Component>(&mut self, pairs: impl IntoIterator<Item = (Entity, T)>) {
         if self.tracks::<T>() {

@@ -113,6 +113,19 @@ fn an_iterator_that_panics_leaves_only_whole_entities() {
 }
 
 #[test]
+fn an_iterator_that_panics_leaves_its_entities_in_their_scene() {
+    let spawn = |world: &mut World, _: &mut Ctx| {
+        let rows = (0..200).map(|x| if x < 100 { (Burning(x),) } else { panic!("no") });
+        says(panic_of(|| _ = world.spawn_batch(rows)), &["no"]);
+    };
+    let mut simulation = simulate(game().scene(Scene::new("level").system(Phase::Update, spawn)));
+    simulation.run(1);
+    let world = simulation.world();
+    let scenes: Vec<_> = world.read::<Entity>().into_iter().map(|id| world.scene_of(id)).collect();
+    assert_eq!(scenes, [Some("level"); 64]);
+}
+
+#[test]
 fn of_a_type_that_a_tuple_repeats_the_last_stays_and_the_rest_are_dropped() {
     let (mut world, first, last) = (World::new(), Arc::new(()), Arc::new(()));
     world.spawn_batch((0..70).map(|_| (Owned(first.clone()), Burning(0), Owned(last.clone()))));

@@ -21,8 +21,8 @@ use crate::store::{decode, encode, key};
 ///
 /// The resource starts as what [`Game::resource`] was given, or else as its default. What was
 /// stored, if anything, replaces it in the first tick: after the start systems, and before the
-/// systems that are added after this plugin. It is written after each tick that changes it, and
-/// loading a [`Slot`](crate::Slot) does not take it back.
+/// systems that are added after this plugin. It is written whenever it differs from what is stored,
+/// or with nothing stored from its default. Loading a [`Slot`](crate::Slot) does not take it back.
 ///
 /// ```
 /// # use engine_core::*;
