@@ -8,6 +8,8 @@ mod solid;
 mod source;
 mod stills;
 
+use std::hint::black_box;
+
 use engine_core::{Entity, Position, Rect, Vec2, Velocity, World, impl_reserve, vec2};
 pub(crate) use parts::owner_of;
 pub(crate) use solid::{MARGIN, Solid};
@@ -17,6 +19,9 @@ use wide::f32x4;
 
 use crate::broad::Proxy;
 use crate::{Body, limits};
+
+/// About so many solids stay in the cache from one stage to the next.
+const CACHED: usize = 1 << 14;
 
 /// A dynamic body that is awake.
 #[derive(Clone, Copy)]
@@ -107,6 +112,15 @@ impl Bodies {
     #[inline]
     pub(crate) fn pair(&self, a: u32, b: u32) -> (Entity, Entity) {
         (self.entities[a as usize], self.entities[b as usize])
+    }
+
+    /// In a crowd too large for the cache, reads some solids that will soon be needed. A loop this
+    /// short has many more misses under way than the one that uses them.
+    #[inline]
+    pub(crate) fn warm_up(&self, numbers: impl Iterator<Item = u32>) {
+        if self.active > CACHED {
+            black_box(numbers.fold(0, |all, number| all | self.solids[number as usize].body));
+        }
     }
 
     /// A motion's velocity, and how far it has moved.

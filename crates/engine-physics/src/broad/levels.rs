@@ -36,15 +36,18 @@ pub(crate) struct Levels {
     starts: Vec<u32>,
     /// For each proxy, its place in `starts`, and its row.
     cells: Vec<(u32, u32)>,
+    /// For each member, the place of its proxy.
+    order: Vec<u32>,
 }
 
 impl Reserve for Levels {
     fn reserve_for(&mut self, entities: usize) {
-        let Self { layouts, members, starts, cells, clans: _ } = self;
+        let Self { layouts, members, starts, cells, order, clans: _ } = self;
         layouts.reserve_for(entities.min(1) * OCTAVES * CLANS);
         members.reserve_for(entities);
         starts.reserve_for(Layout::most_keys(entities, OCTAVES * CLANS));
         cells.reserve_for(entities);
+        order.reserve_for(entities);
     }
 }
 
@@ -90,6 +93,8 @@ impl Levels {
         self.starts.reserve(Layout::most_keys(count, OCTAVES) + 1);
         self.cells.clear();
         self.cells.reserve(count);
+        self.order.clear();
+        self.order.reserve(count);
     }
 
     pub(crate) fn build(&mut self, proxies: &[Proxy]) {
@@ -110,14 +115,21 @@ impl Levels {
             end += *count;
             *count = end;
         }
-        self.members.resize(proxies.len() + FEW, Member::default());
-        let members = &mut self.members[..];
-        for (proxy, &(key, row)) in proxies.iter().zip(&self.cells).rev() {
+        // Scattering places and then gathering members misses the cache less than scattering members.
+        self.order.resize(proxies.len(), 0);
+        let (order, cells) = (&mut self.order[..], &self.cells[..]);
+        for (place, &(key, _)) in cells.iter().enumerate().rev() {
             let start = &mut starts[key as usize];
             *start -= 1;
-            let (bounds, solid) = (Bounds::new(proxy.min, proxy.max), proxy.solid);
-            members[*start as usize] = Member { bounds, solid, row, key };
+            order[*start as usize] = place as u32;
         }
+        self.members.clear();
+        self.members.reserve(proxies.len() + FEW);
+        self.members.extend(order.iter().map(|&place| {
+            let (proxy, (key, row)) = (&proxies[place as usize], cells[place as usize]);
+            Member { bounds: Bounds::new(proxy.min, proxy.max), solid: proxy.solid, row, key }
+        }));
+        self.members.extend([Member::default(); FEW]);
     }
 
     /// Lays out the grids, and returns the one for each clan and octave. Each of `cells` is left

@@ -105,7 +105,11 @@ impl NarrowPhase {
         self.unsure.reserve(scene.bodies.active);
         let mut fetched = [Four::default(); RUN / 4];
         let mut count = 0;
-        for run in pairs.chunks(RUN) {
+        for (n, run) in pairs.chunks(RUN).enumerate() {
+            if n % 8 == 0 {
+                let coming = pairs[n * RUN..].iter().take(8 * RUN);
+                scene.bodies.warm_up(coming.flatten().copied());
+            }
             let (whole, rest) = run.as_chunks::<4>();
             let padded = rest.last().map(|last| [0, 1, 2, 3].map(|n| *rest.get(n).unwrap_or(last)));
             for (four, pairs) in fetched.iter_mut().zip(whole.iter().chain(&padded)) {

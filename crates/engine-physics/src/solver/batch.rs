@@ -137,10 +137,10 @@ impl Batch {
         self.restitution.simd_gt(ZERO).any()
     }
 
-    /// The [marks](super::seats::mark_of) of its bodies.
+    /// The bodies of its lanes.
     #[inline]
-    pub(super) fn marks(&self) -> impl Iterator<Item = usize> {
-        self.seats.marks()
+    pub(super) fn bodies(&self) -> impl Iterator<Item = usize> {
+        self.seats.bodies()
     }
 
     /// Adds to `pushes` what the last step's impulses do to each body.

@@ -15,7 +15,7 @@ use batch::{Batch, MET, NEAR, SUNK};
 use colour::{COLOURS, Colouring};
 use engine_core::{Vec2, impl_reserve, math, vec2};
 use recoil::Recoil;
-use seats::{LANES, MARKS, mark_of};
+use seats::LANES;
 use substep::Substep;
 pub(crate) use substep::min_bounce_speed;
 use warm::WarmStarts;
@@ -50,14 +50,15 @@ pub(crate) struct Solver {
     sunk: Vec<u32>,
     /// For each manifold, and one more for the spare lanes: see [`Batch::outcomes`].
     outcomes: Vec<f32x4>,
-    /// For each of [`Batch::marks`], a bit for each pass of this substep in which a body bounced.
+    /// For each body, a bit for each pass of this substep in which it bounced. Its length is a
+    /// power of two, so that a mask stands in for a check of bounds.
     bounced: Vec<u8>,
 }
 
 impl_reserve!(Solver {
     colouring, recoil, batches, warm, pushes, drags, touching * 2 * USUAL_CONTACTS,
-    sunk * 2 * USUAL_CONTACTS, outcomes * 2 * USUAL_CONTACTS;
-    bounced, is_bouncy, spare
+    sunk * 2 * USUAL_CONTACTS, outcomes * 2 * USUAL_CONTACTS, bounced * 2;
+    is_bouncy, spare
 });
 
 impl Solver {
@@ -95,7 +96,7 @@ impl Solver {
         self.pushes.clear();
         self.pushes.resize(bodies.motions.len(), f32x4::ZERO);
         self.recoil.reserve(bodies.motions.len());
-        self.bounced.resize(MARKS, 0);
+        self.bounced.resize(bodies.motions.len().next_power_of_two(), 0);
         self.batches.clear();
         // The last batch of each colour may be part empty.
         self.batches.reserve(bodies.active * USUAL_CONTACTS / LANES + COLOURS);
@@ -165,16 +166,18 @@ impl Solver {
     }
 
     fn bounce(&mut self, motions: &mut [f32x4], substep: &Substep, accelerations: Option<&[Vec2]>) {
-        let bounced = &mut self.bounced[..MARKS];
-        bounced[..MARKS.min(2 * motions.len())].fill(0);
+        let Some(mask) = self.bounced.len().checked_sub(1) else { return };
+        let bounced = &mut self.bounced[..=mask];
+        bounced[..motions.len()].fill(0);
         for pass in 0..MAX_BOUNCE_PASSES {
             let mut any = false;
             for batch in &mut self.batches {
                 // Bodies that have not changed since the last pass would give the same answer.
-                let passes = || batch.marks().fold(0, |passes, mark| passes | bounced[mark]);
+                let passes =
+                    || batch.bodies().fold(0, |passes, body| passes | bounced[body & mask]);
                 if pass == 0 || passes() >> (pass - 1) != 0 {
                     batch.bounce(motions, substep, accelerations, |pair| {
-                        pair.into_iter().for_each(|body| bounced[mark_of(body)] |= 1 << pass);
+                        pair.into_iter().for_each(|body| bounced[body as usize] |= 1 << pass);
                         any = true;
                     });
                 }
@@ -217,13 +220,18 @@ impl Solver {
             touching[count] = n;
             count += usize::from(bits & (MET | (u32::from(touched) * NEAR)) != 0);
         }
-        to.extend(touching[..count].iter().map(|&n| {
-            let manifold = &manifolds[n as usize];
-            let (point, time) = narrow.point(manifold, bodies);
-            let pair = bodies.pair(manifold.a, manifold.b);
-            let [impulse, along, across, _] = outcomes[n as usize].to_array();
-            let force = vec2(along, across) * step.rate + 0.0;
-            Touch { force, time, ..Touch::new(pair, point, manifold.normal, impulse) }
-        }));
+        for run in touching[..count].chunks(256) {
+            bodies.warm_up(
+                run.iter().flat_map(|&n| [manifolds[n as usize].a, manifolds[n as usize].b]),
+            );
+            to.extend(run.iter().map(|&n| {
+                let manifold = &manifolds[n as usize];
+                let (point, time) = narrow.point(manifold, bodies);
+                let pair = bodies.pair(manifold.a, manifold.b);
+                let [impulse, along, across, _] = outcomes[n as usize].to_array();
+                let force = vec2(along, across) * step.rate + 0.0;
+                Touch { force, time, ..Touch::new(pair, point, manifold.normal, impulse) }
+            }));
+        }
     }
 }

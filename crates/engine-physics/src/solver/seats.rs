@@ -11,15 +11,6 @@ pub(super) const LANES: usize = 4;
 pub(super) const VELOCITY: usize = 0;
 pub(super) const MOVED: usize = 1;
 
-/// The length of a table that needs no check of its bounds. In a large crowd, bodies share places.
-pub(super) const MARKS: usize = 1 << 16;
-
-/// A body's place in such a table, which is at most twice its number.
-#[inline(always)]
-pub(super) fn mark_of(body: u32) -> usize {
-    2 * body as usize % MARKS
-}
-
 /// For each side and lane, the place of a body's velocity among the halves of all motions. Unlike
 /// the body's number, that needs no shift to be an address.
 ///
@@ -46,8 +37,8 @@ impl Seats {
     }
 
     #[inline]
-    pub(super) fn marks(&self) -> impl Iterator<Item = usize> {
-        self.0.as_flattened().iter().map(|&place| place as usize % MARKS)
+    pub(super) fn bodies(&self) -> impl Iterator<Item = usize> {
+        self.0.as_flattened().iter().map(|&place| place as usize / 2)
     }
 
     #[inline(always)]
